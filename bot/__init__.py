@@ -1,0 +1,1 @@
+"""Small Sample, the Discord bot and its command line."""

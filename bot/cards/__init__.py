@@ -1,0 +1,1 @@
+"""The words, embeds and charts that people see."""

@@ -1,0 +1,37 @@
+"""The command line's entry point and its one error boundary.
+
+Each module beside this one adds its commands in `register(cli)`, and imports the heavy libraries only when run.
+"""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+import bot.cli
+from core.errors import Refusal
+
+
+def build_cli() -> typer.Typer:
+    cli = typer.Typer(
+        name="smallsample",
+        help="Bayesian baseball projections for Discord. Start with `smallsample demo`.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,  # They print local variables, and one of those is the token.
+        rich_markup_mode=None,
+    )
+    cli.callback()(lambda: None)
+    for found in pkgutil.iter_modules(bot.cli.__path__):
+        module = importlib.import_module(f"bot.cli.{found.name}")
+        if hasattr(module, "register"):
+            module.register(cli)
+    return cli
+
+
+def main() -> None:
+    try:
+        build_cli()(prog_name="smallsample")
+    except (Refusal, OSError) as refusal:
+        sys.exit(" ".join(str(refusal).split()))

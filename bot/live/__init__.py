@@ -1,0 +1,1 @@
+"""Following games, and delivering posts."""

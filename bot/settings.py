@@ -1,0 +1,23 @@
+"""The operator's settings, from the environment or `.env`."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import AliasChoices, Field, SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="SMALLSAMPLE_", env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
+    )
+
+    discord_token: SecretStr | None = Field(None, validation_alias=AliasChoices("DISCORD_TOKEN", "discord_token"))
+    data_dir: Path = Field(default_factory=lambda: user_data_path("smallsample", appauthor=False))
+    database_url: str = Field(default_factory=lambda known: f"sqlite:///{known['data_dir'] / 'smallsample.db'}")
+    mlb_url: str = "https://statsapi.mlb.com/api"
+    savant_url: str = "https://baseballsavant.mlb.com"
+    discord_url: str = "https://discord.com/api/v10"
+    discord_gateway_url: str = "wss://gateway.discord.gg/"
+    shard_count: int | None = Field(None, ge=1)  # Over all processes. Discord recommends one when this is unset.
+    shard_ids: list[int] | None = None  # This process's share of them.

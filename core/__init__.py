@@ -1,0 +1,1 @@
+"""The mathematics: no Discord, SQL, HTTP, files or clock."""

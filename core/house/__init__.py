@@ -1,0 +1,1 @@
+"""The house projection: what the bot believes when a fan has said nothing."""

@@ -1,0 +1,92 @@
+"""Connections and transactions, alike on SQLite and PostgreSQL."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Table, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+_ASYNC_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
+_WRITE_LOCK_ID = 0x536D616C6C
+_AFTER_COMMIT = "after_commit"
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        parsed = make_url(url)
+        self.url = parsed.set(drivername=_ASYNC_DRIVERS.get(parsed.drivername, parsed.drivername))
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        # Transactions are begun by hand in `write`, so that a read pays for no BEGIN or ROLLBACK.
+        self.engine = create_async_engine(
+            self.url, isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True, hide_parameters=True
+        )
+        self._one_writer = asyncio.Lock()
+        if self.is_sqlite:
+            event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
+
+    @property
+    def file(self) -> Path | None:
+        """The SQLite file, or None on a server."""
+        return Path(self.url.database) if self.is_sqlite and self.url.database else None
+
+    def read(self) -> AsyncConnection:
+        """Return a connection for `async with`. Each statement sees what is committed."""
+        return self.engine.connect()
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[AsyncConnection]:
+        """Run one transaction, committed on success. Writers take turns, so what one reads cannot change under it."""
+        callbacks: list[Callable[[], object]] = []
+        async with self._one_writer, self.engine.connect() as connection:
+            connection.info[_AFTER_COMMIT] = callbacks
+            try:
+                await connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
+                if not self.is_sqlite:
+                    await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK_ID})")
+                yield connection
+                await connection.exec_driver_sql("COMMIT")
+            except BaseException:
+                # Closing rolls back in every case, even a cancelled BEGIN or a COMMIT that found the disk full.
+                await connection.invalidate()
+                raise
+        for callback in callbacks:
+            callback()
+
+    async def close(self) -> None:
+        await self.engine.dispose()
+
+
+def after_commit(connection: AsyncConnection, callback: Callable[[], object]) -> None:
+    """Call `callback` once the connection's current `write` has committed."""
+    connection.info[_AFTER_COMMIT].append(callback)
+
+
+def insert_into(connection: AsyncConnection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """Return an INSERT that has `on_conflict_do_update` and `on_conflict_do_nothing`."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+async def upsert(connection: AsyncConnection, table: Table, rows: list[dict[str, Any]]) -> None:
+    """Insert rows, overwriting the given columns of any that share a primary key."""
+    if not rows:
+        return
+    insert = insert_into(connection, table)
+    changes = {name: insert.excluded[name] for name in rows[0] if name not in table.primary_key}
+    await connection.execute(
+        insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes)
+        if changes
+        else insert.on_conflict_do_nothing(),
+        rows,
+    )
+
+
+def _configure_sqlite(connection: Any, _record: object) -> None:
+    cursor = connection.cursor()
+    # FULL makes an acknowledged write outlive a power cut; secure_delete makes a privacy deletion real.
+    for pragma in ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()

@@ -1,0 +1,49 @@
+"""Official results, shared by all servers."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Date, Double, Index, Integer, LargeBinary, String, Table
+
+from storage.tables.base import line_columns, metadata
+
+games = Table(
+    "games",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("season", Integer, nullable=False),
+    Column("day", Date, nullable=False, index=True),
+    Column("number", Integer, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("state", String, nullable=False),
+    Column("starts_at", Double, nullable=False),
+    Column("home_id", Integer, nullable=False),
+    Column("away_id", Integer, nullable=False),
+    Column("home_name", String, nullable=False),
+    Column("away_name", String, nullable=False),
+    Column("home_score", Integer, nullable=False),
+    Column("away_score", Integer, nullable=False),
+    Column("level", Integer, nullable=False),
+    Column("detail", String, nullable=False),
+    Index(None, "home_id", "day"),
+    Index(None, "away_id", "day"),
+)
+
+# A row is a `core.games.GameLine`.
+game_lines = Table(
+    "game_lines",
+    metadata,
+    Column("player_id", BigInteger, primary_key=True),
+    Column("season", Integer, primary_key=True),
+    Column("role", String, primary_key=True),
+    Column("game_id", BigInteger, primary_key=True, index=True),
+    Column("day", Date, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("final", Boolean, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("level", Integer, nullable=False),
+    Column("team_id", Integer),
+    Column("home_id", Integer),
+    Column("started_at", Double, nullable=False),
+    Column("seen_at", Double, nullable=False),
+    Column("turns", LargeBinary, nullable=False),  # MessagePack of `Turn`s.
+    *line_columns(),
+    Index(None, "season", "day"),
+)
