@@ -1,0 +1,135 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "game_lines",
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("game_id", sa.BigInteger(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("final", sa.Boolean(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("level", sa.Integer(), nullable=False),
+        sa.Column("team_id", sa.Integer(), nullable=True),
+        sa.Column("home_id", sa.Integer(), nullable=True),
+        sa.Column("started_at", sa.Double(), nullable=False),
+        sa.Column("seen_at", sa.Double(), nullable=False),
+        sa.Column("turns", sa.LargeBinary(), nullable=False),
+        sa.Column("so", sa.Integer(), nullable=False),
+        sa.Column("bb", sa.Integer(), nullable=False),
+        sa.Column("ibb", sa.Integer(), nullable=False),
+        sa.Column("hbp", sa.Integer(), nullable=False),
+        sa.Column("single", sa.Integer(), nullable=False),
+        sa.Column("double", sa.Integer(), nullable=False),
+        sa.Column("triple", sa.Integer(), nullable=False),
+        sa.Column("hr", sa.Integer(), nullable=False),
+        sa.Column("out", sa.Integer(), nullable=False),
+        sa.Column("sf", sa.Integer(), nullable=False),
+        sa.Column("sh", sa.Integer(), nullable=False),
+        sa.Column("ci", sa.Integer(), nullable=False),
+        sa.Column("outs_recorded", sa.Integer(), nullable=False),
+        sa.Column("games", sa.Integer(), nullable=False),
+        sa.Column("starts", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("player_id", "season", "role", "game_id", name=op.f("pk_game_lines")),
+    )
+    op.create_index(op.f("ix_game_lines_game_id"), "game_lines", ["game_id"], unique=False)
+    op.create_index(op.f("ix_game_lines_season_day"), "game_lines", ["season", "day"], unique=False)
+    op.create_table(
+        "games",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("starts_at", sa.Double(), nullable=False),
+        sa.Column("home_id", sa.Integer(), nullable=False),
+        sa.Column("away_id", sa.Integer(), nullable=False),
+        sa.Column("home_name", sa.String(), nullable=False),
+        sa.Column("away_name", sa.String(), nullable=False),
+        sa.Column("home_score", sa.Integer(), nullable=False),
+        sa.Column("away_score", sa.Integer(), nullable=False),
+        sa.Column("level", sa.Integer(), nullable=False),
+        sa.Column("detail", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_games")),
+    )
+    op.create_index(op.f("ix_games_away_id_day"), "games", ["away_id", "day"], unique=False)
+    op.create_index(op.f("ix_games_day"), "games", ["day"], unique=False)
+    op.create_index(op.f("ix_games_home_id_day"), "games", ["home_id", "day"], unique=False)
+    op.create_table(
+        "notes",
+        sa.Column("name", sa.String(length=100), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_notes")),
+    )
+    op.create_table(
+        "players",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("position", sa.String(), nullable=False),
+        sa.Column("team_id", sa.Integer(), nullable=True),
+        sa.Column("birth_date", sa.Date(), nullable=True),
+        sa.Column("level", sa.Integer(), nullable=False),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("last_season", sa.Integer(), nullable=False),
+        sa.Column("prominence", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_players")),
+    )
+    op.create_table(
+        "season_lines",
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("level", sa.Integer(), nullable=False),
+        sa.Column("team_id", sa.Integer(), nullable=False),
+        sa.Column("so", sa.Integer(), nullable=False),
+        sa.Column("bb", sa.Integer(), nullable=False),
+        sa.Column("ibb", sa.Integer(), nullable=False),
+        sa.Column("hbp", sa.Integer(), nullable=False),
+        sa.Column("single", sa.Integer(), nullable=False),
+        sa.Column("double", sa.Integer(), nullable=False),
+        sa.Column("triple", sa.Integer(), nullable=False),
+        sa.Column("hr", sa.Integer(), nullable=False),
+        sa.Column("out", sa.Integer(), nullable=False),
+        sa.Column("sf", sa.Integer(), nullable=False),
+        sa.Column("sh", sa.Integer(), nullable=False),
+        sa.Column("ci", sa.Integer(), nullable=False),
+        sa.Column("outs_recorded", sa.Integer(), nullable=False),
+        sa.Column("games", sa.Integer(), nullable=False),
+        sa.Column("starts", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("player_id", "role", "season", "level", "team_id", name=op.f("pk_season_lines")),
+    )
+    op.create_index(op.f("ix_season_lines_season_level"), "season_lines", ["season", "level"], unique=False)
+    op.create_table(
+        "seasons",
+        sa.Column("year", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("first_day", sa.Date(), nullable=False),
+        sa.Column("last_day", sa.Date(), nullable=False),
+        sa.Column("games", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("year", name=op.f("pk_seasons")),
+    )
+    op.create_table(
+        "statcast_seasons",
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("measures", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("player_id", "season", name=op.f("pk_statcast_seasons")),
+    )
+    op.create_table(
+        "teams",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("club", sa.String(), nullable=False),
+        sa.Column("abbreviation", sa.String(), nullable=False),
+        sa.Column("level", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_teams")),
+    )
