@@ -172,15 +172,8 @@ class Interactions:
         limits.at_most("commands", commands, 100)
         for command in commands:
             limits.check_command(command)
-        self.commands = {
-            command["name"]: {
-                "id": str(self.discord.time.snowflake()),
-                "application_id": str(BOT_ID),
-                "description": "",
-            }
-            | command
-            for command in commands
-        }
+        added = {"id": str(self.discord.time.snowflake()), "application_id": str(BOT_ID), "description": ""}
+        self.commands = {command["name"]: added | command for command in commands}
         self.syncs += 1
         return list(self.commands.values())
 

@@ -1,0 +1,199 @@
+"""Taking a channel's next post out of the outbox, and recording what became of it.
+
+Everything that decides what a message holds (merging, superseding, its thread) is committed before it is sent.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlalchemy import Row, bindparam, case, func, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage.outbox import AT_ONCE, NOTHING_TO_DO
+from storage.tables.outbox import Kind, State, outbox, paused_channels
+
+MOST_MERGED = 12
+PILE_UP = 4  # Plays waiting in one channel that count as being behind.
+_LONGEST_DELAY = 86_400  # A later due time was set by a clock that has since jumped back.
+_URGENCY = {State.SENDING: 0, State.WAITING: 1, State.SENT: 2}
+
+_IS_DUE = outbox.c.due_at.is_not(None) & ~outbox.c.due_at.between(bindparam("after_now"), bindparam("horizon"))
+_DUE_CHANNELS = (
+    select(outbox.c.channel_id, outbox.c.scope_id, func.max(paused_channels.c.since).is_not(None))
+    .outerjoin(paused_channels, paused_channels.c.channel_id == outbox.c.channel_id)
+    .where(_IS_DUE, paused_channels.c.since.is_(None) | (paused_channels.c.retry_at < bindparam("after_now")))
+    .group_by(outbox.c.channel_id, outbox.c.scope_id)
+)
+_NEXT_DUE = select(func.min(outbox.c.due_at)).where(outbox.c.due_at >= bindparam("after_now"))
+_DUE_ROWS = select(*outbox.c["id", "scope_id", "group_key", "kind", "state", "thread_name"]).where(
+    outbox.c.channel_id == bindparam("channel"), _IS_DUE
+)
+_UPDATE_ROW = update(outbox).where(outbox.c.id == bindparam("row"))
+_CLAIM_ROW = _UPDATE_ROW.returning(outbox)
+_MARK_SENT = _UPDATE_ROW.values(
+    state=State.SENT,
+    due_at=case((outbox.c.changed, outbox.c.due_at)),
+    card=case((outbox.c.changed, outbox.c.card)),
+).returning(outbox.c.changed)
+
+
+class DueChannel(NamedTuple):
+    channel_id: int
+    scope_id: int
+    paused: bool
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One message to send, settle or edit."""
+
+    id: int
+    key: str
+    channel_id: int
+    group_key: str
+    kind: str
+    state: str  # As it was found: WAITING is a first attempt, SENDING a doubtful one, SENT an edit.
+    card: bytes | None  # None for an opener or a merged message, which are made from `summaries`.
+    summaries: Sequence[str]
+    sent_to: int
+    tried_at: float
+    message_id: int | None
+    more: bool  # Whether the channel has anything else due.
+
+
+def _moment(now: float) -> dict[str, float]:
+    return {"after_now": now + 1e-3, "horizon": now + _LONGEST_DELAY}
+
+
+async def due_channels(connection: AsyncConnection, now: float) -> list[DueChannel]:
+    return [DueChannel(*row) for row in (await connection.execute(_DUE_CHANNELS, _moment(now))).all()]
+
+
+async def next_due_time(connection: AsyncConnection, now: float) -> float | None:
+    due: float | None = await connection.scalar(_NEXT_DUE, _moment(now))
+    return due
+
+
+async def claim_next(
+    connection: AsyncConnection, channel_id: int, *, now: float, discord_now: float, behind: bool
+) -> Claim | None:
+    """Claim the channel's most pressing message. The caller must hold the channel (see `storage.peers`)."""
+    due = (await connection.execute(_DUE_ROWS, {"channel": channel_id} | _moment(now))).all()
+    due = sorted(await _supersede(connection, due), key=lambda row: (_URGENCY[row.state], row.id))
+    if not due:
+        return None
+    head, batch = due[0], due[:1]
+    # A doubtful send keeps its `changed` mark, because Discord may hold the version from before.
+    changes: dict[str, Any] = {"row": head.id, "changed": False} if head.state != State.SENDING else {"row": head.id}
+    if head.state == State.WAITING:
+        changes |= {"state": State.SENDING, "tried_at": discord_now, "sent_to": channel_id}
+        opener = await _opener(connection, channel_id, head, now) if head.thread_name else None
+        if opener and opener.state == State.WAITING:
+            changes["row"], batch = opener.id, []
+        else:
+            changes["sent_to"] = (opener and opener.message_id) or channel_id
+            batch = _batch(due, behind)
+            if len(batch) > 1:
+                await _merge(connection, batch)
+    claimed = _CLAIM_ROW if len(changes) > 1 else _CLAIM_ROW.values(state=State.SENDING)
+    row = (await connection.execute(claimed, changes)).one()
+    return Claim(
+        id=row.id,
+        key=row.key,
+        channel_id=channel_id,
+        group_key=row.group_key,
+        kind=row.kind,
+        state=head.state,
+        card=row.card,
+        summaries=await _merged_summaries(connection, row.id) if row.carrier_id else [row.summary],
+        sent_to=row.sent_to,
+        tried_at=row.tried_at,
+        message_id=row.message_id,
+        more=len(due) > len(batch),
+    )
+
+
+def _is_waiting_play(row: Row[Any]) -> bool:
+    return bool(row.kind == Kind.PLAY and row.state == State.WAITING)
+
+
+async def _supersede(connection: AsyncConnection, due: Sequence[Row[Any]]) -> list[Row[Any]]:
+    """Let each recap that is due replace its plays. Until then, those under a spoiler delay go out as usual."""
+    recapped = {row.group_key for row in due if row.kind == Kind.RECAP and row.state == State.WAITING}
+    stale = {row.id for row in due if _is_waiting_play(row) and row.group_key in recapped}
+    if stale:
+        await connection.execute(
+            update(outbox).where(outbox.c.id.in_(stale)).values(state=State.SUPERSEDED, **NOTHING_TO_DO)
+        )
+    return [row for row in due if row.id not in stale]
+
+
+def _batch(due: list[Row[Any]], behind: bool) -> list[Row[Any]]:
+    """Return the rows to show in one message, which begin with the first that is due."""
+    head = due[0]
+    plays = [
+        row
+        for row in due
+        if _is_waiting_play(row) and (row.group_key, row.thread_name) == (head.group_key, head.thread_name)
+    ]
+    return plays[:MOST_MERGED] if _is_waiting_play(head) and (behind or len(plays) >= PILE_UP) else [head]
+
+
+async def _merge(connection: AsyncConnection, batch: list[Row[Any]]) -> None:
+    carrier, *others = (row.id for row in batch)
+    await connection.execute(_UPDATE_ROW, {"row": carrier, "carrier_id": carrier, "card": None})
+    await connection.execute(
+        update(outbox).where(outbox.c.id.in_(others)).values(state=State.MERGED, carrier_id=carrier, **NOTHING_TO_DO)
+    )
+
+
+async def _merged_summaries(connection: AsyncConnection, carrier_id: int) -> Sequence[str]:
+    query = select(outbox.c.summary).where(outbox.c.carrier_id == carrier_id).order_by(outbox.c.id)
+    return (await connection.scalars(query)).all()
+
+
+def _opener_key(group_key: str) -> str:
+    return f"{group_key}:thread"
+
+
+async def _opener(connection: AsyncConnection, channel_id: int, post: Row[Any], now: float) -> Row[Any]:
+    """Return the row of the message that the post's thread hangs from, adding it if this is the first."""
+    name = {"key": _opener_key(post.group_key), "channel_id": channel_id}
+    found = (await connection.execute(select(outbox).filter_by(**name))).first()
+    if found:
+        return found
+    opener = insert(outbox).values(
+        **name,
+        scope_id=post.scope_id,
+        group_key=post.group_key,
+        kind=Kind.OPENER,
+        state=State.WAITING,
+        digest="",
+        summary=post.thread_name,
+        created_at=now,
+        due_at=AT_ONCE,
+        changed=False,
+    )
+    return (await connection.execute(opener.returning(outbox))).one()
+
+
+async def mark_tried(connection: AsyncConnection, claim: Claim, sent_to: int, discord_now: float) -> None:
+    """Record where and when to look for the attempt that is about to be made."""
+    await connection.execute(_UPDATE_ROW, {"row": claim.id, "sent_to": sent_to, "tried_at": discord_now})
+
+
+async def forget_thread(connection: AsyncConnection, claim: Claim) -> None:
+    """Send the rest of the claim's group to the channel itself."""
+    await connection.execute(
+        update(outbox).filter_by(key=_opener_key(claim.group_key), channel_id=claim.channel_id).values(message_id=None)
+    )
+
+
+async def mark_sent(connection: AsyncConnection, claim: Claim, message_id: int | None) -> bool:
+    """Record that Discord has the message. Return whether a correction came meanwhile, so that an edit is owed."""
+    return bool(await connection.scalar(_MARK_SENT, {"row": claim.id, "message_id": message_id}))
+
+
+async def mark_dropped(connection: AsyncConnection, claim: Claim) -> None:
+    await connection.execute(_UPDATE_ROW, {"row": claim.id, "state": State.DROPPED} | NOTHING_TO_DO)

@@ -1,0 +1,46 @@
+"""Channels that cannot be posted in, and why."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage.database import insert_into
+from storage.outbox import AT_ONCE
+from storage.tables.outbox import paused_channels
+
+
+class Pause(NamedTuple):
+    channel_id: int
+    scope_id: int
+    reason: str  # Completes "Paused: ...".
+    since: float
+    retry_at: float | None  # None when the channel is gone for good.
+
+
+async def pause(connection: AsyncConnection, paused: Pause) -> None:
+    """Pause a channel. One that is paused already keeps the time at which that began."""
+    await connection.execute(
+        insert_into(connection, paused_channels)
+        .values(paused._asdict())
+        .on_conflict_do_update(
+            index_elements=["channel_id"], set_={"reason": paused.reason, "retry_at": paused.retry_at}
+        )
+    )
+
+
+async def unpause(connection: AsyncConnection, channel_id: int) -> None:
+    await connection.execute(delete(paused_channels).where(paused_channels.c.channel_id == channel_id))
+
+
+async def retry_now(connection: AsyncConnection, channel_ids: Collection[int]) -> None:
+    await connection.execute(
+        update(paused_channels).where(paused_channels.c.channel_id.in_(channel_ids)).values(retry_at=AT_ONCE)
+    )
+
+
+async def pauses_in(connection: AsyncConnection, scope_id: int) -> dict[int, Pause]:
+    """Return a server's paused channels, by id."""
+    rows = await connection.execute(select(paused_channels).where(paused_channels.c.scope_id == scope_id))
+    return {row.channel_id: Pause(*row) for row in rows}
