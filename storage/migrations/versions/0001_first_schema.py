@@ -72,6 +72,59 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_notes")),
     )
     op.create_table(
+        "outbox",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("key", sa.String(length=100), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("group_key", sa.String(length=100), nullable=False),
+        sa.Column("kind", sa.String(length=10), nullable=False),
+        sa.Column("state", sa.String(length=10), nullable=False),
+        sa.Column("card", sa.LargeBinary(), nullable=True),
+        sa.Column("digest", sa.String(length=32), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("thread_name", sa.String(length=100), nullable=True),
+        sa.Column("created_at", sa.Float(), nullable=False),
+        sa.Column("due_at", sa.Float(), nullable=True),
+        sa.Column("changed", sa.Boolean(), nullable=False),
+        sa.Column("carrier_id", sa.BigInteger(), nullable=True),
+        sa.Column("tried_at", sa.Float(), nullable=True),
+        sa.Column("sent_to", sa.BigInteger(), nullable=True),
+        sa.Column("message_id", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_outbox")),
+        sa.UniqueConstraint("key", "channel_id", name=op.f("uq_outbox_key_channel_id")),
+    )
+    op.create_index(
+        op.f("ix_outbox_carrier_id"),
+        "outbox",
+        ["carrier_id"],
+        unique=False,
+        sqlite_where=sa.text("carrier_id IS NOT NULL"),
+        postgresql_where=sa.text("carrier_id IS NOT NULL"),
+    )
+    op.create_index(
+        op.f("ix_outbox_channel_id_due_at_scope_id"),
+        "outbox",
+        ["channel_id", "due_at", "scope_id"],
+        unique=False,
+        sqlite_where=sa.text("due_at IS NOT NULL"),
+        postgresql_where=sa.text("due_at IS NOT NULL"),
+    )
+    op.create_index(
+        op.f("ix_outbox_group_key_kind_channel_id"), "outbox", ["group_key", "kind", "channel_id"], unique=False
+    )
+    op.create_index(op.f("ix_outbox_scope_id"), "outbox", ["scope_id"], unique=False)
+    op.create_table(
+        "paused_channels",
+        sa.Column("channel_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("since", sa.Float(), nullable=False),
+        sa.Column("retry_at", sa.Float(), nullable=True),
+        sa.PrimaryKeyConstraint("channel_id", name=op.f("pk_paused_channels")),
+    )
+    op.create_index(op.f("ix_paused_channels_scope_id"), "paused_channels", ["scope_id"], unique=False)
+    op.create_table(
         "players",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("name", sa.String(), nullable=False),
