@@ -1,0 +1,117 @@
+"""Prospect lists, minor-league lines and careers, read from a history folder."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from core.outcomes import Role
+from core.people import Level
+from core.prospects.prospect import Opinion, Prospect
+from core.prospects.record import Averages, Environment, Stint, age_on, woba_of_slash
+from core.prospects.tiers import CONTROL_YEARS
+
+TOP_100, CLUB_LISTS = "ba_top100", "ba_org_top30"
+_ROLES = {"H": Role.HITTER, "P": Role.PITCHER}
+_LEVELS = {
+    "AAA": Level.TRIPLE_A, "AA": Level.DOUBLE_A, "A+": Level.HIGH_A, "A": Level.SINGLE_A, "A-": Level.SHORT_A,
+    **dict.fromkeys(("Rk+", "Rk", "FRk", "CPX", "DSL"), Level.ROOKIE),
+}  # fmt: skip
+_RATES = ["woba", "strikeouts", "walks"]
+_STINT = ["season", "level", "pa", *_RATES, "start_share"]
+
+
+def read(data: Path, name: str) -> pd.DataFrame:
+    return pd.read_csv(data / f"{name}.csv.gz", low_memory=False)
+
+
+def read_listings(data: Path) -> pd.DataFrame:
+    """Return a row for each player and year on Baseball America's lists; `rank` is blank outside the top 100."""
+    rows = read(data, "prospect_ranks")
+    rows = rows[rows.source.isin([TOP_100, CLUB_LISTS]) & rows.role.isin(_ROLES)]
+    rows = rows.assign(role=rows.role.map(_ROLES)).sort_values(["year", "rank"], kind="stable")
+    # Those without an id never arrived, and a fit that dropped them would be too hopeful.
+    return rows[rows.mlbam_id.isna() | ~rows.duplicated(["year", "mlbam_id"])].reset_index(drop=True)
+
+
+def career_war(listings: pd.DataFrame, data: Path) -> "pd.Series[float]":
+    """Return each listing's WAR in the six years from his first major-league season since the list."""
+    war = read(data, "war_seasons")[["mlbam_id", "season", "fwar"]].dropna(subset="mlbam_id")
+    seasons = listings[["mlbam_id", "year"]].reset_index(names="listing").merge(war).query("season >= year")
+    control = seasons[seasons.season < seasons.groupby("listing").season.transform("min") + CONTROL_YEARS]
+    return control.groupby("listing").fwar.sum().round(1).reindex(listings.index, fill_value=0.0)
+
+
+def batting_rates(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(
+        woba=woba_of_slash(rows.obp, rows.slg), strikeouts=rows.k_pct, walks=rows.bb_pct, start_share=np.nan
+    )
+
+
+def pitching_rates(rows: pd.DataFrame) -> pd.DataFrame:
+    """Rebuild what hitters did against each pitcher from the per-inning rates, which every source has."""
+    nines = rows.outs / 27
+    reached, walks, home_runs = rows.whip * rows.outs / 3, rows.bb9 * nines, rows.hr9 * nines
+    faced = 0.987 * rows.outs + reached  # Double plays outnumber errors and hit batters, just.
+    bases = 1.27 * (reached - walks - home_runs) + 4 * home_runs
+    return rows.assign(
+        pa=faced,
+        woba=woba_of_slash(reached / faced + 0.012, bases / (0.97 * faced - walks).clip(lower=1)),
+        strikeouts=rows.k9 * nines / faced,
+        walks=walks / faced,
+        start_share=rows.gs / rows.g,
+    )
+
+
+def read_minors(data: Path) -> dict[Role, pd.DataFrame]:
+    """Return every source's usable lines, with the columns of a `Stint`."""
+    tables = {
+        Role.HITTER: batting_rates(read(data, "minor_league_batting")),
+        Role.PITCHER: pitching_rates(read(data, "minor_league_pitching")),
+    }
+    return {
+        role: rows.assign(level=rows.level.map(_LEVELS))[rows.pa > 0].dropna(subset=["level", *_RATES])
+        for role, rows in tables.items()
+    }
+
+
+def level_averages(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    totals = rows[_RATES].mul(rows.pa, axis=0).assign(pa=rows.pa).groupby([rows[key] for key in keys]).sum()
+    return totals[_RATES].div(totals.pa, axis=0)
+
+
+def environment_before(batting: pd.DataFrame, year: int) -> Environment:
+    """Return the averages of each level and earlier season."""
+    rows = batting[batting.season < year]
+    rows = rows.assign(regulars_only=rows.source.str.contains("qualified"))
+    keys = ["regulars_only", "level", "season"]
+    # Regulars outhit their league. The seasons that have both kinds of source say by how much.
+    both = level_averages(rows, keys).groupby(["level", "season"]).diff().dropna()
+    flattery = both.mean().fillna(0.0)
+    means = level_averages(rows[rows.preferred == 1], keys).reset_index()
+    means[_RATES] -= np.outer(means.regulars_only, flattery)
+    environment: Environment = {}
+    for level, season, *rates in means.drop_duplicates(["level", "season"])[[*keys[1:], *_RATES]].to_numpy().tolist():
+        environment.setdefault(Level(int(level)), {})[int(season)] = Averages(*(round(rate, 4) for rate in rates))
+    return environment
+
+
+def prospects_of(listings: pd.DataFrame, minors: dict[Role, pd.DataFrame]) -> Iterator[Prospect]:
+    """Yield what was known of each listed player on the row's `day`."""
+    records: dict[tuple[Role, float], list[Stint]] = defaultdict(list)
+    for role, rows in minors.items():
+        listed = rows[(rows.preferred == 1) & rows.mlbam_id.isin(listings.mlbam_id.dropna())]
+        for player, season, level, pa, *rates in listed[["mlbam_id", *_STINT]].to_numpy(float).tolist():
+            known = (None if np.isnan(rate) else rate for rate in rates)
+            records[role, player].append(Stint(int(season), Level(int(level)), pa, *known))
+    for row in listings.to_dict("records"):
+        role, born = Role(row["role"]), row["birth_date"]
+        yield Prospect(
+            role,
+            Opinion(ranks=() if np.isnan(row["rank"]) else (int(row["rank"]),)),
+            age_on(row["day"], date.fromisoformat(born) if isinstance(born, str) else None),
+            tuple(stint for stint in records[role, row["mlbam_id"]] if stint.season < row["day"].year),
+        )

@@ -1,0 +1,1 @@
+"""What a prospect may become, and what that is worth."""
