@@ -1,13 +1,11 @@
 """Channels that cannot be posted in, and why."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.database import insert_into
-from storage.outbox import AT_ONCE
 from storage.tables.outbox import paused_channels
 
 
@@ -32,12 +30,6 @@ async def pause(connection: AsyncConnection, paused: Pause) -> None:
 
 async def unpause(connection: AsyncConnection, channel_id: int) -> None:
     await connection.execute(delete(paused_channels).where(paused_channels.c.channel_id == channel_id))
-
-
-async def retry_now(connection: AsyncConnection, channel_ids: Collection[int]) -> None:
-    await connection.execute(
-        update(paused_channels).where(paused_channels.c.channel_id.in_(channel_ids)).values(retry_at=AT_ONCE)
-    )
 
 
 async def pauses_in(connection: AsyncConnection, scope_id: int) -> dict[int, Pause]:
