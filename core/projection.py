@@ -14,6 +14,7 @@ MAX_PA = 1000  # Still to come in one season. `count_pmf` stays inside a float's
 _MAX_RATE = 2 / 3  # Likewise.
 _NEGLIGIBLE = 1e-12
 _LEVELS = (0.1, 0.5, 0.9)
+_HALVINGS = 13
 
 
 class PlayingTime(NamedTuple):
@@ -104,9 +105,12 @@ class Rates:
     def spread(self) -> Spread:
         mean = float(self.weights @ self.means)
         sd = np.sqrt(self.weights @ ((self.means - mean) ** 2 + self.sds**2))
-        # No distribution has a tenth of its weight more than three deviations out (Cantelli).
-        points = mean + sd * np.sinh(np.linspace(-1.82, 1.82, 41))
-        return Spread(mean, *np.maximum(np.interp(_LEVELS, self.at_most(points), points), 0).tolist())
+        # No distribution has a tenth of its weight more than three deviations out (Cantelli's inequality).
+        low, width, levels = np.full(3, mean - 3.01 * sd), 6.02 * sd, np.array(_LEVELS)
+        for _ in range(_HALVINGS):
+            width /= 2
+            low += width * (self.at_most(low + width) < levels)
+        return Spread(mean, *np.maximum(low + width / 2, 0).tolist())
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +139,11 @@ class Projection:
         if self.belief.stat.is_count and isinstance(self.rest, Totals):
             return Totals(self.belief.stat.of(self.banked) or 0.0, self.rest.pmf)
         return self._rates(self.banked)
+
+    @property
+    def expected(self) -> float:
+        """The final line as one number: a count's mean, or a rate's median, since short seasons skew its mean."""
+        return self.final.spread.mean if self.belief.stat.is_count else self.final.spread.p50
 
     @cached_property
     def _live(self) -> Ints:

@@ -1,0 +1,17 @@
+"""Who is asking, and where."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    user_id: int
+    scope_id: int  # The server, or the channel of a DM.
+    channel_id: int = 0
+    parent_id: int = 0  # The channel above a thread.
+    role_ids: frozenset[int] = frozenset()
+    is_moderator: bool = False  # Manage Messages
+    manages_channels: bool = False
+    is_admin: bool = False  # Manage Server
+    in_server: bool = True
+    bot_is_member: bool = True  # False where only the user has installed the app, so that nothing can be posted.

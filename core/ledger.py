@@ -1,0 +1,146 @@
+"""One player's season in one server: official and typed results merged so that nothing counts twice."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import StrEnum
+
+from msgspec import Struct, structs
+
+from core.games import GameLine, Turn
+from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Outcome, Role
+
+
+class Reach(StrEnum):
+    """How much of the season a typed entry speaks for."""
+
+    PLAYS = "plays"  # More plate appearances in a game.
+    GAME = "game"  # His whole game so far.
+    TOTALS = "totals"  # His whole season through that day.
+
+
+class Entry(Struct, frozen=True):
+    """Results that a fan typed."""
+
+    scope_id: int
+    user_id: int | None
+    player_id: int
+    role: Role
+    season: int
+    day: date
+    number: int
+    reach: Reach
+    line: Line
+    outcomes: tuple[Outcome, ...]  # Empty where the order is unknown.
+    entered_at: float
+    follows: int = 0  # His official plate appearances in that game when this was typed.
+    id: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """Results that count. The pieces of a ledger add up to the season line."""
+
+    day: date
+    number: int
+    line: Line
+    official: bool
+    at: float = 0.0  # When the game started, or when it was typed; 0 if unknown.
+    home_id: int | None = None
+    turns: tuple[Turn, ...] = ()
+    after_day: date | None = None  # A total may hold anything later than this day.
+
+
+Ledger = tuple[Piece, ...]
+
+
+def as_seen(official: Iterable[GameLine], moment: float) -> Iterator[GameLine]:
+    """Yield lines without the plays that the bot learnt of after `moment`, which a spoiler delay hides."""
+    for game in official:
+        # A game log fetched just now is old news, and so is a correction to a finished game.
+        if game.seen_at <= moment or not game.turns or max(turn.seen_at for turn in game.turns) <= moment:
+            yield game
+        elif turns := tuple(turn for turn in game.turns if turn.seen_at <= moment):
+            line = Line.of(turn.outcome for turn in turns)._replace(games=1, starts=game.line.starts)
+            yield structs.replace(game, line=line, turns=turns, final=False)
+
+
+def merge(official: Sequence[GameLine], typed: Sequence[Entry]) -> Ledger:
+    """Return the season in order. Typed results stand in until the official record reaches them."""
+    covered = max((game.day for game in official if game.is_total), default=date.min)
+    games = {(game.day, game.number): game for game in official if not game.is_total}
+    pieces = [
+        Piece(game.day, game.number, game.line, True, game.started_at, game.home_id, game.turns)
+        for game in official
+        if not game.is_total and game.day > covered
+    ]
+    pieces += [Piece(game.day, 0, game.line, True, after_day=date.min) for game in official if game.is_total]
+    latest = max((game.day for game in official), default=date.min)
+    by_game: dict[tuple[date, int], list[Entry]] = defaultdict(list)
+    for entry in sorted(typed, key=lambda entry: entry.id):
+        if entry.reach is not Reach.TOTALS and entry.day > covered and entry.day >= latest:
+            by_game[entry.day, entry.number].append(entry)
+    for key, entries in by_game.items():
+        pieces += _standing_in(entries, games.get(key))
+    totals = [entry for entry in typed if entry.reach is Reach.TOTALS and entry.day > latest]
+    for entry in sorted(totals, key=lambda entry: (entry.day, entry.id)):
+        pieces = _brought_up_to(pieces, entry)
+    return tuple(sorted(pieces, key=lambda piece: (piece.day, piece.after_day is not None, piece.number)))
+
+
+def season_line(ledger: Iterable[Piece]) -> Line:
+    return Line.total(piece.line for piece in ledger)
+
+
+def later_part(piece: Piece, day: date, moment: float) -> Line:
+    """Return what in the piece happened after `moment`, which fell on the baseball day `day`."""
+    if piece.after_day is not None:
+        # A total that straddles the moment cannot be split, and the fan may have seen any of it.
+        return piece.line if piece.after_day >= day else EMPTY
+    if piece.turns:
+        later = [turn.outcome for turn in piece.turns if turn.ended_at > moment]
+        return piece.line if len(later) == len(piece.turns) else Line.of(later)
+    return piece.line if (piece.day, piece.at) > (day, moment) else EMPTY
+
+
+def covers(whole: Line, part: Line) -> bool:
+    return min(whole.minus(part)[:OUTCOME_COUNT]) >= 0
+
+
+def _standing_in(entries: Sequence[Entry], official: GameLine | None) -> list[Piece]:
+    """Return one game's typed results beyond those that are official."""
+    if official and official.final:
+        return []
+    known = official.line if official else EMPTY
+    pieces: list[Piece] = []
+    position = 0  # How far into his game the entries have come.
+    for entry in entries:
+        if entry.reach is Reach.PLAYS:
+            position = max(position, entry.follows)
+            line = Line.of(entry.outcomes[max(known.pa - position, 0) :])
+            position += len(entry.outcomes)
+        else:
+            if not covers(entry.line, known.plus(season_line(pieces))):
+                pieces = []
+            line = _beyond(entry.line, known.plus(season_line(pieces)))
+            position = entry.line.pa
+        if line.pa:
+            first = not pieces and not official
+            pieces.append(Piece(entry.day, entry.number, line._replace(games=int(first)), False, entry.entered_at))
+    return pieces
+
+
+def _brought_up_to(pieces: list[Piece], totals: Entry) -> list[Piece]:
+    """Make the pieces through the totals' day add up to them, keeping what detail agrees with them."""
+    later = [piece for piece in pieces if piece.day > totals.day]
+    earlier = [piece for piece in pieces if piece.day <= totals.day]
+    complete = [piece for piece in earlier if piece.official or piece.after_day is not None]
+    kept = next(part for part in (earlier, complete, []) if covers(totals.line, season_line(part)))
+    after_day = max((piece.day for piece in complete), default=date.min) if kept else date.min
+    rest = Piece(totals.day, 0, _beyond(totals.line, season_line(kept)), False, totals.entered_at)
+    return [*kept, replace(rest, after_day=after_day), *later]
+
+
+def _beyond(whole: Line, part: Line) -> Line:
+    return Line(*(max(count, 0) for count in whole.minus(part))) if covers(whole, part) else EMPTY

@@ -1,0 +1,81 @@
+"""A fan's saved prior, and what the season has done to it."""
+
+from collections.abc import Sequence
+from datetime import date
+from enum import StrEnum
+
+import numpy as np
+from msgspec import Struct
+
+from core.belief import Belief, Hump
+from core.guesses import Guess
+from core.ledger import Piece, later_part, season_line
+from core.outcomes import Line
+from core.projection import PlayingTime, Projection
+from core.stats import STATS, Stat
+
+_SURPRISE_CHANCE = 0.005  # In either tail of what the prior predicted.
+_SURPRISE_MIN_PA = 30
+
+
+class Source(StrEnum):
+    TYPED = "typed"
+    TAP = "tap"  # From a card's "too low", "about right" or "too high".
+    IMPORT = "import"
+
+
+class Terms(Struct, frozen=True):
+    """A belief as stated, and everything that fixed its meaning at saving."""
+
+    guesses: tuple[Guess, ...]
+    humps: tuple[Hump, ...]
+    mix: tuple[float, ...]  # The house's view of his other outcomes.
+    banked: float  # Of a count.
+    expected_pa: float
+    season_pa: int | None = None
+    preseason: bool = False  # Updated on the whole season, whenever it was saved.
+
+
+class Prior(Struct, frozen=True):
+    """One version of a fan's belief. An edit ends it and starts another."""
+
+    user_id: int
+    player_id: int
+    stat_key: str
+    season: int
+    terms: Terms
+    saved_at: float
+    saved_day: date
+    source: Source = Source.TYPED
+    id: int = 0
+
+    @property
+    def stat(self) -> Stat:
+        return STATS[self.stat_key]
+
+    def belief(self) -> Belief:
+        """Return the belief as saved, before any results."""
+        return Belief.of(self.stat, self.terms.humps, np.array(self.terms.mix))
+
+    def sees(self, piece: Piece) -> Line:
+        """Return the part of a piece that updates this prior."""
+        return piece.line if self.terms.preseason else later_part(piece, self.saved_day, self.saved_at)
+
+    def evidence(self, ledger: Sequence[Piece]) -> Line:
+        return Line.total(map(self.sees, ledger))
+
+    def playing_time(self, banked: Line, house_time: PlayingTime) -> PlayingTime:
+        return PlayingTime.fixed(self.terms.season_pa, banked.pa) if self.terms.season_pa else house_time
+
+    def project(self, ledger: Sequence[Piece], house_time: PlayingTime) -> Projection:
+        banked = season_line(ledger)
+        return Projection(self.belief().updated(self.evidence(ledger)), banked, self.playing_time(banked, house_time))
+
+    def surprise(self, ledger: Sequence[Piece]) -> int:
+        """Return 1 or -1 if the results lie above or below all that this prior allowed, else 0."""
+        evidence = self.evidence(ledger)
+        if evidence.pa < _SURPRISE_MIN_PA or (seen := self.stat.of(evidence)) is None:
+            return 0
+        expected = Projection(self.belief(), Line(), PlayingTime.fixed(evidence.pa, 0)).rest
+        below, up_to = expected.at_most(np.array([seen - 1e-9, seen]))
+        return int(1 - below < _SURPRISE_CHANCE) - int(up_to < _SURPRISE_CHANCE)

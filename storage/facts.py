@@ -1,0 +1,175 @@
+"""Reading what MLB has told us."""
+
+from collections.abc import Collection
+from datetime import date
+from functools import cache
+from typing import Any
+
+import msgspec
+from sqlalchemy import Select, bindparam, exists, func, or_, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from core.games import GameKind, GameLine, GameState, Turn
+from core.outcomes import Line, Role
+from core.people import Level, Player, RosterStatus, Season, SeasonLine, StatcastSeason, Team
+from storage.tables.base import line_of
+from storage.tables.fans import spoiler_delays
+from storage.tables.official import game_lines, games
+from storage.tables.reference import players, season_lines, seasons, statcast_seasons, teams
+
+_PLAYED = games.c.state.not_in([GameState.POSTPONED, GameState.CANCELLED])
+_COUNTS_FOR_SEASON = (games.c.kind == GameKind.REGULAR) & (games.c.level == Level.MAJORS) & _PLAYED
+_LINE_WIDTH = len(Line._fields)
+
+
+async def read_teams(connection: AsyncConnection) -> list[Team]:
+    rows = await connection.execute(select(teams))
+    return [Team(row.id, row.name, row.club, row.abbreviation, Level(row.level)) for row in rows]
+
+
+async def read_players(connection: AsyncConnection) -> list[Player]:
+    query = select(players, teams.c.abbreviation).outerjoin(teams, teams.c.id == players.c.team_id)
+    return [
+        Player(
+            row.id,
+            row.name,
+            row.position,
+            row.team_id,
+            row.abbreviation or "",
+            row.birth_date,
+            Level(row.level),
+            RosterStatus(row.status),
+            row.last_season,
+            row.prominence,
+        )
+        for row in await connection.execute(query)
+    ]
+
+
+async def read_seasons(connection: AsyncConnection) -> list[Season]:
+    return [Season(*row) for row in await connection.execute(select(seasons))]
+
+
+async def read_game_days(connection: AsyncConnection, since: date) -> list[tuple[int, int, date]]:
+    """Return the home team, away team and day of each regular-season game."""
+    query = select(games.c.home_id, games.c.away_id, games.c.day).where(games.c.day >= since, _COUNTS_FOR_SEASON)
+    return [(home, away, day) for home, away, day in await connection.execute(query.order_by(games.c.day))]
+
+
+async def latest_game(connection: AsyncConnection, team_id: int, season: int, now: float) -> tuple[date, int] | None:
+    """Return the day and number of a team's current or latest regular-season game."""
+    query = (
+        select(games.c.day, games.c.number)
+        .where(or_(games.c.home_id == team_id, games.c.away_id == team_id), games.c.day >= date(season, 1, 1))
+        .where(_COUNTS_FOR_SEASON, games.c.starts_at <= now)
+        # The second half of a doubleheader has a filler start time, so only its state says that it has begun.
+        .where(or_(games.c.number == 1, games.c.state != GameState.SCHEDULED))
+        .order_by(games.c.day.desc(), games.c.number.desc())
+    )
+    row = (await connection.execute(query.limit(1))).first()
+    return (row.day, row.number) if row else None
+
+
+async def league_past(connection: AsyncConnection) -> dict[int, Line]:
+    """Return each stored season's major-league batting, without pitchers' turns."""
+    lines = season_lines.c
+    query = (
+        select(lines.season, *map(func.sum, line_of(season_lines)))
+        .where(lines.level == Level.MAJORS, lines.role == Role.HITTER, lines.player_id.not_in(_pitchers()))
+        .group_by(lines.season)
+    )
+    return {season: Line(*counts) for season, *counts in await connection.execute(query)}
+
+
+async def league_so_far(connection: AsyncConnection, season: int, before: date) -> Line:
+    lines, totals = game_lines.c, game_lines.alias().c
+    in_a_total = exists().where(
+        (totals.player_id == lines.player_id) & (totals.season == lines.season) & (totals.role == lines.role),
+        (totals.game_id == 0) & (lines.game_id != 0) & (totals.day >= lines.day),
+    )
+    query = select(*(func.coalesce(func.sum(column), 0) for column in line_of(game_lines))).where(
+        (lines.season == season) & (lines.day < before) & (lines.role == Role.HITTER),
+        (lines.kind == GameKind.REGULAR) & (lines.level == Level.MAJORS),
+        lines.player_id.not_in(_pitchers()),
+        ~in_a_total,
+    )
+    return Line(*(await connection.execute(query)).one())
+
+
+async def past_lines(connection: AsyncConnection, player_ids: Collection[int]) -> list[SeasonLine]:
+    rows = await connection.execute(select(season_lines).where(season_lines.c.player_id.in_(player_ids)))
+    return [
+        SeasonLine(
+            row.player_id, Role(row.role), row.season, Line(*row[-_LINE_WIDTH:]), Level(row.level), row.team_id or None
+        )
+        for row in rows
+    ]
+
+
+async def past_statcast(connection: AsyncConnection, player_ids: Collection[int]) -> list[StatcastSeason]:
+    rows = await connection.execute(select(statcast_seasons).where(statcast_seasons.c.player_id.in_(player_ids)))
+    return [StatcastSeason(*row) for row in rows]
+
+
+async def season_games(connection: AsyncConnection, player_ids: Collection[int], season: int) -> list[GameLine]:
+    """Return the players' regular-season lines, at every level."""
+    rows = await connection.execute(_season_games(), {"players": list(player_ids), "season": season})
+    turns, roles, levels = msgspec.msgpack.Decoder(tuple[Turn, ...]), Role._value2member_map_, Level._value2member_map_
+    return [
+        GameLine(
+            game_id,
+            player_id,
+            roles[role],  # type: ignore[arg-type]
+            season,
+            day,
+            number,
+            Line._make(counts),
+            final,
+            GameKind.REGULAR,
+            levels[level],  # type: ignore[arg-type]
+            team_id,
+            home_id,
+            started_at,
+            seen_at,
+            turns.decode(packed),
+        )
+        for (
+            game_id,
+            player_id,
+            role,
+            day,
+            number,
+            final,
+            level,
+            team_id,
+            home_id,
+            started_at,
+            seen_at,
+            packed,
+            *counts,
+        ) in rows
+    ]
+
+
+async def spoiler_delay(connection: AsyncConnection, channel_ids: Collection[int]) -> int:
+    """Return the longest delay, in seconds, of a channel and its parent."""
+    return await connection.scalar(_spoiler_delay(), {"channels": list(channel_ids)}) or 0
+
+
+def _pitchers() -> Select[Any]:
+    return select(players.c.id).where(players.c.position == "P")
+
+
+# Every reply runs these, and building a statement costs more than running it.
+@cache
+def _season_games() -> Select[Any]:
+    lines = game_lines.c
+    names = "game_id player_id role day number final level team_id home_id started_at seen_at turns"
+    return select(*(lines[name] for name in names.split()), *line_of(game_lines)).where(
+        lines.player_id.in_(bindparam("players")), lines.season == bindparam("season"), lines.kind == GameKind.REGULAR
+    )
+
+
+@cache
+def _spoiler_delay() -> Select[Any]:
+    return select(func.max(spoiler_delays.c.seconds)).where(spoiler_delays.c.channel_id.in_(bindparam("channels")))

@@ -1,0 +1,119 @@
+"""Fans' priors, their earlier versions, and where they are shared."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import Any
+
+import msgspec
+from sqlalchemy import ColumnElement, Row, Select, and_, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from core.priors import Prior, Source, Terms
+from storage.database import upsert
+from storage.tables.fans import prior_shares, priors
+
+_CURRENT = priors.c.ended_at.is_(None)
+_IDENTITY = ("user_id", "season", "player_id", "stat")
+
+
+async def replace_priors(connection: AsyncConnection, new: Sequence[Prior]) -> None:
+    """Save each prior, ending the version before it."""
+    if not new:
+        return
+    ending = update(priors).where(_CURRENT, *(priors.c[name] == bindparam(f"old_{name}") for name in _IDENTITY))
+    await connection.execute(
+        ending.values(ended_at=bindparam("now")),
+        [{f"old_{name}": value for name, value in _identity(p).items()} | {"now": p.saved_at} for p in new],
+    )
+    rows = [
+        _identity(prior)
+        | {
+            "terms": msgspec.json.encode(prior.terms).decode(),
+            "saved_at": prior.saved_at,
+            "saved_day": prior.saved_day,
+            "source": prior.source,
+        }
+        for prior in new
+    ]
+    await connection.execute(insert(priors), rows)
+
+
+async def end_prior(connection: AsyncConnection, prior: Prior, now: float) -> None:
+    await connection.execute(update(priors).where(priors.c.id == prior.id).values(ended_at=now))
+    await connection.execute(delete(prior_shares).filter_by(**_identity(prior)))
+
+
+async def share_prior(connection: AsyncConnection, prior: Prior, scope_id: int) -> None:
+    await upsert(connection, prior_shares, [_identity(prior) | {"scope_id": scope_id}])
+
+
+async def unshare_prior(connection: AsyncConnection, prior: Prior, scope_id: int) -> None:
+    await connection.execute(delete(prior_shares).filter_by(scope_id=scope_id, **_identity(prior)))
+
+
+async def priors_on_player(
+    connection: AsyncConnection, user_id: int, player_id: int, season: int, scope_id: int
+) -> list[tuple[Prior, bool]]:
+    """Return a user's priors on one player, newest first, each with whether it is shared in the server."""
+    values = {"user": user_id, "player": player_id, "season": season, "scope": scope_id}
+    return [(_prior(row), row.shared) for row in await connection.execute(_priors_on_player(), values)]
+
+
+async def priors_of_user(
+    connection: AsyncConnection, user_id: int, season: int, scope_id: int = 0, offset: int = 0, limit: int | None = None
+) -> list[tuple[Prior, bool]]:
+    """Return a user's priors, newest first, each with whether it is shared in the server."""
+    query = select(priors, _is_shared()).where(_CURRENT, priors.c.user_id == user_id, priors.c.season == season)
+    rows = await connection.execute(query.order_by(priors.c.id.desc()).offset(offset).limit(limit), {"scope": scope_id})
+    return [(_prior(row), row.shared) for row in rows]
+
+
+async def count_priors(connection: AsyncConnection, user_id: int, season: int) -> int:
+    query = select(func.count()).where(_CURRENT, priors.c.user_id == user_id, priors.c.season == season)
+    return await connection.scalar(query) or 0
+
+
+async def earlier_versions(connection: AsyncConnection, prior: Prior, limit: int) -> list[Prior]:
+    query = select(priors).filter_by(**_identity(prior)).where(~_CURRENT).order_by(priors.c.id.desc()).limit(limit)
+    return [_prior(row) for row in await connection.execute(query)]
+
+
+async def shared_priors(
+    connection: AsyncConnection, player_ids: Collection[int], season: int, scope_ids: Collection[int]
+) -> list[tuple[int, Prior]]:
+    """Return each of these servers' priors on the players, as (server, prior)."""
+    query = (
+        select(priors, prior_shares.c.scope_id)
+        .join(prior_shares, _same_prior())
+        .where(_CURRENT, prior_shares.c.season == season, prior_shares.c.player_id.in_(player_ids))
+        .where(prior_shares.c.scope_id.in_(scope_ids))
+    )
+    return [(row.scope_id, _prior(row)) for row in await connection.execute(query)]
+
+
+@cache
+def _priors_on_player() -> Select[Any]:
+    return (
+        select(priors, _is_shared())
+        .where(_CURRENT, priors.c.user_id == bindparam("user"), priors.c.season == bindparam("season"))
+        .where(priors.c.player_id == bindparam("player"))
+        .order_by(priors.c.id.desc())
+    )
+
+
+def _same_prior() -> ColumnElement[bool]:
+    return and_(*(prior_shares.c[name] == priors.c[name] for name in _IDENTITY))
+
+
+def _is_shared() -> ColumnElement[bool]:
+    return exists().where(_same_prior(), prior_shares.c.scope_id == bindparam("scope")).label("shared")
+
+
+def _identity(prior: Prior) -> dict[str, Any]:
+    return dict(zip(_IDENTITY, (prior.user_id, prior.season, prior.player_id, prior.stat_key), strict=True))
+
+
+def _prior(row: Row[Any]) -> Prior:
+    prior_id, user_id, player_id, stat, season, terms, saved_at, saved_day, source, *_ = row
+    decoded = msgspec.json.decode(terms, type=Terms)
+    return Prior(user_id, player_id, stat, season, decoded, saved_at, saved_day, Source(source), prior_id)
