@@ -9,6 +9,56 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "custom_players",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("position", sa.String(), nullable=False),
+        sa.Column("season_pa", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_custom_players")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_custom_players_scope_id"), "custom_players", ["scope_id"], unique=False)
+    op.create_table(
+        "entries",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("role", sa.String(), nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("reach", sa.String(), nullable=False),
+        sa.Column("outcomes", sa.Text(), nullable=False),
+        sa.Column("entered_at", sa.Double(), nullable=False),
+        sa.Column("follows", sa.Integer(), nullable=False),
+        sa.Column("counted", sa.Boolean(), nullable=False),
+        sa.Column("so", sa.Integer(), nullable=False),
+        sa.Column("bb", sa.Integer(), nullable=False),
+        sa.Column("ibb", sa.Integer(), nullable=False),
+        sa.Column("hbp", sa.Integer(), nullable=False),
+        sa.Column("single", sa.Integer(), nullable=False),
+        sa.Column("double", sa.Integer(), nullable=False),
+        sa.Column("triple", sa.Integer(), nullable=False),
+        sa.Column("hr", sa.Integer(), nullable=False),
+        sa.Column("out", sa.Integer(), nullable=False),
+        sa.Column("sf", sa.Integer(), nullable=False),
+        sa.Column("sh", sa.Integer(), nullable=False),
+        sa.Column("ci", sa.Integer(), nullable=False),
+        sa.Column("outs_recorded", sa.Integer(), nullable=False),
+        sa.Column("games", sa.Integer(), nullable=False),
+        sa.Column("starts", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_entries")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_entries_scope_id_id"), "entries", ["scope_id", "id"], unique=False)
+    op.create_index(
+        op.f("ix_entries_scope_id_player_id_season"), "entries", ["scope_id", "player_id", "season"], unique=False
+    )
+    op.create_index(op.f("ix_entries_user_id"), "entries", ["user_id"], unique=False)
+    op.create_table(
         "game_lines",
         sa.Column("player_id", sa.BigInteger(), nullable=False),
         sa.Column("season", sa.Integer(), nullable=False),
@@ -138,6 +188,53 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_players")),
     )
     op.create_table(
+        "prior_shares",
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("stat", sa.String(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("scope_id", "season", "player_id", "stat", "user_id", name=op.f("pk_prior_shares")),
+    )
+    op.create_index(op.f("ix_prior_shares_player_id_season"), "prior_shares", ["player_id", "season"], unique=False)
+    op.create_index(
+        op.f("ix_prior_shares_user_id_season_player_id"),
+        "prior_shares",
+        ["user_id", "season", "player_id"],
+        unique=False,
+    )
+    op.create_table(
+        "priors",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("stat", sa.String(), nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("terms", sa.Text(), nullable=False),
+        sa.Column("saved_at", sa.Double(), nullable=False),
+        sa.Column("saved_day", sa.Date(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("ended_at", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_priors")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_priors_current",
+        "priors",
+        ["user_id", "season", "player_id", "stat"],
+        unique=True,
+        sqlite_where=sa.text("ended_at IS NULL"),
+        postgresql_where=sa.text("ended_at IS NULL"),
+    )
+    op.create_index(op.f("ix_priors_player_id"), "priors", ["player_id"], unique=False)
+    op.create_index(op.f("ix_priors_user_id"), "priors", ["user_id"], unique=False)
+    op.create_table(
+        "recorder_roles",
+        sa.Column("scope_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("role_id", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("scope_id", name=op.f("pk_recorder_roles")),
+    )
+    op.create_table(
         "season_lines",
         sa.Column("player_id", sa.BigInteger(), nullable=False),
         sa.Column("role", sa.String(), nullable=False),
@@ -169,6 +266,13 @@ def upgrade() -> None:
         sa.Column("last_day", sa.Date(), nullable=False),
         sa.Column("games", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("year", name=op.f("pk_seasons")),
+    )
+    op.create_table(
+        "spoiler_delays",
+        sa.Column("channel_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("seconds", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("channel_id", name=op.f("pk_spoiler_delays")),
     )
     op.create_table(
         "statcast_seasons",
