@@ -6,7 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from core.outcomes import Line, Outcome, Role
-from core.people import Level
+from core.people import Level, Player
 
 
 class GameKind(StrEnum):
@@ -42,6 +42,11 @@ class Game(Struct, frozen=True):
     away_score: int = 0
     level: Level = Level.MAJORS
     detail: str = ""  # "Completed Early: Rain"
+    postponed_from: date | None = None  # The latest day on which it was called off.
+
+    @property
+    def team_ids(self) -> tuple[int, int]:
+        return (self.away_id, self.home_id)
 
 
 class Play(Struct, frozen=True):
@@ -97,3 +102,15 @@ class GameLine(Struct, frozen=True):
     @property
     def is_total(self) -> bool:
         return self.game_id == 0
+
+
+class Snapshot(Struct, frozen=True):
+    """One reading of a game's feed."""
+
+    game: Game
+    stamp: str  # MLB's time for the reading, which sorts as text; empty where a saved feed has none.
+    wait: float  # Seconds until it is worth reading again.
+    plays: tuple[Play, ...]
+    lines: tuple[GameLine, ...]  # Everyone who has batted or pitched. A turn's `seen_at` is not yet set.
+    players: tuple[Player, ...]  # The same people.
+    agrees: bool  # Whether the plays add up to the box score.

@@ -22,8 +22,21 @@ games = Table(
     Column("away_score", Integer, nullable=False),
     Column("level", Integer, nullable=False),
     Column("detail", String, nullable=False),
+    Column("postponed_from", Date),
+    Column("due_at", Double, index=True),  # When its feed should next be read, live polling aside.
     Index(None, "home_id", "day"),
     Index(None, "away_id", "day"),
+)
+
+# The latest reading of each game's feed that changed anything.
+readings = Table(
+    "readings",
+    metadata,
+    Column("game_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("stamp", String, nullable=False),
+    Column("final_at", Double),  # When the bot first saw it final.
+    Column("settled", Boolean, nullable=False),
+    Column("plays", LargeBinary, nullable=False),  # Compressed MessagePack of `Play`s.
 )
 
 # A row is a `core.games.GameLine`.

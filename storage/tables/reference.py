@@ -26,6 +26,7 @@ players = Table(
     Column("status", String, nullable=False),
     Column("last_season", Integer, nullable=False),
     Column("prominence", Integer, nullable=False),
+    Column("career_day", Date),  # When his lines by season and club were last fetched.
 )
 
 seasons = Table(

@@ -1,0 +1,1 @@
+"""MLB's Stats API and Baseball Savant: requests in, core types out."""

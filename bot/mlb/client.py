@@ -1,0 +1,165 @@
+"""Every request to MLB and Baseball Savant. Each raises `FeedError` when it gets no usable answer."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from datetime import date
+from functools import partial
+from typing import TypeVar
+
+from bot.clock import Clock, SystemClock
+from bot.mlb import feed, lines, people, savant, schedule
+from bot.mlb.errors import FeedError, NotFound
+from bot.mlb.host import Host, Query
+from bot.mlb.shapes import fields_of
+from core.games import Game, GameLine, Snapshot
+from core.outcomes import Role
+from core.people import Level, Player, Season, SeasonLine, StatcastSeason, Team
+
+T = TypeVar("T")
+
+PEOPLE_PER_REQUEST = 40
+ROWS_PER_PAGE = 5000
+_MOST_PAGES = 10
+_SEARCH_RESULTS = 25
+_BULK_PATIENCE = 6  # Times the usual time-out, for an answer that covers a whole season.
+_PARSED_IN_A_THREAD_ABOVE = 200_000  # Bytes.
+_SPORT_IDS = ",".join(str(level.value) for level in Level if level is not Level.SHORT_A)  # Abolished in 2021.
+
+
+class MlbClient:
+    def __init__(self, mlb_url: str, savant_url: str, clock: Clock | None = None, timeout: float = 10.0) -> None:
+        clock = clock or SystemClock()
+        self.timeout = timeout
+        self._mlb = Host("MLB", mlb_url, clock)
+        self._savant = Host("Baseball Savant", savant_url, clock)
+
+    async def close(self) -> None:
+        await self._mlb.close()
+        await self._savant.close()
+
+    async def season(self, year: int) -> Season | None:
+        """Return a season's dates, or None before they are announced."""
+        try:
+            query: Query = {"sportId": 1, "fields": fields_of(schedule.Seasons)}
+            return await self._get(f"/v1/seasons/{year}", query, schedule.parse_season)
+        except NotFound:
+            return None
+
+    async def teams(self, season: int) -> list[Team]:
+        """Return the clubs of the majors and the affiliated minors."""
+        query: Query = {"sportIds": _SPORT_IDS, "season": season, "fields": fields_of(people.Teams)}
+        return await self._get("/v1/teams", query, people.parse_teams)
+
+    async def players(self, season: int) -> list[Player]:
+        """Return a season's major leaguers. The list can miss the injured and the just promoted."""
+        query: Query = {"season": season, "fields": fields_of(people.People)}
+        return await self._get("/v1/sports/1/players", query, partial(people.parse_people, season=season), bulk=True)
+
+    async def roster(self, team_id: int, season: int) -> list[Player]:
+        """Return a club's 40-man roster, with each player's status."""
+        query: Query = {"season": season, "hydrate": "person", "fields": fields_of(people.Roster)}
+        parse = partial(people.parse_roster, team_id=team_id, season=season)
+        return await self._get(f"/v1/teams/{team_id}/roster/40Man", query, parse)
+
+    async def people(self, player_ids: Collection[int]) -> list[Player]:
+        """Look up players at any level. Their `level` is left for the caller to take from their club."""
+        return await self._people(player_ids, "currentTeam", people.People, people.parse_people)
+
+    async def search(self, name: str) -> list[Player]:
+        """Find players by name at any level, as `people` returns them."""
+        query: Query = {"names": name, "sportIds": _SPORT_IDS, "hydrate": "currentTeam", "limit": _SEARCH_RESULTS}
+        return await self._get("/v1/people/search", {**query, "fields": fields_of(people.People)}, people.parse_people)
+
+    async def schedule(
+        self, first: date, last: date, level: Level = Level.MAJORS, team_ids: Collection[int] = ()
+    ) -> list[Game]:
+        """Return the games listed from one baseball day to another, of all clubs or only some."""
+        query: dict[str, str | int] = {"sportId": level.value, "startDate": str(first), "endDate": str(last)}
+        if team_ids:
+            query["teamId"] = _joined(team_ids)
+        query["fields"] = fields_of(schedule.Schedule, schedule.Row)
+        parse = partial(schedule.parse_schedule, level=level)
+        return await self._get("/v1/schedule", query, parse, bulk=(last - first).days > 7)
+
+    async def season_lines(self, season: int, role: Role, level: Level = Level.MAJORS) -> lines.LeagueLines:
+        """Return everyone's line at one level."""
+        return await self._everyone({"stats": "season"}, season, role, level)
+
+    async def totals(self, season: Season, role: Role, through: date) -> list[GameLine]:
+        """Return every major leaguer's total from Opening Day through a day."""
+        query = {"stats": "byDateRange", "startDate": str(season.first_day), "endDate": str(through)}
+        found = await self._everyone(query, season.year, role, Level.MAJORS)
+        return [
+            GameLine(0, total.player_id, role, season.year, through, 0, total.line, team_id=total.team_id)
+            for total in found.lines
+        ]
+
+    async def careers(self, player_ids: Collection[int], *, minors: bool) -> list[SeasonLine]:
+        """Return players' lines by season, level and club, in the majors or in the minors."""
+        hydrate = f"stats(group=[hitting,pitching],type=[yearByYear]{',leagueListId=milb_all' if minors else ''})"
+        found = await self._people(player_ids, hydrate, lines.Careers, lines.parse_careers)
+        return [line for line in found if (line.level is not Level.MAJORS) == minors]
+
+    async def game_logs(self, player_ids: Collection[int], season: int) -> list[GameLine]:
+        """Return players' major-league games of one regular season, batting and pitching."""
+        hydrate = f"stats(group=[hitting,pitching],type=[gameLog],season={season})"
+        return await self._people(player_ids, hydrate, lines.Logs, partial(lines.parse_logs, season=season))
+
+    async def statcast(self, season: int) -> list[StatcastSeason]:
+        """Return each hitter's row of both of Savant's leaderboards, joined."""
+        query: Query = {"type": "batter", "year": season, "position": "", "team": "", "min": 1, "csv": "true"}
+        joined: dict[int, dict[str, float]] = defaultdict(dict)
+        for board in savant.LEADERBOARDS:
+            body = await self._savant.get(f"/leaderboard/{board}", query, self.timeout * _BULK_PATIENCE)
+            for player_id, measures in (await asyncio.to_thread(savant.parse_leaderboard, body)).items():
+                joined[player_id] |= measures
+        return [StatcastSeason(player_id, season, measures) for player_id, measures in joined.items()]
+
+    async def game(self, game_id: int, *, descriptions: bool = True) -> Snapshot:
+        """Read a game's feed. Its descriptions are much of its size, and only a post needs them."""
+        path, fields = f"/v1.1/game/{game_id}/feed/live", fields_of(feed.Feed)
+        query = {"fields": fields if descriptions else fields.replace(",description,", ",")}
+        try:
+            snapshot = await self._get(path, query, feed.parse)
+        except feed.MissingBoxScore:
+            # The box score is keyed by player id, which `fields` cannot name, and MLB does not promise to keep.
+            snapshot = await self._get(path, {}, feed.parse)
+        if snapshot.game.id != game_id:
+            raise FeedError(f"MLB sent game {snapshot.game.id} in place of {game_id}.")
+        return snapshot
+
+    async def _everyone(self, query: Query, season: int, role: Role, level: Level) -> lines.LeagueLines:
+        # By default MLB sends fifty qualified players.
+        query = {**query, "group": lines.GROUPS[role], "season": season, "sportId": level.value, "gameType": "R"}
+        query = {**query, "playerPool": "all", "limit": ROWS_PER_PAGE, "fields": fields_of(lines.Bulk)}
+        so_far = lines.BulkPage((), 0)
+        for _ in range(_MOST_PAGES):
+            page = await self._get("/v1/stats", {**query, "offset": len(so_far.rows)}, lines.parse_page, bulk=True)
+            so_far = lines.BulkPage(so_far.rows + page.rows, page.total)
+            if not page.rows or len(so_far.rows) >= page.total:
+                return await asyncio.to_thread(lines.league_lines, so_far.rows, role, season, level)
+        raise FeedError(f"MLB sent only {len(so_far.rows)} of {so_far.total} lines for {season}.")
+
+    async def _people(
+        self, player_ids: Collection[int], hydrate: str, shape: type, parse: Callable[[bytes], list[T]]
+    ) -> list[T]:
+        found: list[T] = []
+        for batch in batches(player_ids):
+            query = {"personIds": _joined(batch), "hydrate": hydrate, "fields": fields_of(shape)}
+            found += await self._get("/v1/people", query, parse, bulk=len(batch) > 1)
+        return found
+
+    async def _get(self, path: str, query: Query, parse: Callable[[bytes], T], *, bulk: bool = False) -> T:
+        body = await self._mlb.get(path, query, self.timeout * (_BULK_PATIENCE if bulk else 1))
+        return await asyncio.to_thread(parse, body) if len(body) > _PARSED_IN_A_THREAD_ABOVE else parse(body)
+
+
+def batches(player_ids: Iterable[int]) -> list[list[int]]:
+    """Split players into as many as one request takes."""
+    ordered = sorted(player_ids)
+    return [ordered[start : start + PEOPLE_PER_REQUEST] for start in range(0, len(ordered), PEOPLE_PER_REQUEST)]
+
+
+def _joined(ids: Iterable[int]) -> str:
+    return ",".join(map(str, sorted(ids)))
