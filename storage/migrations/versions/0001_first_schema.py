@@ -110,10 +110,13 @@ def upgrade() -> None:
         sa.Column("away_score", sa.Integer(), nullable=False),
         sa.Column("level", sa.Integer(), nullable=False),
         sa.Column("detail", sa.String(), nullable=False),
+        sa.Column("postponed_from", sa.Date(), nullable=True),
+        sa.Column("due_at", sa.Double(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_games")),
     )
     op.create_index(op.f("ix_games_away_id_day"), "games", ["away_id", "day"], unique=False)
     op.create_index(op.f("ix_games_day"), "games", ["day"], unique=False)
+    op.create_index(op.f("ix_games_due_at"), "games", ["due_at"], unique=False)
     op.create_index(op.f("ix_games_home_id_day"), "games", ["home_id", "day"], unique=False)
     op.create_table(
         "notes",
@@ -185,6 +188,7 @@ def upgrade() -> None:
         sa.Column("status", sa.String(), nullable=False),
         sa.Column("last_season", sa.Integer(), nullable=False),
         sa.Column("prominence", sa.Integer(), nullable=False),
+        sa.Column("career_day", sa.Date(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_players")),
     )
     op.create_table(
@@ -228,6 +232,15 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_priors_player_id"), "priors", ["player_id"], unique=False)
     op.create_index(op.f("ix_priors_user_id"), "priors", ["user_id"], unique=False)
+    op.create_table(
+        "readings",
+        sa.Column("game_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("stamp", sa.String(), nullable=False),
+        sa.Column("final_at", sa.Double(), nullable=True),
+        sa.Column("settled", sa.Boolean(), nullable=False),
+        sa.Column("plays", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("game_id", name=op.f("pk_readings")),
+    )
     op.create_table(
         "recorder_roles",
         sa.Column("scope_id", sa.BigInteger(), autoincrement=False, nullable=False),
