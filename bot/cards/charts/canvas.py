@@ -1,5 +1,8 @@
 """Turn a laid-out chart into a PNG with matplotlib's Agg renderer."""
 
+# matplotlib leaves this renderer unannotated.
+# mypy: allow-untyped-calls
+
 from functools import lru_cache
 from io import BytesIO
 
