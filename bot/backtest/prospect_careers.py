@@ -12,6 +12,7 @@ from core.prospects.parameters import MILESTONES, CareerModel
 from core.prospects.record import Signs
 
 _RIDGE = 5.0
+_BEFORE_WEIGHT = 0.3  # Of the odds before the record, against those after it.
 _FREE = (-3.0, 3.0)
 # Given the rest, wOBA tells next to nothing, so unconstrained its sign is chance. The floor keeps a good day good.
 _LEAST_WOBA_PULL = 0.05
@@ -78,6 +79,6 @@ def _loss(numbers: Floats, sample: Sample) -> float:
     edges = np.array([-np.inf, *guess.cuts, np.inf])
     low, high = edges[sample.reached], edges[sample.reached + 1]
     loss = _RIDGE * (guess.pull[1:] @ guess.pull[1:] + guess.per_rank**2 + guess.club[1] ** 2)
-    for mean, sd in ((centre, spread), (moved, spread * np.sqrt(1 - share))):
-        loss -= sample.weight @ np.log(ndtr((high - mean) / sd) - ndtr((low - mean) / sd) + 1e-12)
+    for weight, mean, sd in ((_BEFORE_WEIGHT, centre, spread), (1.0, moved, spread * np.sqrt(1 - share))):
+        loss -= weight * sample.weight @ np.log(ndtr((high - mean) / sd) - ndtr((low - mean) / sd) + 1e-12)
     return float(loss / sample.weight.sum())

@@ -18,7 +18,7 @@ from core.prospects.record import LADDER, Environment, Habits, Signs, read_recor
 from core.prospects.tiers import TIER_FLOORS, TIERS, Odds
 
 _YEARS_TO_JUDGE = 8  # After a list, until nearly all of its players have had their six years.
-_CLUB_LIST_WEIGHT = 0.5  # They far outnumber the top 100, who matter most.
+_CLUB_LIST_WEIGHT = {Role.HITTER: 1.0, Role.PITCHER: 0.5}  # Against a top-100 listing; by cross-validation.
 _FEWEST_LISTINGS = 100
 _LUCK_PA = 200
 
@@ -75,7 +75,7 @@ def _sample(role: Role, listings: pd.DataFrame, minors: pd.DataFrame, environmen
         signs=np.array([signs for signs, _ in records]),
         evidence=np.array([evidence for _, evidence in records]),
         reached=np.searchsorted(MILESTONES, listings.war.to_numpy()),
-        weight=np.where(outside, _CLUB_LIST_WEIGHT, 1.0),
+        weight=np.where(outside, _CLUB_LIST_WEIGHT[role], 1.0),
     )
 
 
@@ -96,10 +96,10 @@ def major_league_lines(data: Path) -> dict[Role, pd.DataFrame]:
     bat = history.read(data, "batting_seasons").query("AB > 0").fillna(0)
     arm = history.read(data, "pitching_seasons").query("IPOuts > 0")
     pa, nines = bat.AB + bat.BB + bat.HBP + bat.SF, arm.IPOuts / 27
-    bases = bat.H + bat["2B"] + 2 * bat["3B"] + 3 * bat.HR
+    reached, bases = bat.H + bat.BB + bat.HBP, bat.H + bat["2B"] + 2 * bat["3B"] + 3 * bat.HR
     tables = {
         Role.HITTER: history.batting_rates(
-            bat.assign(pa=pa, obp=(bat.H + bat.BB + bat.HBP) / pa, slg=bases / bat.AB, k_pct=bat.SO / pa, bb_pct=bat.BB / pa)
+            bat.assign(pa=pa, obp=reached / pa, slg=bases / bat.AB, k_pct=bat.SO / pa, bb_pct=bat.BB / pa)
         ),
         Role.PITCHER: history.pitching_rates(
             arm.assign(
