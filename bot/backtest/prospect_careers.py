@@ -11,7 +11,7 @@ from core.prospects.calibrated import record_share
 from core.prospects.parameters import MILESTONES, CareerModel
 from core.prospects.record import Signs
 
-_RIDGE = 5.0
+_RIDGE = 10.0
 _BEFORE_WEIGHT = 0.3  # Of the odds before the record, against those after it.
 _FREE = (-3.0, 3.0)
 # Given the rest, wOBA tells next to nothing, so unconstrained its sign is chance. The floor keeps a good day good.

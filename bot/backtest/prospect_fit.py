@@ -9,7 +9,7 @@ import pandas as pd
 from bot.backtest import prospect_history as history
 from bot.backtest.prospect_careers import Sample, fit_careers
 from core.errors import Refusal
-from core.outcomes import Role
+from core.outcomes import Floats, Role
 from core.people import Level
 from core.prospects.calibrated import rank_sign
 from core.prospects.classic import GROUP_ENDS, group_of
@@ -19,6 +19,7 @@ from core.prospects.tiers import TIER_FLOORS, TIERS, Odds
 
 _YEARS_TO_JUDGE = 8  # After a list, until nearly all of its players have had their six years.
 _CLUB_LIST_WEIGHT = {Role.HITTER: 1.0, Role.PITCHER: 0.5}  # Against a top-100 listing; by cross-validation.
+_HALF_LIFE = 8  # Years. Scouting and the game change, so older lists count for less.
 _FEWEST_LISTINGS = 100
 _LUCK_PA = 200
 
@@ -51,7 +52,8 @@ def fit_role(
     sample = _sample(role, listings, minors, environment)
     # The clubs' lists take in their top-100 players, so years that have them show every kind of prospect in proportion.
     whole = listings.year.isin(listings.year[listings["rank"].isna()]).to_numpy()
-    blind = sample._replace(rank=0 * sample.rank, club=0 * sample.club, weight=np.where(whole, 1.0, 1e-3))
+    weight = np.where(whole, 1.0, 1e-3) * _recency(listings)
+    blind = sample._replace(rank=0 * sample.rank, club=0 * sample.club, weight=weight)
     return RoleParameters(
         ranked=fit_careers(sample, role),
         unranked=fit_careers(blind, role),
@@ -75,8 +77,12 @@ def _sample(role: Role, listings: pd.DataFrame, minors: pd.DataFrame, environmen
         signs=np.array([signs for signs, _ in records]),
         evidence=np.array([evidence for _, evidence in records]),
         reached=np.searchsorted(MILESTONES, listings.war.to_numpy()),
-        weight=np.where(outside, _CLUB_LIST_WEIGHT[role], 1.0),
+        weight=np.where(outside, _CLUB_LIST_WEIGHT[role], 1.0) * _recency(listings),
     )
+
+
+def _recency(listings: pd.DataFrame) -> Floats:
+    return np.asarray(0.5 ** ((listings.year.max() - listings.year) / _HALF_LIFE))
 
 
 def _habits(sample: Sample) -> Habits:
