@@ -1,0 +1,1 @@
+"""Reading what fans type: beliefs, results, marks, dates, stats and names."""

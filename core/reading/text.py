@@ -1,0 +1,41 @@
+"""Typed text, made plain enough for the parsers."""
+
+import re
+import unicodedata
+
+from core.errors import Refusal
+
+NUMBER = r"(?:[0-9]{1,6}(?:\.[0-9]{1,12})?|\.[0-9]{1,12})(?![0-9])"
+_QUOTE_LENGTH = 40
+_PLAIN = str.maketrans(
+    {
+        **dict.fromkeys("‐‑‒–—―−", "-"),
+        **dict.fromkeys("‘’", "'"),
+        **dict.fromkeys('`"“”\u200b\u200c\u200d\ufeff', ""),
+        "\n": ",",
+        "⅓": " 1/3",  # Unicode's own folding would make 6⅓ into 61/3.
+        "⅔": " 2/3",
+        "½": ".5",
+    }
+)
+
+
+def tidy(text: str, *, limit: int, example: str) -> str:
+    """Return the text in lower case with plain dashes and single spaces. Refuse it if empty or past the limit."""
+    if len(text) > limit:
+        raise Refusal(f"That is longer than {limit} characters. Try {example}.")
+    plain = " ".join(unicodedata.normalize("NFKC", text.strip().translate(_PLAIN)).lower().split()).rstrip(".!? ")
+    if not plain:
+        raise Refusal(f"There is nothing to read there. Try {example}.")
+    return plain[: 2 * limit]  # Folding can turn one character into eighteen.
+
+
+def quote(text: str) -> str:
+    """Return somebody's text as a short code span, for a refusal."""
+    shown = " ".join("".join(c if c.isprintable() and c != "`" else " " for c in text[: 4 * _QUOTE_LENGTH]).split())
+    return f"`{shown[: _QUOTE_LENGTH - 1]}…`" if len(shown) > _QUOTE_LENGTH else f"`{shown or '?'}`"
+
+
+def without(words: str, text: str) -> str:
+    """Blank out each whole word that matches the pattern."""
+    return re.sub(rf"(?<![a-z])(?:{words})(?![a-z])", " ", text)

@@ -1,0 +1,132 @@
+import re
+
+import pytest
+
+from core.errors import Refusal
+from core.outcomes import Line, Outcome
+from core.reading.results import parse_results
+
+SPELLINGS = {
+    Outcome.HOME_RUN: "HR|homer|Home run!|hit a 2-run homer|grand slam|solo HR to left|walk-off homer|HR (12)|1 HR",
+    Outcome.SINGLE: "1B|single|base hit|RBI single|two-out single to right|S7|infield single",
+    Outcome.DOUBLE: "2B|doubled|2 RBI double|ground-rule double",
+    Outcome.TRIPLE: "3b|triple",
+    Outcome.STRIKEOUT: "K|SO|strikeout|struck out looking|ꓘ|strike out|Kc",
+    Outcome.WALK: "BB|walk|walked|W|walk, SB",
+    Outcome.INTENTIONAL_WALK: "IBB|intentional walk",
+    Outcome.HIT_BY_PITCH: "HBP|hit by pitch",
+    Outcome.OUT: "out|6-3|F8|L7|P4|3U|G1-3|4-6-3|6-4-3 DP|GIDP|double play|E6|FC|fielder's choice|6-3 groundout|"
+    "fly out to center|reached on an error|popup|grounded out to 2B|F-8",
+    Outcome.SAC_FLY: "SF|sac fly|SF8",
+    Outcome.SAC_BUNT: "SH|sac bunt",
+    Outcome.INTERFERENCE: "CI|catcher's interference",
+}
+OPENING_DAY = Line(so=1, single=1, hr=2, out=1)
+SEASON = Line(so=51, bb=38, single=79, double=19, triple=1, hr=12, out=219, hbp=2, sf=4)
+
+
+@pytest.mark.parametrize(("outcome", "text"), [(o, t) for o, texts in SPELLINGS.items() for t in texts.split("|")])
+def test_one_outcome(outcome, text):
+    assert parse_results(text) == (Line.of([outcome]), (outcome,), False, ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "HR, out, HR, 1B, K",
+        "hr out hr 1b k",
+        "homer; 1-3; homer; single; strikeout",
+        "HR/F8/HR/1B/K",
+        "HR\n6-3\nHR\n1B\nK",
+        "a homer, then a groundout, another homer, a single and a strikeout",
+    ],
+)
+def test_a_game_keeps_its_order(text):
+    order = (Outcome.HOME_RUN, Outcome.OUT, Outcome.HOME_RUN, Outcome.SINGLE, Outcome.STRIKEOUT)
+    assert parse_results(text) == (OPENING_DAY, order, False, ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3-for-5, 2 HR, 1 K",
+        "3 for 5 with two homers and a strikeout",
+        "3/5 2HR K",
+        "3-5, 2 HR, K, 2 RBI, 2 R, SB",
+        "3-5 | 2 HR, K",
+        "5 AB, 3 H, 2 HR, 1 SO",
+        "AB: 5 H: 3 HR: 2 K: 1",
+        "went 3-for-5 (HR, HR, K)",
+        "2 HR, 1B, K, out",
+        "5 PA, 2 HR, 1 1B, 1 K",
+        "3-for-5, HR x2, K",
+    ],
+)
+def test_a_box_score_line_has_no_order(text):
+    assert parse_results(text) == (OPENING_DAY, (), False, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("0-4", Line(out=4)),
+        ("0-for-0, 2 BB", Line(bb=2)),
+        ("1-for-3, BB, IBB, SF", Line(ibb=1, single=1, out=2, sf=1)),
+        ("1-for-3, 4 PA", Line(bb=1, single=1, out=2)),
+        ("6 IP, 5 H, 2 BB, 8 K, 1 HR", Line(so=8, bb=2, single=4, hr=1, out=10, outs_recorded=18)),
+        ("W, 6.1 IP, 5 H, 2 ER, 0 BB, 8 K, 98 pitches", Line(so=8, single=5, out=11, outs_recorded=19)),
+        ("6⅔ innings, 8 Ks, 3 hits, 24 BF", Line(so=8, single=3, out=13, outs_recorded=20)),
+        ("1/3 IP, 2 H", Line(single=2, out=1, outs_recorded=1)),
+        ("1 IP, 4 K", Line(so=4, outs_recorded=3)),
+    ],
+)
+def test_game_lines(text, line):
+    assert parse_results(text) == (line, (), False, ())
+
+
+def test_season_totals():
+    assert parse_results("111-for-381, 19 2B, 1 3B, 12 HR, 38 BB, 51 K, 2 HBP, 425 PA") == (SEASON, (), True, ())
+    assert parse_results("season: 2-for-8").is_totals
+    pitching = parse_results("180 IP, 150 H, 50 BB, 200 K, 20 HR, 30 GS")
+    assert (pitching.is_totals, pitching.line.pa, pitching.line.starts) == (True, 720, 30)
+
+
+def test_partial_totals_keep_what_was_typed_and_name_what_was_not():
+    results = parse_results("425 PA, 12 HR")
+    assert (results.line.pa, results.line.hr) == (425, 12)
+    assert 0.22 < results.line.hits / results.line.ab < 0.27
+    assert results.estimated == ("other hits", "strikeouts", "walks")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "banana",
+        "1-3",
+        "2-4, HR",
+        "5-for-3",
+        "1-for-4, 2 HR",
+        "3-for-4, 2 K",
+        "12 HR",
+        "2 RBI",
+        "hit",
+        "8",
+        "1.5 HR",
+        "6.5 IP",
+        "1 IP, 9 K",
+        "2-for-4, 1-for-3",
+        "9999 PA",
+        "K " * 61,
+        "K" * 600,
+        "3 PA, 1-for-4",
+        "season: 2 HR",
+        "180 IP, 200 K",
+        "-1 HR",
+        "0-for-0",
+    ],
+)
+def test_refuses_with_an_example_that_works(text):
+    with pytest.raises(Refusal) as refusal:
+        parse_results(text)
+    assert parse_results(re.findall("`(.+?)`", str(refusal.value))[-1]).line.pa
