@@ -94,6 +94,12 @@ class Belief:
     def updated(self, line: Line) -> "Belief":
         return replace(self, log_weights=bayes(self.log_weights, self.log_likelihood(line.counts))[0])
 
+    def given(self, hump: int) -> "Belief":
+        """Return the belief if one scenario or curve were known to be the true one."""
+        chosen = self.hump_of == hump
+        log_weights, _ = bayes(self.log_weights[chosen], 0.0)
+        return Belief(self.stat, self.values[chosen], log_weights, self.mixes[chosen], self.hump_of[chosen] * 0)
+
     @property
     def weights(self) -> Floats:
         return np.exp(self.log_weights)
@@ -124,6 +130,14 @@ class Belief:
             below = weights.cumsum() - (weights / 2 if len(nodes) > 1 else 0)
             chance += np.interp(values, nodes, below, left=0, right=weights.sum())
         return chance
+
+    def density(self, values: Floats) -> Floats:
+        """Return the height of a smooth belief at each of `values`."""
+        height = np.zeros_like(values)
+        for hump in range(self.hump_of[-1] + 1):
+            nodes, weights = self.values[self.hump_of == hump], self.weights[self.hump_of == hump]
+            height += np.interp(values, nodes, weights / np.maximum(np.gradient(nodes), 1e-15), left=0, right=0)
+        return height
 
     def quantiles(self, levels: Sequence[float]) -> Floats:
         nodes = np.sort(self.values)

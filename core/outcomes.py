@@ -58,6 +58,8 @@ class Line(NamedTuple):
     outs_recorded: int = 0  # Three times a pitcher's innings.
     games: int = 0
     starts: int = 0  # Games started as the pitcher.
+    ground_outs: int = 0  # With `air_outs`, MLB's split of out + sf + sh. Both are zero where unknown.
+    air_outs: int = 0
 
     @classmethod
     def of(cls, outcomes: Iterable[Outcome]) -> "Line":

@@ -8,9 +8,9 @@ import numpy as np
 from msgspec import Struct
 
 from core.belief import Belief, Hump
-from core.guesses import Guess
+from core.guesses import Guess, to_humps
 from core.ledger import Piece, later_part, season_line
-from core.outcomes import Line
+from core.outcomes import Floats, Line
 from core.projection import PlayingTime, Projection
 from core.stats import STATS, Stat
 
@@ -34,6 +34,23 @@ class Terms(Struct, frozen=True):
     expected_pa: float
     season_pa: int | None = None
     preseason: bool = False  # Updated on the whole season, whenever it was saved.
+
+
+def state_terms(
+    stat: Stat,
+    guesses: Sequence[Guess],
+    mix: Floats,
+    banked: Line,
+    expected_pa: float,
+    season_pa: int | None = None,
+    *,
+    preseason: bool = False,
+) -> Terms:
+    """Fix the guesses' meaning. A count is a final total or, with `season_pa`, talent per season of that length."""
+    count = (stat.of(banked) or 0.0) if stat.is_count and not season_pa else 0.0
+    expected_pa = season_pa or expected_pa
+    humps = to_humps(stat, guesses, banked=count, expected_pa=expected_pa)
+    return Terms(tuple(guesses), humps, tuple(mix.round(6).tolist()), count, expected_pa, season_pa, preseason)
 
 
 class Prior(Struct, frozen=True):

@@ -51,6 +51,11 @@ class Stat:
         return self.style is Style.COUNT
 
     @cached_property
+    def is_yes_or_no(self) -> bool:
+        """Whether the stat is successes over tries, so that its likelihood is binomial."""
+        return len(self.ratios) == 1 and set(self.ratios[0].above) == {0, 1}
+
+    @cached_property
     def involves(self) -> Floats:
         """1 for each outcome that the stat takes notice of, else 0."""
         return np.any([(ratio.above != 0) | (ratio.below != 0) for ratio in self.ratios], axis=0).astype(np.float64)

@@ -23,12 +23,6 @@ async def remove_entry(connection: AsyncConnection, entry: Entry) -> None:
     await connection.execute(delete(entries).where(entries.c.scope_id == entry.scope_id, entries.c.id == entry.id))
 
 
-async def count_entry(connection: AsyncConnection, entry: Entry) -> None:
-    """Count an entry that was held, as its author has now described it."""
-    chosen = update(entries).where(entries.c.scope_id == entry.scope_id, entries.c.id == entry.id)
-    await connection.execute(chosen.values(_values(entry) | {"counted": True}))
-
-
 async def find_entry(connection: AsyncConnection, scope_id: int, entry_id: int, *, counted: bool) -> Entry | None:
     query = select(entries).where(entries.c.scope_id == scope_id, entries.c.id == entry_id)
     row = (await connection.execute(query.where(entries.c.counted == counted))).first()

@@ -60,16 +60,16 @@ async def priors_on_player(
 
 
 async def priors_of_user(
-    connection: AsyncConnection, user_id: int, season: int, scope_id: int = 0, offset: int = 0, limit: int | None = None
+    connection: AsyncConnection, user_id: int, *seasons: int, scope_id: int = 0, offset: int = 0, limit: int | None = None
 ) -> list[tuple[Prior, bool]]:
     """Return a user's priors, newest first, each with whether it is shared in the server."""
-    query = select(priors, _is_shared()).where(_CURRENT, priors.c.user_id == user_id, priors.c.season == season)
+    query = select(priors, _is_shared()).where(_CURRENT, priors.c.user_id == user_id, priors.c.season.in_(seasons))
     rows = await connection.execute(query.order_by(priors.c.id.desc()).offset(offset).limit(limit), {"scope": scope_id})
     return [(_prior(row), row.shared) for row in rows]
 
 
-async def count_priors(connection: AsyncConnection, user_id: int, season: int) -> int:
-    query = select(func.count()).where(_CURRENT, priors.c.user_id == user_id, priors.c.season == season)
+async def count_priors(connection: AsyncConnection, user_id: int, *seasons: int) -> int:
+    query = select(func.count()).where(_CURRENT, priors.c.user_id == user_id, priors.c.season.in_(seasons))
     return await connection.scalar(query) or 0
 
 

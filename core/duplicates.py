@@ -1,0 +1,34 @@
+"""Telling a new play from one that is already on the record."""
+
+from collections.abc import Sequence
+
+from core.ledger import Entry, Reach, covers
+from core.outcomes import Line, Outcome
+
+# Outs are so common that a second one is only suspect straight after the first.
+_SAME_OUT_SECONDS = 600
+
+
+def doubted_by(entry: Entry, earlier: Sequence[Entry]) -> Entry | None:
+    """Return an earlier entry for the same game that this one may repeat, or would wipe out."""
+    game = [
+        other
+        for other in earlier
+        if (other.day, other.number) == (entry.day, entry.number) and other.reach is not Reach.TOTALS
+    ]
+    if entry.reach is Reach.GAME:
+        # A box score that includes all that was typed only brings the game up to date.
+        whole = max((index for index, other in enumerate(game) if other.reach is Reach.GAME), default=0)
+        typed = Line.total(other.line for other in game[whole:])
+        return game[-1] if game and (not covers(entry.line, typed) or entry.line.pa == typed.pa) else None
+    if entry.reach is Reach.PLAYS:
+        return next((other for other in reversed(game) if _may_repeat(entry, other)), None)
+    return None
+
+
+def _may_repeat(entry: Entry, other: Entry) -> bool:
+    if other.user_id == entry.user_id:
+        return len(entry.outcomes) > 1 and entry.outcomes == other.outcomes
+    both = {outcome for outcome in entry.outcomes if other.line[outcome]}
+    just_now = entry.entered_at - other.entered_at < _SAME_OUT_SECONDS
+    return bool(both if just_now or len(entry.outcomes) > 1 else both - {Outcome.OUT})
