@@ -50,6 +50,8 @@ def upgrade() -> None:
         sa.Column("outs_recorded", sa.Integer(), nullable=False),
         sa.Column("games", sa.Integer(), nullable=False),
         sa.Column("starts", sa.Integer(), nullable=False),
+        sa.Column("ground_outs", sa.Integer(), nullable=False),
+        sa.Column("air_outs", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_entries")),
         sqlite_autoincrement=True,
     )
@@ -89,6 +91,8 @@ def upgrade() -> None:
         sa.Column("outs_recorded", sa.Integer(), nullable=False),
         sa.Column("games", sa.Integer(), nullable=False),
         sa.Column("starts", sa.Integer(), nullable=False),
+        sa.Column("ground_outs", sa.Integer(), nullable=False),
+        sa.Column("air_outs", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("player_id", "season", "role", "game_id", name=op.f("pk_game_lines")),
     )
     op.create_index(op.f("ix_game_lines_game_id"), "game_lines", ["game_id"], unique=False)
@@ -269,6 +273,8 @@ def upgrade() -> None:
         sa.Column("outs_recorded", sa.Integer(), nullable=False),
         sa.Column("games", sa.Integer(), nullable=False),
         sa.Column("starts", sa.Integer(), nullable=False),
+        sa.Column("ground_outs", sa.Integer(), nullable=False),
+        sa.Column("air_outs", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("player_id", "role", "season", "level", "team_id", name=op.f("pk_season_lines")),
     )
     op.create_index(op.f("ix_season_lines_season_level"), "season_lines", ["season", "level"], unique=False)
