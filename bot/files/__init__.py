@@ -1,0 +1,1 @@
+"""Projection files and exported priors: bytes in, rows out, and back."""

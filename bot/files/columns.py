@@ -1,0 +1,99 @@
+"""What publishers and fans call each column."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from core.errors import Refusal
+from core.reading.stats import parse_stat
+
+# FanGraphs', Lahman's and PECOTA's own ids are left out: only an id that is named as MLB's can be trusted.
+_LABELS = {
+    "name": "name player playername fullname names players batter hitter pitcher playerfullname",
+    "plain_name": "nameascii",
+    "first": "first firstname namefirst fname",
+    "last": "last lastname namelast lname surname",
+    "mlbam_id": "mlbamid mlbam mlbid mlbcode xmlbamid keymlbam mlbplayerid idmlbam",
+    "team": "team tm club org teamname teamabbr mlbteam teamid",
+    "season": "season year",
+    "percentile": "percentile",
+    "split": "split",
+    "stat": "stat statistic category metric",
+    "belief": "belief prior guess prediction projection value",
+    "preseason": "preseason",
+    "season_pa": "seasonpa",
+    "saved": "savedat",
+}
+_FIGURES = {
+    "pa": "pa tpa plateappearances",
+    "ab": "ab atbats",
+    "h": "h hits ha",
+    "hr": "hr hrs homeruns homers hra",
+    "bb": "bb walks",
+    "so": "so k ks strikeouts",
+    "hbp": "hbp hp",
+    "sf": "sf",
+    "sh": "sh",
+    "rbi": "rbi rbis",
+    "avg": "avg ave ba average battingaverage",
+    "obp": "obp",
+    "slg": "slg",
+    "ops": "ops",
+    "woba": "woba",
+    "k_rate": "k% so% k. kpct sopct kpercent krate",
+    "bb_rate": "bb% bb. bbpct bbpercent bbrate",
+    "ip": "ip innings",
+    "bf": "bf tbf bfp battersfaced",
+    "gs": "gs",
+    "era": "era",
+    "whip": "whip",
+    "fip": "fip",
+    "k9": "k/9 so/9 k9 so9 k.9",
+    "bb9": "bb/9 bb9 bb.9",
+    "hr9": "hr/9 hr9 hr.9",
+}
+_PROJECTED = frozenset(_FIGURES) - {"rbi", "gs", "era", "whip", "sf", "sh", "hbp"}
+
+
+class Header(NamedTuple):
+    """Where each column is. A sheet of hitters and pitchers side by side can have a name twice."""
+
+    labels: dict[str, list[int]]
+    figures: list[tuple[str, int]]
+    width: int
+    is_data: bool = False  # A fan's three columns need no header, so the row that showed the layout is a belief.
+
+    @property
+    def has_beliefs(self) -> bool:
+        return "stat" in self.labels and "belief" in self.labels
+
+
+@cache
+def _columns() -> dict[str, str]:
+    known = {alias: column for column, aliases in (_LABELS | _FIGURES).items() for alias in aliases.split()}
+    # Marcel writes mHR, and fans write "Proj HR".
+    figures = {alias: column for alias, column in known.items() if column in _FIGURES}
+    return {start + alias: column for start in ("m", "proj", "projected") for alias, column in figures.items()} | known
+
+
+def find_header(cells: Sequence[str]) -> Header | None:
+    """Return the layout that this row announces, if it names a player column and something to believe."""
+    labels: dict[str, list[int]] = {}
+    figures = []
+    for place, cell in enumerate(cells):
+        column = _columns().get(re.sub(r"[\s_\ufeff*'\"-]|\.(?=[a-z])", "", cell[:40].casefold()))
+        if column in _FIGURES:
+            figures.append((column, place))
+        elif column:
+            labels.setdefault(column, []).append(place)
+    header = Header(labels, figures, len(cells))
+    has_player = labels.keys() & {"name", "plain_name", "mlbam_id"} or labels.keys() >= {"first", "last"}
+    if has_player and (header.has_beliefs or any(column in _PROJECTED for column, _ in figures)):
+        return header
+    if len(cells) >= 3 and re.search(r"[^\W\d]", cells[0]) and re.search(r"[0-9]", cells[2]) and not figures[1:]:
+        with suppress(Refusal):
+            parse_stat(cells[1])
+            return Header({"name": [0], "stat": [1], "belief": [2]}, [], 3, is_data=True)
+    return None

@@ -1,0 +1,131 @@
+"""A projection row's numbers, turned into the stats that the bot projects."""
+
+import re
+from typing import NamedTuple
+
+from core.errors import Refusal
+from core.outcomes import Outcome, Role
+from core.projection import MAX_PA
+from core.reading.text import quote
+from core.stats import STATS
+
+BATTERS_PER_INNING = 4.27
+_OUTS_PER_INNING = 2.86  # Made by batters. Runners make the rest.
+_AT_BAT_SHARE = 0.89
+_HIT_BATTER_SHARE = 0.01
+_SACRIFICE_SHARE = 0.009
+_LARGEST_FRACTION = 0.7  # No projected rate is above 70% or below 0.7%.
+_BLANKS = frozenset(("", "-", "--", "---", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none", "\\n", "#div/0!"))
+_AVERAGES = ("avg", "obp", "slg", "ops", "woba")
+_RATES = ("k_rate", "bb_rate")
+_PITCHING = ("ip", "bf", "era", "whip", "fip", "k9")
+
+
+class Figures(NamedTuple):
+    role: Role
+    pa: float | None  # Plate appearances or batters faced, where the file gives them.
+    playing_time: float | None  # The same, or else worked out from at-bats or innings.
+    values: dict[str, float]  # By stat key: totals for counts, otherwise rates.
+    is_reliever: bool = False
+
+
+def is_blank(cell: str) -> bool:
+    return cell.strip().casefold() in _BLANKS
+
+
+def read_figure(column: str, cell: str) -> float | None:
+    """Read one cell. No figure here reaches a thousand with decimals, so a comma is always a decimal point."""
+    try:
+        number = float(cell.replace(",", ".").strip().lstrip("'").rstrip("%"))
+    except ValueError:
+        number = float("nan")
+    if number != number and is_blank(cell):
+        return None
+    if column in ("era", "whip", "rbi", "gs"):  # Fans overwrite some of these with scores of their own.
+        return number if number >= 0 else 0.0
+    if not 0 <= number < 10_000 or "_" in cell or ("%" in cell and column not in (*_RATES, *_AVERAGES)):
+        raise Refusal(f"{quote(cell)} is not a possible {column.replace('_rate', '%').upper()}")
+    if "%" in cell and 0 < number <= _LARGEST_FRACTION:
+        raise Refusal(f"{quote(cell)} could be a fraction or a percentage; drop the sign or move the point")
+    if "%" in cell or (column in _RATES and number > _LARGEST_FRACTION):
+        return number / 100
+    if column in _AVERAGES and number >= 100:
+        return number / 1000
+    if column in ("pa", "bf", "ab") and re.fullmatch(r"1,[0-9]{3}", cell.strip()):
+        raise Refusal(f"{quote(cell)} could be a thousand or one; write it without the comma")
+    return number
+
+
+def work_out(row: dict[str, float]) -> Figures:
+    """Derive every stat that the row's columns allow."""
+    pitches = any(row.get(column) for column in _PITCHING)
+    bats = bool(row.get("rbi")) if pitches else True  # A pitchers' sheet may have PA and AVG against, but never RBI.
+    if bats and pitches and not (row.get("ab") and abs(row.get("h", 0) / row["ab"] - row.get("avg", 1)) < 0.01):
+        raise Refusal("he both bats and pitches, and I can't tell whose the shared columns are")
+    figures = _hitter(row) if bats else _pitcher(row)
+    turns = figures.playing_time
+    if turns is not None and turns > 1.2 * MAX_PA:
+        raise Refusal("more playing time than a season has")
+    for key, value in figures.values.items():
+        stat = STATS[key]
+        if value > ((turns or MAX_PA) + 1 if stat.is_count else stat.ceiling):
+            raise Refusal(f"{value:g} is not a possible figure for {stat.noun}")
+    if row.get("hr", 0) > row.get("h", MAX_PA) + 1 or row.get("ab", 0) > row.get("pa", 2 * MAX_PA) + 1:
+        raise Refusal("the numbers don't add up; are the columns shifted?")
+    return figures
+
+
+def _hitter(row: dict[str, float]) -> Figures:
+    turns, at_bats = row.get("pa"), row.get("ab")
+    if turns is None and at_bats is not None:
+        turns = at_bats / _AT_BAT_SHARE
+        if "bb" in row:
+            sacrifices = row.get("sf", _SACRIFICE_SHARE * turns) + row.get("sh", 0)
+            turns = at_bats + row["bb"] + row.get("hbp", _HIT_BATTER_SHARE * turns) + sacrifices
+    values = {"hr": row.get("hr"), "hits": row.get("h"), **{key: row.get(key) for key in _AVERAGES}}
+    if at_bats and "h" in row and "avg" not in row:
+        values["avg"] = row["h"] / at_bats
+    if at_bats and "avg" in row and "h" not in row:
+        values["hits"] = row["avg"] * at_bats
+    if "obp" in row and "slg" in row and "ops" not in row:
+        values["ops"] = row["obp"] + row["slg"]
+    values |= {"k": _rate(row, "k_rate", "so", turns), "bb": _rate(row, "bb_rate", "bb", turns)}
+    return Figures(Role.HITTER, row.get("pa"), turns, _known(values))
+
+
+def _pitcher(row: dict[str, float]) -> Figures:
+    innings, faced = row.get("ip"), row.get("bf", row.get("pa"))
+    turns = faced
+    if innings is not None:
+        per_nine = {"so": "k9", "bb": "bb9", "hr": "hr9"}
+        row = {count: row[rate] * innings / 9 for count, rate in per_nine.items() if rate in row} | row
+        if faced is None and "h" in row and "bb" in row:
+            turns = _OUTS_PER_INNING * innings + row["h"] + row["bb"] + row.get("hbp", _hit_batters(innings))
+        elif faced is None:
+            turns = BATTERS_PER_INNING * innings
+    fip = row.get("fip")
+    if fip is None and innings and all(count in row for count in ("so", "bb", "hr")):
+        weights = STATS["fip"].ratios[0].above
+        free_passes = row["bb"] + row.get("hbp", _hit_batters(innings))
+        counts = {Outcome.HOME_RUN: row["hr"], Outcome.WALK: free_passes, Outcome.STRIKEOUT: row["so"]}
+        fip = STATS["fip"].offset + sum(float(weights[outcome]) * count for outcome, count in counts.items()) / innings
+    values = {
+        "fip": fip,
+        "p_so": row.get("so"),
+        "p_k": _rate(row, "k_rate", "so", turns),
+        "p_bb": _rate(row, "bb_rate", "bb", turns),
+        "p_hr": row.get("hr"),
+    }
+    return Figures(Role.PITCHER, faced, turns, _known(values), is_reliever=row.get("gs") == 0)
+
+
+def _hit_batters(innings: float) -> float:
+    return _HIT_BATTER_SHARE * BATTERS_PER_INNING * innings
+
+
+def _rate(row: dict[str, float], rate: str, count: str, turns: float | None) -> float | None:
+    return row.get(rate, row[count] / turns if turns and count in row else None)
+
+
+def _known(values: dict[str, float | None]) -> dict[str, float]:
+    return {key: value for key, value in values.items() if value is not None and value >= 0}
