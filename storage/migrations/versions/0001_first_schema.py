@@ -9,6 +9,26 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "chases",
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("stat", sa.String(), nullable=False),
+        sa.Column("threshold", sa.Double(), nullable=False),
+        sa.Column("at_least", sa.Boolean(), nullable=False),
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("parent_id", sa.BigInteger(), nullable=False),
+        sa.Column("opening", sa.Double(), nullable=False),
+        sa.Column("told", sa.Double(), nullable=False),
+        sa.Column("judged", sa.String(), nullable=False),
+        sa.Column("settled_on", sa.Date(), nullable=True),
+        sa.PrimaryKeyConstraint(
+            "channel_id", "season", "player_id", "stat", "threshold", "at_least", name=op.f("pk_chases")
+        ),
+    )
+    op.create_index(op.f("ix_chases_player_id"), "chases", ["player_id"], unique=False)
+    op.create_index(op.f("ix_chases_scope_id"), "chases", ["scope_id"], unique=False)
+    op.create_table(
         "custom_players",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("scope_id", sa.BigInteger(), nullable=False),
@@ -309,3 +329,14 @@ def upgrade() -> None:
         sa.Column("level", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_teams")),
     )
+    op.create_table(
+        "weekly_movers",
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("team_id", sa.Integer(), nullable=False),
+        sa.Column("stat", sa.String(), nullable=False),
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("due_on", sa.Date(), nullable=False),
+        sa.PrimaryKeyConstraint("channel_id", "team_id", "stat", name=op.f("pk_weekly_movers")),
+    )
+    op.create_index(op.f("ix_weekly_movers_due_on"), "weekly_movers", ["due_on"], unique=False)
+    op.create_index(op.f("ix_weekly_movers_scope_id"), "weekly_movers", ["scope_id"], unique=False)
