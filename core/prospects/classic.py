@@ -69,6 +69,11 @@ def woba_of(war: float, pa: float) -> float:
     return LEAGUE_WOBA + (war / pa - _REPLACEMENT_WINS_PER_PA) * _RUNS_PER_WIN * _WOBA_PER_RUN
 
 
+def as_hitter(role: Role, woba: float) -> float:
+    """Mirror a pitcher's wOBA allowed about the league's, giving that of a hitter worth as much. Twice undoes it."""
+    return 2 * LEAGUE_WOBA - woba if role is Role.PITCHER else woba
+
+
 def translation(role: Role, level: Level, season: int, parameters: ProspectParameters) -> float:
     """Return what a minor-league wOBA is multiplied by to give its major-league equivalent."""
     usual = averages_at(parameters.environment, level, season).woba
@@ -119,7 +124,7 @@ def _performance(
         total += stint.pa * stint.woba * translation(role, stint.level, stint.season, parameters)
     woba = total / pa
     if role is Role.PITCHER:
-        return pa, woba, float(war_of(2 * LEAGUE_WOBA - woba, pa))
+        return pa, woba, float(war_of(as_hitter(role, woba), pa))
     runs = extras.fielding_runs + POSITION_RUNS.get(extras.position or "", 0.0) * pa / SEASON_PA
     return pa, woba, float(war_of(woba, pa)) + runs / _RUNS_PER_WIN
 

@@ -1,0 +1,161 @@
+"""A prospect's ranking, grade and line, as a fan types them."""
+
+import re
+from datetime import date
+
+from msgspec import Struct
+
+from core.errors import Refusal
+from core.outcomes import Role
+from core.people import Level
+from core.prospects import classic
+from core.prospects.parameters import ProspectParameters
+from core.prospects.prospect import GRADE_WAR, Opinion
+from core.prospects.record import Stint
+from core.reading.stats import parse_value
+from core.reading.text import NUMBER, quote, tidy, without
+from core.stats import STATS
+
+WORST_RANK = 500
+MAX_RANKS = 10
+MAX_RECORD_PA = 5_000
+AGES = (15, 40)
+MAX_PACKAGE = 6
+_MOST_RUNS_PER_PA = 0.2
+_WAR_PER_PA = (-0.02, 0.04)
+_FIRST_MONTH = 4  # Of the minor-league season.
+_LEVELS = {
+    Level.TRIPLE_A: ("aaa", "triplea", "3a"),
+    Level.DOUBLE_A: ("aa", "doublea", "2a"),
+    Level.HIGH_A: ("a+", "higha", "hia", "advanceda"),
+    Level.SINGLE_A: ("a", "singlea", "lowa", "loa"),
+    Level.SHORT_A: ("a-", "shorta", "shortseason", "shortseasona"),
+    Level.ROOKIE: ("r", "rk", "rok", "rookie", "rookieball", "complex", "cpx", "acl", "fcl", "dsl"),
+}
+_PACKAGE_EXAMPLE = "`Kevin McGonigle #2, Jonah Tong 55 FV` or `#22 hitter, 50 FV pitcher`"
+
+
+class TypedLine(Struct, frozen=True):
+    """Without a level, the wOBA or WAR is a major-league equivalent already."""
+
+    level: str | None = None
+    pa: int | None = None
+    woba: str | None = None
+    war: float | None = None
+    strikeouts: str | None = None
+    walks: str | None = None
+
+    def __bool__(self) -> bool:
+        return self != TypedLine()
+
+
+class Piece(Struct, frozen=True):
+    """One prospect in a trade. With no name he is any hitter or pitcher of that standing."""
+
+    name: str
+    opinion: Opinion
+    role: Role | None
+
+
+def read_opinion(ranks: str | None, grade: str | None) -> Opinion:
+    return Opinion(() if ranks is None else _read_ranks(ranks), None if grade is None else _read_grade(grade))
+
+
+def _read_ranks(text: str) -> tuple[int, ...]:
+    plain = tidy(text, limit=100, example="`22`")
+    words = re.sub(r"[#,;/&]|\band\b|\bno\.?|(?<=[0-9])(?:st|nd|rd|th)", " ", plain).split()
+    if not (0 < len(words) <= MAX_RANKS and all(re.fullmatch("[0-9]+", w) and 0 < int(w) <= WORST_RANK for w in words)):
+        raise Refusal(
+            f"I can't use {quote(text)}. A rank is his place among all prospects, from 1 (the best) to {WORST_RANK}. "
+            f"Try `22`, or up to {MAX_RANKS} to average: `31, 14, 22`."
+        )
+    return tuple(map(int, words))
+
+
+def _read_grade(text: str) -> str:
+    grade = re.sub("fv| ", "", tidy(text, limit=20, example="`55`"))
+    if grade not in GRADE_WAR and grade not in ("75", "80"):
+        raise Refusal(f"{quote(text)} is not a future value grade that I know. Try one of {', '.join(GRADE_WAR)}.")
+    return grade if grade in GRADE_WAR else "70"
+
+
+def read_age(age: float | None) -> float | None:
+    if age is not None and not AGES[0] <= age <= AGES[1]:
+        raise Refusal(f"A prospect's age is from {AGES[0]} to {AGES[1]}. Try `21`.")
+    return age
+
+
+def read_level(text: str) -> Level:
+    word = re.sub(r"[ _]|-(?!$)", "", tidy(text, limit=30, example="`AA`"))
+    for level, spellings in _LEVELS.items():
+        if word in spellings:
+            return level
+    raise Refusal(f"I don't know the minor-league level {quote(text)}. Try `AAA`, `AA`, `A+`, `A`, `A-` or `Rookie`.")
+
+
+def read_extras(fielding_runs: float | None, position: str | None, level_weights: bool, pa: float) -> classic.Extras:
+    if position is not None and (position := position.strip().upper()) not in classic.POSITION_RUNS:
+        raise Refusal(f"I don't know the position {quote(position)}. Try one of {', '.join(classic.POSITION_RUNS)}.")
+    if fielding_runs and not abs(fielding_runs) <= _MOST_RUNS_PER_PA * pa:
+        raise Refusal(f"Nobody fields {fielding_runs:g} runs from average in {pa:,.0f} PA. Try `5` in `600`.")
+    return classic.Extras(fielding_runs or 0.0, position, level_weights)
+
+
+def read_line(typed: TypedLine, role: Role, today: date, parameters: ProspectParameters) -> Stint:
+    """Read a line, which is taken to be from the latest season."""
+    level = None if typed.level is None else read_level(typed.level)
+    woba, strikeouts, walks = _rate(typed.woba, "woba"), _rate(typed.strikeouts, "k_pct"), _rate(typed.walks, "bb_pct")
+    if typed.pa is None or (woba, typed.war, strikeouts, walks) == (None,) * 4:
+        raise Refusal(
+            f"His line is missing {'its plate appearances' if typed.pa is None else 'how he did'}. "
+            "Give pa with woba or with strikeout and walk rates, such as level `AA`, pa `450` and woba `.370`."
+        )
+    if not 0 < typed.pa <= MAX_RECORD_PA:
+        raise Refusal(f"A line has from 1 to {MAX_RECORD_PA:,} plate appearances. Try `450`.")
+    if (strikeouts or 0) + (walks or 0) > 1:
+        raise Refusal("His strikeout and walk rates add up to over 100%. Try `22%` and `9%`.")
+    if level is None and (strikeouts or walks):
+        raise Refusal("Strikeout and walk rates need the level where he had them, such as `AA`.")
+    season = today.year - (today.month < _FIRST_MONTH)
+    equivalent = woba if level is None else None
+    if typed.war is not None:
+        if woba is not None or not _WAR_PER_PA[0] <= typed.war / typed.pa <= _WAR_PER_PA[1]:
+            raise Refusal("Give a wOBA or a WAR that his plate appearances could earn, not both: `4.2` in `1056`.")
+        equivalent = classic.as_hitter(role, classic.woba_of(typed.war, typed.pa))
+    level = level or Level.TRIPLE_A
+    if equivalent is not None:
+        woba = equivalent / classic.translation(role, level, season, parameters)
+    return Stint(season, level, typed.pa, woba, strikeouts, walks)
+
+
+def _rate(text: str | None, stat: str) -> float | None:
+    if text is None:
+        return None
+    example = "`.349`" if stat == "woba" else "`12%`"
+    if not re.fullmatch(rf"{NUMBER} ?%?", plain := tidy(text, limit=20, example=example)):
+        raise Refusal(f"I can't read {quote(text)} as a {STATS[stat].noun}. Try {example}.")
+    return parse_value(plain, STATS[stat]) if float(plain.rstrip(" %")) else 1e-9
+
+
+def read_package(text: str) -> list[Piece]:
+    """Read prospects separated by commas, each a name, a `#rank`, a grade such as `55 FV`, or several of these."""
+    plain = tidy(text, limit=400, example=_PACKAGE_EXAMPLE)
+    # A comma inside brackets belongs to a name's details, and one before "Jr." to the name.
+    parts = [part for part in re.split(r"[,;&](?![^(]*\))(?! ?[js]r\b)| \+ | and ", plain) if part.strip()]
+    if not 0 < len(parts) <= MAX_PACKAGE:
+        raise Refusal(f"A side of a trade has from 1 to {MAX_PACKAGE} prospects. Try {_PACKAGE_EXAMPLE}.")
+    return [_read_piece(part) for part in parts]
+
+
+def _read_piece(text: str) -> Piece:
+    grade = re.search(r"\b[0-9]{2}\+? ?fv\b|\bfv ?[0-9]{2}\+?", text)
+    rest = text.replace(grade[0], " ") if grade else text
+    rank_pattern = r"(?:#|\bno\.? ?|(?<![\w.]))(?<!b\. )(-?[0-9]+)\b"
+    ranks = " ".join(re.findall(rank_pattern, rest))
+    role = re.search(r"\b(?:hitter|pitcher)\b", rest)
+    name = " ".join(without("hitter|pitcher", re.sub(rank_pattern, " ", rest)).split())
+    name = re.sub(r"\([ ,]*\)", "", name).strip()
+    piece = Piece(name, read_opinion(ranks or None, grade[0] if grade else None), Role(role[0]) if role else None)
+    if not (piece.name or piece.opinion):
+        raise Refusal(f"{quote(text)} needs a name, a rank or a grade. Try {_PACKAGE_EXAMPLE}.")
+    return piece
