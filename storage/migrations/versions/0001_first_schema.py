@@ -257,6 +257,27 @@ def upgrade() -> None:
     op.create_index(op.f("ix_priors_player_id"), "priors", ["player_id"], unique=False)
     op.create_index(op.f("ix_priors_user_id"), "priors", ["user_id"], unique=False)
     op.create_table(
+        "prospect_odds",
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("opinion", sa.Text(), nullable=False),
+        sa.Column("saved_day", sa.Date(), nullable=False),
+        sa.Column("saved_in", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("user_id", "player_id", name=op.f("pk_prospect_odds")),
+    )
+    op.create_table(
+        "prospect_rankings",
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("opinion", sa.Text(), nullable=False),
+        sa.Column("saved_day", sa.Date(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("scope_id", "player_id", name=op.f("pk_prospect_rankings")),
+    )
+    op.create_index(op.f("ix_prospect_rankings_user_id"), "prospect_rankings", ["user_id"], unique=False)
+    op.create_table(
         "readings",
         sa.Column("game_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("stamp", sa.String(), nullable=False),
