@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, bindparam, case, func, insert, select, update
+from sqlalchemy import Row, and_, bindparam, case, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.outbox import AT_ONCE, NOTHING_TO_DO
+from storage.pauses import unpause
 from storage.tables.outbox import Kind, State, outbox, paused_channels
 
 MOST_MERGED = 12
@@ -18,13 +19,14 @@ PILE_UP = 4  # Plays waiting in one channel that count as being behind.
 _LONGEST_DELAY = 86_400  # A later due time was set by a clock that has since jumped back.
 _URGENCY = {State.SENDING: 0, State.WAITING: 1, State.SENT: 2}
 
-_IS_DUE = outbox.c.due_at.is_not(None) & ~outbox.c.due_at.between(bindparam("after_now"), bindparam("horizon"))
-_DUE_CHANNELS = (
-    select(outbox.c.channel_id, outbox.c.scope_id, func.max(paused_channels.c.since).is_not(None))
-    .outerjoin(paused_channels, paused_channels.c.channel_id == outbox.c.channel_id)
-    .where(_IS_DUE, paused_channels.c.since.is_(None) | (paused_channels.c.retry_at < bindparam("after_now")))
-    .group_by(outbox.c.channel_id, outbox.c.scope_id)
+_IS_PAUSED = exists().where(
+    paused_channels.c.channel_id == outbox.c.channel_id,
+    paused_channels.c.retry_at.is_(None) | (paused_channels.c.retry_at >= bindparam("after_now")),
 )
+_IS_DUE = and_(
+    outbox.c.due_at.is_not(None), ~outbox.c.due_at.between(bindparam("after_now"), bindparam("horizon")), ~_IS_PAUSED
+)
+_DUE_CHANNELS = select(outbox.c.channel_id, outbox.c.scope_id).where(_IS_DUE).distinct()
 _NEXT_DUE = select(func.min(outbox.c.due_at)).where(outbox.c.due_at >= bindparam("after_now"))
 _DUE_ROWS = select(*outbox.c["id", "scope_id", "group_key", "kind", "state", "thread_name"]).where(
     outbox.c.channel_id == bindparam("channel"), _IS_DUE
@@ -41,7 +43,6 @@ _MARK_SENT = _UPDATE_ROW.values(
 class DueChannel(NamedTuple):
     channel_id: int
     scope_id: int
-    paused: bool
 
 
 @dataclass(frozen=True)
@@ -192,6 +193,7 @@ async def forget_thread(connection: AsyncConnection, claim: Claim) -> None:
 
 async def mark_sent(connection: AsyncConnection, claim: Claim, message_id: int | None) -> bool:
     """Record that Discord has the message. Return whether a correction came meanwhile, so that an edit is owed."""
+    await unpause(connection, claim.channel_id)
     return bool(await connection.scalar(_MARK_SENT, {"row": claim.id, "message_id": message_id}))
 
 

@@ -17,15 +17,12 @@ class Pause(NamedTuple):
     retry_at: float | None  # None when the channel is gone for good.
 
 
-async def pause(connection: AsyncConnection, paused: Pause) -> None:
-    """Pause a channel. One that is paused already keeps the time at which that began."""
-    await connection.execute(
-        insert_into(connection, paused_channels)
-        .values(paused._asdict())
-        .on_conflict_do_update(
-            index_elements=["channel_id"], set_={"reason": paused.reason, "retry_at": paused.retry_at}
-        )
-    )
+async def pause(connection: AsyncConnection, paused: Pause) -> float:
+    """Pause a channel, and return since when it has been."""
+    insert = insert_into(connection, paused_channels).values(paused._asdict())
+    changes = {"reason": paused.reason, "retry_at": paused.retry_at}
+    upsert = insert.on_conflict_do_update(index_elements=["channel_id"], set_=changes)
+    return float((await connection.execute(upsert.returning(paused_channels.c.since))).scalar_one())
 
 
 async def unpause(connection: AsyncConnection, channel_id: int) -> None:

@@ -1,6 +1,7 @@
 """Slash commands: syncing them, using them as a member would, and the bot's replies."""
 
 import asyncio
+import copy
 import time
 from dataclasses import dataclass, field
 
@@ -109,11 +110,11 @@ class Interactions:
 
     async def submit(self, reply, *values):
         """Fill in the text boxes of the form that `reply` opened, in order."""
-        boxes = [part for part in walk_components(reply.modal["components"]) if part["type"] == TEXT_INPUT]
-        rows = [
-            {"type": 1, "components": [{"type": TEXT_INPUT, "custom_id": box["custom_id"], "value": value}]}
-            for box, value in zip(boxes, values, strict=False)
-        ]
+        rows = copy.deepcopy(reply.modal["components"])
+        typed = iter(values)
+        for part in walk_components(rows):
+            if part["type"] == TEXT_INPUT:
+                part["value"] = next(typed, part.get("value") or "")
         data = {"custom_id": reply.modal["custom_id"], "components": rows}
         return await self._interact(MODAL_SUBMIT, data, reply.channel, reply.user, None, (), reply.source)
 
