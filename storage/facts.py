@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import Select, bindparam, exists, func, or_, select
+from sqlalchemy import Select, bindparam, func, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.games import GameKind, GameLine, GameState, Turn
@@ -82,16 +82,11 @@ async def league_past(connection: AsyncConnection) -> dict[int, Line]:
 
 
 async def league_so_far(connection: AsyncConnection, season: int, before: date) -> Line:
-    lines, totals = game_lines.c, game_lines.alias().c
-    in_a_total = exists().where(
-        (totals.player_id == lines.player_id) & (totals.season == lines.season) & (totals.role == lines.role),
-        (totals.game_id == 0) & (lines.game_id != 0) & (totals.day >= lines.day),
-    )
+    lines = game_lines.c
     query = select(*(func.coalesce(func.sum(column), 0) for column in line_of(game_lines))).where(
         (lines.season == season) & (lines.day < before) & (lines.role == Role.HITTER),
         (lines.kind == GameKind.REGULAR) & (lines.level == Level.MAJORS),
         lines.player_id.not_in(_pitchers()),
-        ~in_a_total,
     )
     return Line(*(await connection.execute(query)).one())
 

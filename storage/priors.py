@@ -60,7 +60,12 @@ async def priors_on_player(
 
 
 async def priors_of_user(
-    connection: AsyncConnection, user_id: int, *seasons: int, scope_id: int = 0, offset: int = 0, limit: int | None = None
+    connection: AsyncConnection,
+    user_id: int,
+    *seasons: int,
+    scope_id: int = 0,
+    offset: int = 0,
+    limit: int | None = None,
 ) -> list[tuple[Prior, bool]]:
     """Return a user's priors, newest first, each with whether it is shared in the server."""
     query = select(priors, _is_shared()).where(_CURRENT, priors.c.user_id == user_id, priors.c.season.in_(seasons))

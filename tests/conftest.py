@@ -57,3 +57,13 @@ async def database(database_url):
     await migrate(database)
     yield database
     await database.close()
+
+
+@pytest.fixture
+async def server(sqlite_url):
+    """The bot in a simulated Discord server on Opening Day 2015, with no feed. It knows Pedroia and Porcello."""
+    from tests.server import Server, add_red_sox
+
+    async with Server.running(sqlite_url) as server:
+        await add_red_sox(server)
+        yield server

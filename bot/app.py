@@ -1,0 +1,79 @@
+"""The one place where the settings, clock, database, feed and models are wired together."""
+
+from collections.abc import AsyncIterator, Hashable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from cachetools import LRUCache, TTLCache
+from core.house.model import House
+
+from bot.cards.charts.painter import Painter
+from bot.clock import Clock, baseball_day
+from bot.live.outbox import Outbox
+from bot.mlb.client import MlbClient
+from bot.parameters import Parameters, load_parameters
+from bot.services.directory import VERSION_NOTE, Directory, load_directory
+from bot.settings import Settings
+from core.house.facts import LeagueFacts
+from core.people import Season
+from storage.database import Database
+from storage.migrate import migrate
+from storage.notes import read_note
+
+
+@dataclass
+class App:
+    settings: Settings
+    clock: Clock
+    db: Database
+    mlb: MlbClient | None  # None offline, as in the demo.
+    parameters: Parameters
+    house: House
+    painter: Painter
+    outbox: Outbox
+    directory: Directory
+    # Caches of what is stored. Each is bounded, and losing one changes no answer.
+    leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(2))
+    histories: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(2_000))
+    own_players: TTLCache[int, Any] = field(default_factory=lambda: TTLCache(2_000, ttl=600))
+
+    def today(self) -> date:
+        """Return the baseball day."""
+        return baseball_day(self.clock.now())
+
+    def season(self) -> Season:
+        return self.directory.season(self.today())
+
+    async def refresh_directory(self) -> None:
+        """Reload players, teams and the calendar if this or another process has changed them."""
+        async with self.db.read() as connection:
+            if await read_note(connection, VERSION_NOTE) != self.directory.version:
+                self.directory = await load_directory(connection, self.today())
+
+
+@asynccontextmanager
+async def open_app(settings: Settings, clock: Clock, *, offline: bool = False) -> AsyncIterator[App]:
+    """Open the database, creating or migrating it, and build everything that use cases need."""
+    async with AsyncExitStack() as stack:
+        database = Database(settings.database_url)
+        stack.push_async_callback(database.close)
+        await migrate(database)
+        async with database.read() as connection:
+            directory = await load_directory(connection, baseball_day(clock.now()))
+        mlb = None if offline else MlbClient(settings.mlb_url, settings.savant_url, clock)
+        if mlb:
+            stack.push_async_callback(mlb.close)
+        parameters = load_parameters()
+        yield App(
+            settings,
+            clock,
+            database,
+            mlb,
+            parameters,
+            House(parameters.house),
+            Painter(),
+            Outbox(database, clock),
+            directory,
+        )

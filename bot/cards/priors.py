@@ -1,0 +1,83 @@
+"""The `/prior` cards."""
+
+from msgspec import structs
+
+from bot.cards import beliefs, words
+from bot.cards.card import Button, Card, Emphasis, Field, button_id
+from bot.cards.charts.spec import Chart
+from bot.cards.paging import page_buttons
+from bot.cards.standings import explain_buttons, standing_card
+from bot.services.paging import Page
+from bot.services.priors import ListedPrior, PriorView
+from core.priors import Prior
+
+
+def prior_card(view: PriorView, *, just_saved: bool) -> Card:
+    standing = view.standing
+    fan, record, stat = standing.fans[0], standing.record, standing.stat
+    prior, name = fan.prior, record.player.name
+    card = standing_card(f"{'Prior saved' if just_saved else 'Prior'}: {words.plain(name)}, {stat.noun}", standing)
+    fields = [*card.fields, Field("How it is read", _reading(prior))]
+    # An earlier version may have been saved in another server, so the history is for its owner alone.
+    if view.earlier and not just_saved:
+        history = (f"{words.day(old.saved_day)}: {words.plain(beliefs.stated(old))}" for old in view.earlier)
+        fields.append(Field("Earlier versions", "\n".join(history)))
+    about = (prior.player_id, prior.stat_key)
+    buttons = list(explain_buttons(standing))
+    if not prior.terms.preseason:
+        buttons.append(Button("I believed this before the season", button_id("preseason", *about, prior.user_id)))
+    if not just_saved:
+        share = Button("Share here", button_id("share", *about), Emphasis.MAIN)
+        buttons.append(Button("Stop sharing here", button_id("unshare", *about)) if fan.shared else share)
+    updated = bool(prior.evidence(record.ledger).pa)
+    chart = Chart(
+        f"The prior {beliefs.stated(prior)} on {name}'s {stat.noun}. It has him headed for {words.headed_for(fan.now)}.",
+        (beliefs.talent_panel(prior, fan.now.belief, standing.house.belief, updated=updated),),
+    )
+    return structs.replace(card, fields=tuple(fields), chart=chart, buttons=(tuple(buttons),), private=not just_saved)
+
+
+def prior_list_card(page: Page[ListedPrior]) -> Card:
+    if not page.total:
+        example = "`/prior set player:Dustin Pedroia stat:HR belief:8 or 16`"
+        return Card("You have no priors yet", f"Save what you believe about a player: {example}", private=True)
+    rows = (
+        f"{_named(row)} ({'preseason' if row.prior.terms.preseason else words.day(row.prior.saved_day)}"
+        f"{', shared here' if row.shared else ''})"
+        for row in page.items
+    )
+    title = f"Your {words.plural(page.total, 'prior')}"
+    return Card(title, "\n".join(rows), buttons=page_buttons(page, "priors"), private=True)
+
+
+def deleted_card(row: ListedPrior) -> Card:
+    return Card("Prior deleted", f"{_named(row)}\nYou will see the house projection for him from now on.", private=True)
+
+
+def sharing_card(row: ListedPrior) -> Card:
+    where = "This server's cards can now show it." if row.shared else "Only you will see it here from now on."
+    return Card("Prior shared" if row.shared else "Prior no longer shared", f"{_named(row)}\n{where}", private=True)
+
+
+def _named(row: ListedPrior) -> str:
+    belief = words.clip(beliefs.stated(row.prior), 120)
+    return f"**{words.plain(row.player.name)}**, {row.prior.stat.noun}: {words.plain(belief)}"
+
+
+def _reading(prior: Prior) -> str:
+    terms, stat = prior.terms, prior.stat
+    if not stat.is_count:
+        meaning = "As his true talent from here on."
+    elif terms.season_pa:
+        meaning = f"As his true talent per {terms.season_pa} {words.turns(stat.role)}."
+    else:
+        meaning = (
+            f"As his final total: {terms.banked:.0f} already, with about {terms.expected_pa:.0f} "
+            f"{words.turns(stat.role)} expected to come."
+        )
+    since = (
+        "The whole season updates it."
+        if terms.preseason
+        else f"Only what happens after it was saved, on {words.day(prior.saved_day)}, updates it."
+    )
+    return f"{meaning} {since}"

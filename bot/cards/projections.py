@@ -1,0 +1,50 @@
+"""The `/project` card."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from msgspec import structs
+
+from bot.cards import beliefs, words
+from bot.cards.card import Card
+from bot.cards.charts import spec
+from bot.cards.standings import explain_buttons, kept_private, standing_card
+from bot.services.projections import Moment, Story
+from bot.services.standings import Standing
+from core.projection import Projection
+
+
+def projection_card(story: Story) -> Card:
+    def make(standing: Standing) -> Card:
+        record = standing.record
+        card = standing_card(f"{words.plain(record.player.name)}: {standing.stat.noun}, {record.season}", standing)
+        return structs.replace(card, chart=_chart(standing, story.path), buttons=(explain_buttons(standing),))
+
+    return kept_private(story.standing, make)
+
+
+def _chart(standing: Standing, path: Sequence[Moment]) -> spec.Chart:
+    stat, fan, house = standing.stat, standing.fan, standing.house.belief
+    panels: list[spec.Panel] = []
+    if fan:
+        updated = bool(fan.prior.evidence(standing.record.ledger).pa)
+        panels.append(beliefs.talent_panel(fan.prior, fan.now.belief, house, updated=updated))
+    else:
+        start = [("Preseason", spec.Ink.BEFORE, path[0].house.belief)] if len(path) > 1 else []
+        scale = beliefs.talent_scale(stat)
+        panels.append(
+            beliefs.curves(beliefs.talent_title(stat, scale), scale, [*start, ("Now", spec.Ink.HOUSE, house)])
+        )
+    alt = f"{standing.record.player.name}'s true talent for {stat.noun}"
+    if len(path) > 1:
+        tracks = [_track("House", spec.Ink.HOUSE, [(moment.day, moment.house) for moment in path])]
+        if fan:
+            tracks.append(_track("With the prior", spec.Ink.FAN, [(m.day, m.fan) for m in path if m.fan]))
+        panels.append(spec.Timeline(f"Projected final {stat.label}", beliefs.chart_style(stat), tuple(tracks)))
+        alt += f", and his projection through the season, which began at {words.amount(stat, path[0].house.expected)}"
+    return spec.Chart(f"{alt}. The house has him headed for {words.headed_for(standing.house)}.", tuple(panels))
+
+
+def _track(label: str, ink: spec.Ink, points: Sequence[tuple[date, Projection]]) -> spec.Track:
+    rows = [(day, view.expected, view.final.spread.p10, view.final.spread.p90) for day, view in points]
+    return spec.Track(label, ink, *zip(*rows, strict=True))

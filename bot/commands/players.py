@@ -1,0 +1,68 @@
+"""/player"""
+
+import discord
+from discord import app_commands
+
+from bot.cards.card import Button, Card, Emphasis, button_id
+from bot.cards.words import plain, turns
+from bot.commands.base import Topic, button
+from bot.commands.options import PlayerOption
+from bot.services import players
+from bot.services.caller import Caller
+from core.outcomes import Role
+from core.projection import MAX_PA
+
+
+class Players(Topic):
+    player = app_commands.Group(name="player", description="This server's own players")
+
+    @player.command(description="Add a player that MLB does not have: your softball shortstop, a KBO favourite")
+    @app_commands.describe(
+        name="What to call him",
+        season_pa="Plate appearances (or batters faced) in his whole season; 600 if you leave it out",
+        pitcher="He is a pitcher",
+    )
+    async def add(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        season_pa: app_commands.Range[int, 1, MAX_PA] = 600,
+        pitcher: bool = False,
+    ) -> None:
+        async def work(caller: Caller) -> Card:
+            role = Role.PITCHER if pitcher else Role.HITTER
+            added = await players.add_player(self.app, caller, name, season_pa, role)
+            return Card(
+                f"Added {plain(added.name)}",
+                f"His season is {season_pa} {turns(role)} long, and the house starts him at the major-league average. "
+                "Say what you believe with `/prior set`, and record his games with `/pa record`.",
+            )
+
+        await self.reply(interaction, work)
+
+    @player.command(description="Rename one of this server's players")
+    @app_commands.describe(player="One of this server's players", name="His new name")
+    async def rename(self, interaction: discord.Interaction, player: PlayerOption, name: str) -> None:
+        async def work(caller: Caller) -> Card:
+            renamed = await players.rename_player(self.app, caller, player, name)
+            return Card(f"Renamed to {plain(renamed.name)}", "His results and everyone's priors on him are kept.")
+
+        await self.reply(interaction, work)
+
+    @player.command(description="Remove one of this server's players, with his results")
+    @app_commands.describe(player="One of this server's players")
+    async def remove(self, interaction: discord.Interaction, player: PlayerOption) -> None:
+        async def work(caller: Caller) -> Card:
+            found = await players.own_player(self.app, caller, player)
+            return Card(
+                f"Remove {plain(found.name)}?",
+                "His results and everyone's priors on him go too, for good.",
+                buttons=((Button("Remove him", button_id("remove_player", found.id), Emphasis.DANGER),),),
+            )
+
+        await self.reply(interaction, work, private=True)
+
+    @button("remove_player", edit=True)
+    async def confirm_removal(self, caller: Caller, player_id: str) -> Card:
+        removed = await players.remove_player(self.app, caller, players.player_key(player_id))
+        return Card(f"Removed {plain(removed.name)}", "His results and the priors on him are gone.")

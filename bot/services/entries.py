@@ -1,0 +1,189 @@
+"""Recording, undoing and listing typed results."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import StrEnum
+
+from msgspec import structs
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.app import App
+from bot.services.caller import Caller
+from bot.services.facts import Record
+from bot.services.paging import PAGE_SIZE, Page, page_within
+from bot.services.placing import Tap, beyond_official, default_game, doubt_about, draft_entry, is_news
+from bot.services.players import find_player, player_key, players_named
+from bot.services.standings import Standing, load_subject, ready_player, standing_of
+from core.errors import Refusal
+from core.ledger import Entry, Reach
+from core.outcomes import Line, Outcome, Role
+from core.people import Player
+from core.reading.dates import parse_day
+from core.reading.results import TypedResults, parse_results
+from core.stats import LEAD_STAT
+from storage import entries as stored
+
+MAX_GAMES_A_DAY = 6
+
+
+class Verdict(StrEnum):
+    RECORDED = "recorded"
+    HELD = "held"  # It may be a duplicate, and counts once its author says that it is not.
+    OFFICIAL = "official"  # MLB's record has it already.
+    UNDONE = "undone"
+
+
+class Answer(StrEnum):
+    """What the author of a held entry says it is."""
+
+    MORE = "more"
+    WHOLE_GAME = "whole"
+    NEXT_GAME = "next"
+    DUPLICATE = "duplicate"
+
+
+@dataclass(frozen=True)
+class Update:
+    verdict: Verdict
+    entry: Entry
+    standing: Standing
+    today: date
+    doubt: Entry | None = None
+    estimated: tuple[str, ...] = ()  # What typed totals left out, and was filled in at league rates.
+
+
+async def record_results(
+    app: App,
+    caller: Caller,
+    player_text: str,
+    results: str,
+    *,
+    stat_key: str | None = None,
+    day_text: str | None = None,
+    number: int | None = None,
+) -> Update:
+    typed, day = parse_results(results), parse_day(day_text, app.today()) if day_text else None
+    player = await ready_player(app, caller, player_text)
+    if not stat_key and typed.line.outs_recorded and Role.PITCHER in player.roles[1:]:
+        stat_key = LEAD_STAT[Role.PITCHER].key
+    return await _record(app, caller, player, stat_key, typed, day, number, None)
+
+
+async def record_tap(
+    app: App, caller: Caller, player_id: int, stat_key: str, outcome: Outcome, tap: Tap | None
+) -> Update:
+    """Record one more plate appearance in the card's game or, with no `tap`, in his current one."""
+    player = await ready_player(app, caller, player_key(player_id))
+    typed = TypedResults(Line.of([outcome]), (outcome,), False, ())
+    return await _record(app, caller, player, stat_key, typed, tap and tap.day, tap and tap.number, tap)
+
+
+async def settle(app: App, caller: Caller, entry_id: int, stat_key: str, answer: Answer) -> Update | None:
+    """Count or drop a held entry, as its author says."""
+    async with app.db.write() as connection:
+        await _check_may_record(connection, caller)
+        entry = await _held(connection, caller, entry_id)
+        await stored.remove_entry(connection, entry)
+        if answer is Answer.DUPLICATE:
+            return None
+        subject = await load_subject(app, connection, caller, await _player_of(app, connection, entry), stat_key)
+        if answer is Answer.WHOLE_GAME:
+            entry = structs.replace(entry, reach=Reach.GAME)
+        elif answer is Answer.NEXT_GAME:
+            last = max((other.number for other in subject.record.typed if other.day == entry.day), default=1)
+            entry = structs.replace(entry, number=min(last + 1, MAX_GAMES_A_DAY), follows=0)
+        entry = await stored.add_entry(connection, entry, counted=True)
+    return Update(Verdict.RECORDED, entry, standing_of(app, subject, _with(subject.record, entry)), app.today())
+
+
+async def undo(
+    app: App, caller: Caller, player_text: str | None = None, entry_id: int | None = None, stat_key: str | None = None
+) -> Update:
+    """Take back an entry: by its number, or else the caller's latest."""
+    player_id = (await find_player(app, caller, player_text)).id if player_text else None
+    async with app.db.write() as connection:
+        if entry_id:
+            entry = await stored.find_entry(connection, caller.scope_id, entry_id, counted=True)
+        else:
+            own, _ = await stored.newest_entries(
+                connection, caller.scope_id, player_id=player_id, user_id=caller.user_id
+            )
+            entry = own[0] if own else None
+        if entry is None:
+            what = f"This server has no entry #{entry_id}" if entry_id else "You have recorded nothing here to undo"
+            raise Refusal(f"{what}. `/pa list` shows the entries and their numbers.")
+        if entry.user_id != caller.user_id and not caller.is_moderator:
+            raise Refusal("That entry is someone else's. They can undo it, and so can a moderator.")
+        player = await _player_of(app, connection, entry)
+        lead = None if player.roles == (entry.role,) else LEAD_STAT[entry.role].key
+        subject = await load_subject(app, connection, caller, player, stat_key or lead)
+        await stored.remove_entry(connection, entry)
+    without = replace(subject.record, typed=tuple(other for other in subject.record.typed if other.id != entry.id))
+    return Update(Verdict.UNDONE, entry, standing_of(app, subject, without), app.today())
+
+
+async def list_entries(app: App, caller: Caller, player_text: str | None, index: int) -> Page[tuple[Player, Entry]]:
+    player_id = (await find_player(app, caller, player_text)).id if player_text else None
+    async with app.db.read() as connection:
+        _, total = await stored.newest_entries(connection, caller.scope_id, player_id=player_id, limit=0)
+        index = page_within(index, total)
+        found, _ = await stored.newest_entries(
+            connection, caller.scope_id, player_id=player_id, offset=index * PAGE_SIZE, limit=PAGE_SIZE
+        )
+        players = await players_named(app, connection, {entry.player_id for entry in found})
+    return Page([(players[entry.player_id], entry) for entry in found], index, total)
+
+
+async def restrict_recording(app: App, caller: Caller, role_id: int | None) -> None:
+    if not (caller.in_server and caller.is_admin):
+        raise Refusal("Choosing who may record needs the Manage Server permission, in a server.")
+    async with app.db.write() as connection:
+        await stored.set_recorder_role(connection, caller.scope_id, role_id)
+
+
+async def _record(
+    app: App,
+    caller: Caller,
+    player: Player,
+    stat_key: str | None,
+    typed: TypedResults,
+    day: date | None,
+    number: int | None,
+    tap: Tap | None,
+) -> Update:
+    async with app.db.write() as connection:
+        await _check_may_record(connection, caller)
+        subject = await load_subject(app, connection, caller, player, stat_key)
+        record = subject.record
+        if day is None:
+            day, latest_number = await default_game(app, connection, record, is_totals=typed.is_totals)
+            number = number or latest_number
+        entry = draft_entry(app, caller, record, typed, day, number or 1)
+        verdict, doubt = Verdict.OFFICIAL, None
+        if is_news(record, new := beyond_official(record, entry)):
+            doubt = doubt_about(record, new, tap)
+            verdict = Verdict.HELD if doubt else Verdict.RECORDED
+            entry = await stored.add_entry(connection, new, counted=doubt is None)
+    changed = _with(record, entry) if verdict is Verdict.RECORDED else None
+    return Update(verdict, entry, standing_of(app, subject, changed), app.today(), doubt, typed.estimated)
+
+
+def _with(record: Record, entry: Entry) -> Record:
+    return replace(record, typed=(*record.typed, entry))
+
+
+async def _held(connection: AsyncConnection, caller: Caller, entry_id: int) -> Entry:
+    entry = await stored.find_entry(connection, caller.scope_id, entry_id, counted=False)
+    if entry is None or entry.user_id != caller.user_id:
+        raise Refusal("That question has been answered already. `/pa list` shows what counts.")
+    return entry
+
+
+async def _player_of(app: App, connection: AsyncConnection, entry: Entry) -> Player:
+    return (await players_named(app, connection, [entry.player_id]))[entry.player_id]
+
+
+async def _check_may_record(connection: AsyncConnection, caller: Caller) -> None:
+    role_id = None if caller.is_admin else await stored.recorder_role(connection, caller.scope_id)
+    if role_id and role_id not in caller.role_ids:
+        raise Refusal("This server lets only one role record results. You can still use `/project` and `/whatif`.")

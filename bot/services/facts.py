@@ -1,0 +1,180 @@
+"""Gathering what is known about a player's season, and asking the house what it makes of it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from msgspec import structs
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.app import App
+from bot.services.caller import Caller
+from core.games import GameLine
+from core.house.facts import Appearance, LeagueFacts, Outlook, PlayerFacts
+from core.ledger import Entry, Ledger, as_seen, merge, season_line
+from core.outcomes import EMPTY, Line, Role
+from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
+from core.projection import PlayingTime
+from storage import entries, facts
+
+MAX_SPOILER_DELAY = 600  # Seconds.
+
+History = tuple[list[SeasonLine], list[StatcastSeason]]
+
+
+@dataclass(frozen=True)
+class Record:
+    """One player's season in one role, as one server sees it. `dataclasses.replace` gives a before or a what-if."""
+
+    player: Player
+    role: Role
+    league: LeagueFacts
+    past: tuple[SeasonLine, ...] = ()
+    statcast: tuple[StatcastSeason, ...] = ()
+    official: tuple[GameLine, ...] = ()
+    typed: tuple[Entry, ...] = ()
+    team_games_left: int | None = None
+
+    @property
+    def season(self) -> int:
+        return self.league.season.year
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return merge(self.official, self.typed)
+
+    @cached_property
+    def line(self) -> Line:
+        return season_line(self.ledger)
+
+    @cached_property
+    def facts(self) -> PlayerFacts:
+        games = tuple(
+            Appearance(
+                piece.day,
+                piece.line,
+                piece.home_id,
+                tuple((t.speed, t.angle) for t in piece.turns if t.speed is not None and t.angle is not None),
+            )
+            for piece in self.ledger
+        )
+        return PlayerFacts(self.player, self.role, self.past, self.statcast, games, self.team_games_left)
+
+    def at_start(self) -> "Record":
+        """Return the record as it stood on Opening Day."""
+        season = self.league.season
+        if self.league.as_of <= season.first_day and not self.ledger:
+            return self
+        return Record(
+            structs.replace(self.player, status=RosterStatus.UNKNOWN),
+            self.role,
+            replace(self.league, as_of=season.first_day, so_far=EMPTY),
+            tuple(line for line in self.past if line.season < season.year),
+            self.statcast,
+        )
+
+
+def outlooks(app: App, records: Sequence[Record]) -> list[Outlook]:
+    """Return the house's outlook for each record."""
+    batches = defaultdict(list)
+    for index, record in enumerate(records):
+        batches[id(record.league)].append(index)
+    found: dict[int, Outlook] = {}
+    for batch in batches.values():
+        made = app.house.outlooks([records[index].facts for index in batch], records[batch[0]].league)
+        found.update(zip(batch, made, strict=True))
+    return [_with_own_season(record, found[index]) for index, record in enumerate(records)]
+
+
+def outlook_path(app: App, record: Record) -> list[Outlook]:
+    """Return the house's outlook before the first piece of the ledger and after each."""
+    return [_with_own_season(record, outlook) for outlook in app.house.path(record.facts, record.league)]
+
+
+async def load_record(app: App, connection: AsyncConnection, caller: Caller, player: Player, role: Role) -> Record:
+    return (await load_records(app, connection, [(player, role)], caller))[0]
+
+
+async def load_records(
+    app: App, connection: AsyncConnection, wanted: Sequence[tuple[Player, Role]], caller: Caller | None = None
+) -> list[Record]:
+    """Load records as the caller's channel sees them or, with no caller, from all the official results alone."""
+    if not wanted:
+        return []
+    league = await league_facts(app, connection)
+    if all(player.is_custom for player, _ in wanted):
+        # A softball team does not keep MLB's calendar.
+        league = replace(league, season=app.directory.season_of(league.as_of.year))
+    year, ids = league.season.year, {player.id for player, _ in wanted}
+    history = await _history(app, connection, ids)
+    games = await facts.season_games(connection, ids, year) if max(ids) > 0 else []
+    typed = await entries.season_entries(connection, caller.scope_id, ids, year) if caller else []
+    if caller and (cutoff := await spoiler_cutoff(app, connection, caller, games)):
+        games = list(as_seen(games, cutoff))
+    official_of, typed_of = defaultdict(list), defaultdict(list)
+    for game in games:
+        if game.level is Level.MAJORS:
+            official_of[game.player_id, game.role].append(game)
+    for entry in typed:
+        typed_of[entry.player_id, entry.role].append(entry)
+    return [
+        Record(
+            player,
+            role,
+            league,
+            tuple(
+                line
+                for line in history[player.id][0]
+                if line.role is role and (line.season < year or line.level is not Level.MAJORS)
+            ),
+            tuple(row for row in history[player.id][1] if row.season < year and role is Role.HITTER),
+            tuple(official_of[player.id, role]),
+            tuple(typed_of[player.id, role]),
+            app.directory.games_left(player.team_id, year, league.as_of),
+        )
+        for player, role in wanted
+    ]
+
+
+async def spoiler_cutoff(
+    app: App, connection: AsyncConnection, caller: Caller, games: Sequence[GameLine]
+) -> float | None:
+    """Return the moment after which the caller's channel may not see plays, if that could hide any of these."""
+    now = app.clock.now().timestamp()
+    if not any(game.seen_at > now - MAX_SPOILER_DELAY for game in games):
+        return None
+    delay = await facts.spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+    return now - delay if delay else None
+
+
+async def league_facts(app: App, connection: AsyncConnection) -> LeagueFacts:
+    today = app.today()
+    # The hour is in the key because last night's games may still be arriving.
+    key = (app.directory.version, today, app.clock.now().hour)
+    if (league := app.leagues.get(key)) is None:
+        season = app.directory.season(today)
+        past = {year: line for year, line in app.directory.league_past.items() if year < season.year}
+        league = app.leagues[key] = LeagueFacts(
+            season, today, past, await facts.league_so_far(connection, season.year, today)
+        )
+    return league
+
+
+async def _history(app: App, connection: AsyncConnection, ids: set[int]) -> dict[int, History]:
+    version = app.directory.version
+    known = {id_: found for id_ in ids if (found := app.histories.get((version, id_))) is not None}
+    if missing := ids - known.keys():
+        fresh: dict[int, History] = {id_: ([], []) for id_ in missing}
+        for line in await facts.past_lines(connection, missing):
+            fresh[line.player_id][0].append(line)
+        for row in await facts.past_statcast(connection, missing):
+            fresh[row.player_id][1].append(row)
+        app.histories.update({(version, id_): history for id_, history in fresh.items()})
+        known |= fresh
+    return known
+
+
+def _with_own_season(record: Record, outlook: Outlook) -> Outlook:
+    season_pa = record.player.season_pa
+    return replace(outlook, time=PlayingTime.fixed(season_pa, outlook.banked.pa)) if season_pa else outlook
