@@ -1,0 +1,135 @@
+"""The files of a history folder, as tables of `Line` columns."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from core.errors import Refusal
+from core.outcomes import OUTCOME_COUNT, Line, Outcome, Role
+from core.people import Level
+
+LINE = list(Line._fields)
+OUTCOMES = LINE[:OUTCOME_COUNT]
+# MLB's ids for Retrosheet's codes, and for the one of Lahman's that differs.
+TEAM_IDS = {
+    "ANA": 108, "LAA": 108, "ARI": 109, "BAL": 110, "BOS": 111, "CHN": 112, "CIN": 113, "CLE": 114, "COL": 115,
+    "DET": 116, "HOU": 117, "KCA": 118, "LAN": 119, "WAS": 120, "MON": 120, "NYN": 121, "OAK": 133, "ATH": 133,
+    "PIT": 134, "SDN": 135, "SEA": 136, "SFN": 137, "SLN": 138, "TBA": 139, "TEX": 140, "TOR": 141, "MIN": 142,
+    "PHI": 143, "ATL": 144, "CHA": 145, "MIA": 146, "FLO": 146, "NYA": 147, "MIL": 158,
+}
+# Retrosheet's and Savant's names for outcomes. Any other is an out.
+_OUTCOME_NAMES = {
+    **{outcome.name.lower(): outcome for outcome in Outcome},
+    **dict.fromkeys(("catcher_interference", "catcher_interf"), Outcome.INTERFERENCE),
+    "intent_walk": Outcome.INTENTIONAL_WALK,
+    "strikeout_double_play": Outcome.STRIKEOUT,
+    "sac_fly_double_play": Outcome.SAC_FLY,
+}
+_LEVELS = {"AAA": Level.TRIPLE_A, "AA": Level.DOUBLE_A, "A+": Level.HIGH_A, "A": Level.SINGLE_A}
+_PLAY_COLUMNS = "game_id date batting_team fielding_team home_team batter_id pitcher_id outcome batted_ball"
+
+
+def read_table(data: Path, name: str, columns: str = "") -> pd.DataFrame | None:
+    """Return a file's rows, or None if it is absent or empty. `columns` are the ones that it must have."""
+    path = data / (name if name.endswith(".csv") else f"{name}.csv.gz")
+    if not path.exists():
+        return None
+    try:
+        rows = pd.read_csv(path, low_memory=False)
+    except (ValueError, EOFError, OSError) as error:
+        raise Refusal(f"{path} cannot be read as a table: {error}") from error
+    if missing := [column for column in columns.split() if column not in rows]:
+        raise Refusal(f"{path} has no `{missing[0]}` column.")
+    return rows if len(rows) else None
+
+
+def seasons_in(folder: Path) -> list[int]:
+    return sorted(int(path.name[:4]) for path in folder.glob("[12][0-9][0-9][0-9].csv.gz"))
+
+
+def outcome_columns(names: "pd.Series[str]") -> pd.DataFrame:
+    codes = names.map(_OUTCOME_NAMES).fillna(Outcome.OUT).to_numpy(np.int64)
+    return pd.DataFrame(np.eye(OUTCOME_COUNT, dtype=np.int32)[codes], columns=OUTCOMES, index=names.index)
+
+
+def read_games(data: Path, year: int) -> dict[Role, pd.DataFrame] | None:
+    """Return each player's line in each game, in order of play."""
+    plays = read_table(data, f"plate_appearances/{year}", _PLAY_COLUMNS)
+    if plays is None:
+        return None
+    counts = outcome_columns(plays.outcome)
+    in_field = (counts.out + counts.sf + counts.sh > 0) & plays.batted_ball.notna()
+    counts["ground_outs"] = in_field & (plays.batted_ball == "G")
+    counts["air_outs"] = in_field & (plays.batted_ball != "G")
+    counts["starts"] = ~plays.duplicated(["game_id", "fielding_team"])
+    counts["day"], counts["game"] = pd.to_datetime(plays.date), plays.game_id.factorize()[0]
+    counts["home_id"] = plays.home_team.map(TEAM_IDS).fillna(0).astype(int)
+
+    def lines(player: str, team: str) -> pd.DataFrame:
+        rows = counts.assign(player_id=plays[player], team_id=plays[team].map(TEAM_IDS).fillna(0).astype(int))
+        keys = ["day", "game", "home_id", "team_id", "player_id"]
+        return rows.groupby(keys, as_index=False).sum().assign(games=1, outs_recorded=0)
+
+    hitters = lines("batter_id", "batting_team").assign(starts=0)
+    return {Role.HITTER: hitters, Role.PITCHER: lines("pitcher_id", "fielding_team")}
+
+
+def read_seasons(data: Path, role: Role) -> pd.DataFrame | None:
+    """Return major-league lines, a row for each player, season and club."""
+    name = "batting_seasons" if role is Role.HITTER else "pitching_seasons"
+    rows = read_table(data, name, "mlbam_id yearID teamID G H HR BB SO IBB HBP SH SF")
+    if rows is None:
+        return None
+    rows = rows.dropna(subset="mlbam_id").fillna(0)
+    double, triple = rows.get("2B", 0), rows.get("3B", 0)
+    at_bats = rows.AB if role is Role.HITTER else rows.BFP - rows.BB - rows.HBP - rows.SH - rows.SF
+    lines = pd.DataFrame(
+        {
+            "player_id": rows.mlbam_id, "season": rows.yearID, "team_id": rows.teamID.map(TEAM_IDS).fillna(0),
+            "so": rows.SO, "bb": rows.BB - rows.IBB, "ibb": rows.IBB, "hbp": rows.HBP, "hr": rows.HR,
+            "single": rows.H - double - triple - rows.HR, "double": double, "triple": triple,
+            "out": at_bats - rows.H - rows.SO, "sf": rows.SF, "sh": rows.SH, "ci": 0,
+
+                "outs_recorded": rows.get("IPouts", rows.get("IPOuts", 0)),
+                "games": rows.G,
+                "starts": rows.get("GS", 0)
+            ,
+        }
+    )
+    return lines.clip(lower=0).astype(int).groupby(["player_id", "season", "team_id"], as_index=False).sum()
+
+
+def read_minor_seasons(data: Path, role: Role) -> pd.DataFrame | None:
+    """Return full-season minor-league lines. Where a source printed only rates, the counts are worked back out."""
+    name = "minor_league_batting" if role is Role.HITTER else "minor_league_pitching"
+    rows = read_table(data, name, "mlbam_id season level preferred")
+    if rows is None:
+        return None
+    rows = rows[(rows.preferred == 1) & rows.level.isin(_LEVELS) & rows.mlbam_id.notna()]
+    counts = _minor_batting(rows) if role is Role.HITTER else _minor_pitching(rows)
+    lines = counts.assign(player_id=rows.mlbam_id, season=rows.season, level=rows.level.map(_LEVELS)).dropna()
+    return (
+        lines.reindex(columns=["player_id", "season", "level", *LINE], fill_value=0).clip(lower=0).round().astype(int)
+    )
+
+
+def _minor_batting(rows: pd.DataFrame) -> pd.DataFrame:
+    so, bb = rows.so.fillna(rows.k_pct * rows.pa), rows.bb.fillna(rows.bb_pct * rows.pa)
+    hbp, sf = rows.hbp.fillna(0.012 * rows.pa), rows.sf.fillna(0.008 * rows.pa)
+    at_bats = rows.ab.fillna(rows.pa - bb - hbp - sf)
+    hits = rows.h.fillna(rows.avg * at_bats)
+    hr = rows.hr.fillna(((hits - rows.babip * (at_bats - so + sf)) / (1 - rows.babip)).clip(0, hits))
+    extra_bases = rows.slg * at_bats - hits - 3 * hr
+    double, triple = rows.doubles.fillna(0.8 * extra_bases), rows.triples.fillna(0.1 * extra_bases)
+    hit_columns = {"single": hits - double - triple - hr, "double": double, "triple": triple, "hr": hr}
+    return pd.DataFrame({"so": so, "bb": bb, "hbp": hbp, "sf": sf, "out": at_bats - hits - so, **hit_columns})
+
+
+def _minor_pitching(rows: pd.DataFrame) -> pd.DataFrame:
+    nines = rows.outs / 27
+    so, bb, hr = rows.so.fillna(rows.k9 * nines), rows.bb.fillna(rows.bb9 * nines), rows.hr.fillna(rows.hr9 * nines)
+    hits, hbp = rows.h.fillna(rows.whip * 9 * nines - bb), rows.hbp.fillna(0.45 * nines)
+    faced = rows.bf.fillna(0.95 * rows.outs + hits + bb + hbp)
+    counts = {"so": so, "bb": bb, "hbp": hbp, "hr": hr, "single": hits - hr, "out": faced - so - bb - hbp - hits}
+    return pd.DataFrame({**counts, "games": rows.g, "starts": rows.gs})

@@ -1,0 +1,115 @@
+"""The house projection."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from msgspec import structs
+
+from core.house import playing_time, talent
+from core.house.environment import League
+from core.house.facts import LeagueFacts, Outlook, PlayerFacts
+from core.house.parameters import HouseParameters, RoleParameters
+from core.house.playing_time import Timekeeper
+from core.house.reading import Reader, Situation
+from core.house.talent import Talent
+from core.outcomes import EMPTY, Floats, Line, Role
+from core.projection import PlayingTime
+from core.stats import Stat
+
+
+class Step(NamedTuple):
+    """Where a projection stands once one more kind of fact is allowed for."""
+
+    name: str  # "league", "history", "age", "park", "results" or "contact"
+    value: float  # The stat's true value.
+    outlook: Outlook
+
+
+class Assessment(NamedTuple):
+    """Outlooks as arrays, with a row for each row of the situation."""
+
+    mixes: Floats
+    covariances: Floats
+    time: PlayingTime
+
+
+class RoleModel:
+    """The model for hitters or for pitchers, on arrays."""
+
+    def __init__(self, role: Role, parameters: RoleParameters, league: League) -> None:
+        self._role = role
+        self.reader = Reader(role, parameters.history, league)
+        self._talent = Talent(parameters.talent)
+        self._time = Timekeeper(role, parameters.time)
+
+    def assess(self, situation: Situation) -> Assessment:
+        history, tally, environment = situation.history, situation.tally, situation.environment
+        prior = self._talent.prior(history, situation.strangers)
+        so_far, to_come = environment.by_year[0], environment.to_come + situation.schedule
+        signs = talent.signs(self._role, history, tally, situation.share_played) * situation.watched[:, None]
+        mixes, covariances = self._talent.believe(prior, tally, signs, so_far, to_come)
+
+        use = self._time.excused(tally, situation.statuses, situation.watched)
+        inputs = playing_time.features(self._role, history, prior, use, so_far, situation.games_left)
+        time = self._time.predict(inputs, situation.games_left, tally.today, situation.statuses, situation.strangers)
+        return Assessment(mixes, covariances, time)
+
+
+class House:
+    def __init__(self, parameters: HouseParameters) -> None:
+        league = League(parameters.league)
+        self.models = {
+            Role.HITTER: RoleModel(Role.HITTER, parameters.hitters, league),
+            Role.PITCHER: RoleModel(Role.PITCHER, parameters.pitchers, league),
+        }
+
+    def outlooks(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> list[Outlook]:
+        found: dict[int, Outlook] = {}
+        for role, model in self.models.items():
+            group = {place: facts for place, facts in enumerate(players) if facts.role is role}
+            if group:
+                assessment = model.assess(model.reader.now(list(group.values()), league))
+                for row, (place, facts) in enumerate(group.items()):
+                    found[place] = _outlook(assessment, row, facts, Line.total(game.line for game in facts.games))
+        return [found[place] for place in range(len(players))]
+
+    def path(self, player: PlayerFacts, league: LeagueFacts) -> list[Outlook]:
+        """Return the outlook just before each entry in his `games`, and now. All are set in today's league."""
+        model = self.models[player.role]
+        assessment = model.assess(model.reader.moments(player, league))
+        banked = [EMPTY]
+        for game in player.games:
+            banked.append(banked[-1].plus(game.line))
+        return [_outlook(assessment, row, player, line) for row, line in enumerate(banked)]
+
+    def explain(self, player: PlayerFacts, league: LeagueFacts, stat: Stat) -> list[Step]:
+        """Add the facts one kind at a time. The last step is the projection itself."""
+        results = tuple(replace(game, batted_balls=()) for game in player.games)
+        homeless = structs.replace(player.player, team_id=None)
+        ageless = replace(player, player=structs.replace(homeless, birth_date=None), games=())
+        stages = {
+            "league": ageless,
+            "history": ageless,
+            "age": replace(player, player=homeless, games=()),
+            "park": replace(player, games=()),
+            "results": replace(player, games=results),
+            "contact": player,
+        }
+        model = self.models[player.role]
+        situation = model.reader.now(list(stages.values()), league)
+        situation.watched[:4] = 0  # Until results are allowed for, having none is no sign of anything.
+        situation.strangers[0] = 1
+        assessment = model.assess(situation)
+        values = stat.true_value(assessment.mixes).tolist()
+        return [
+            Step(name, values[row], _outlook(assessment, row, facts, Line.total(game.line for game in facts.games)))
+            for row, (name, facts) in enumerate(stages.items())
+        ]
+
+
+def _outlook(assessment: Assessment, row: int, facts: PlayerFacts, banked: Line) -> Outlook:
+    time = PlayingTime(assessment.time.pa[row], assessment.time.weights[row])
+    if facts.player.season_pa is not None:
+        time = PlayingTime.fixed(facts.player.season_pa, banked.pa)
+    return Outlook(assessment.mixes[row], assessment.covariances[row], time, banked)
