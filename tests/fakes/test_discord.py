@@ -39,53 +39,53 @@ class Echo(app_commands.Group):
 
 
 @pytest.fixture
-async def server(monkeypatch):
-    async with FakeDiscord(route_limit=(5, 0.05)) as server:
-        server.capture(monkeypatch)
-        yield server
+async def loopback(monkeypatch):
+    async with FakeDiscord(route_limit=(5, 0.05)) as loopback:
+        loopback.capture(monkeypatch)
+        yield loopback
 
 
 @pytest.fixture
-def channel(server):
-    return server.add_guild().channel
+def channel(loopback):
+    return loopback.add_guild().channel
 
 
 @pytest.fixture
-async def client(server, channel):
+async def client(loopback, channel):
     async with discord.AutoShardedClient(intents=discord.Intents(guilds=True), guild_ready_timeout=0.01) as client:
         tree = app_commands.CommandTree(client)
         tree.add_command(Echo())
         await client.login(TOKEN)
         await tree.sync()
         connection = asyncio.create_task(client.connect())
-        await server.until(lambda: client.get_channel(channel.id))
+        await loopback.until(lambda: client.get_channel(channel.id))
         yield client
     await connection
 
 
-async def test_a_member_can_use_commands_buttons_and_forms(server, channel, client):
-    assert (await server.autocomplete("echo text", channel, words="ab")).choices == [{"name": "abab", "value": "ab"}]
-    reply = await server.slash("echo text", channel, words="hello")
+async def test_a_member_can_use_commands_buttons_and_forms(loopback, channel, client):
+    assert (await loopback.autocomplete("echo text", channel, words="ab")).choices == [{"name": "abab", "value": "ab"}]
+    reply = await loopback.slash("echo text", channel, words="hello")
     assert reply.text == "hello"
-    answer = await server.submit(await server.click(reply.message, "Open"), "8 or 16")
+    answer = await loopback.submit(await loopback.click(reply.message, "Open"), "8 or 16")
     assert (answer.text, answer.message.ephemeral) == ("8 or 16", True)
-    slow = await server.slash("echo file", server.add_channel(), upload=Upload("a.csv", b"1,2"))
+    slow = await loopback.slash("echo file", loopback.add_channel(), upload=Upload("a.csv", b"1,2"))
     assert (slow.deferred, slow.message.files) == (True, {"a.csv": b"1,2"})
 
 
-async def test_nonces_expire_and_stay_out_of_history(server, channel, client):
+async def test_nonces_expire_and_stay_out_of_history(loopback, channel, client):
     place = client.get_channel(channel.id)
     first = await place.send("a", nonce="n")
     assert (await place.send("b", nonce="n")).id == first.id
-    server.skip(minutes=5)
+    loopback.skip(minutes=5)
     await place.send("c", nonce="n")
     assert [(message.content, message.nonce) async for message in place.history()] == [("c", None), ("a", None)]
 
 
-async def test_permissions_and_sizes_are_enforced(server, channel, client):
+async def test_permissions_and_sizes_are_enforced(loopback, channel, client):
     place = client.get_channel(channel.id)
     await place.send("a")
-    await server.deny(channel, "attach_files", "read_message_history")
+    await loopback.deny(channel, "attach_files", "read_message_history")
     assert [message async for message in place.history()] == []
     with pytest.raises(discord.Forbidden):
         await place.send(file=discord.File(io.BytesIO(b"x"), "x.png"))
@@ -93,19 +93,19 @@ async def test_permissions_and_sizes_are_enforced(server, channel, client):
         await place.send(embed=discord.Embed(title="x" * 257))
 
 
-async def test_route_limits_are_announced_and_the_global_one_bites(server, channel, client):
+async def test_route_limits_are_announced_and_the_global_one_bites(loopback, channel, client):
     for _ in range(12):
         await client.get_channel(channel.id).send("a")
-    assert server.count(status=429) == 0
-    places = [client.get_partial_messageable(server.add_channel(channel.guild).id) for _ in range(110)]
+    assert loopback.count(status=429) == 0
+    places = [client.get_partial_messageable(loopback.add_channel(channel.guild).id) for _ in range(110)]
     sends = [asyncio.create_task(place.send("a")) for place in places]
-    await server.until(lambda: server.count(status=429))
+    await loopback.until(lambda: loopback.count(status=429))
     for send in sends:
         send.cancel()
     await asyncio.gather(*sends, return_exceptions=True)
 
 
-async def test_a_dropped_gateway_resumes_with_what_it_missed(server, channel, client):
-    await server.gateway.drop()
-    assert (await server.slash("echo text", channel, words="still here")).text == "still here"
-    assert len(server.gateway.identifies) == 1
+async def test_a_dropped_gateway_resumes_with_what_it_missed(loopback, channel, client):
+    await loopback.gateway.drop()
+    assert (await loopback.slash("echo text", channel, words="still here")).text == "still here"
+    assert len(loopback.gateway.identifies) == 1
