@@ -1,6 +1,7 @@
 """The operator's settings, from the environment or `.env`."""
 
 from pathlib import Path
+from typing import Annotated
 
 from platformdirs import user_data_path
 from pydantic import AliasChoices, Field, SecretStr
@@ -21,3 +22,8 @@ class Settings(BaseSettings):
     discord_gateway_url: str = "wss://gateway.discord.gg/"
     shard_count: int | None = Field(None, ge=1)  # Over all processes. Discord recommends one when this is unset.
     shard_ids: list[int] | None = None  # This process's share of them.
+    # These replace the dated figures that value prospects.
+    dollars_per_win: float | None = Field(None, gt=0, le=1e9)
+    minimum_salary: float | None = Field(None, ge=0, le=1e9)
+    arbitration_shares: tuple[Annotated[float, Field(ge=0, le=1)], ...] | None = Field(None, max_length=6)
+    discount_rate: float | None = Field(None, ge=0, le=1)

@@ -13,7 +13,7 @@ from core.errors import Refusal
 from core.stats import Stat
 
 MAX_COUNT_RATE = 0.6  # No hitter or pitcher does one thing in more of his turns than this.
-_SDS_IN_80_PERCENT = 2.563
+SDS_IN_80_PERCENT = 2.563
 
 
 class Shape(StrEnum):
@@ -72,7 +72,7 @@ def _count_rate(stat: Stat, total: float, banked: float, expected_pa: float) -> 
 
 def _between(stat: Stat, low: float, high: float, weight: float) -> Hump:
     """Find the curve with 10% below `low` and 10% above `high`, or the nearest that a single hump can come."""
-    mean, sd = (low + high) / 2, (high - low) / _SDS_IN_80_PERCENT
+    mean, sd = (low + high) / 2, (high - low) / SDS_IN_80_PERCENT
     for _ in range(12):
         alpha, beta = beta_shape(stat, np.asarray(mean), np.asarray(sd))
         p10, p90 = stat.ceiling * betaincinv(alpha, beta, [0.1, 0.9])

@@ -41,7 +41,8 @@ def entry_list_card(page: Page[tuple[Player, Entry]], player_id: int | str) -> C
         example = "`/pa record player:Dustin Pedroia results:HR, out, K`"
         return Card("Nothing recorded here yet", f"Record a plate appearance or a game: {example}", private=True)
     rows = (
-        f"`#{entry.id}` **{words.plain(player.name)}**, {_when(entry)}: {what(entry)}, by {words.mention(entry.user_id)}"
+        f"`#{entry.id}` **{words.plain(player.name)}**, {_when(entry)}: "
+        f"{what(entry)}, by {words.mention(entry.user_id)}"
         for player, entry in page.items
     )
     return Card(
@@ -115,10 +116,10 @@ def _doubt_card(update: Update, earlier: Entry) -> Card:
     if entry.line.pa > 1 or entry.reach is Reach.GAME:
         answers["It's his whole game, replace"] = Answer.WHOLE_GAME
     answers["It's from his next game that day"] = Answer.NEXT_GAME
-    stat_key = update.standing.stat.key
+    stat_key, name = update.standing.stat.key, words.plain(update.standing.record.player.name)
     return Card(
         "Is this already recorded?",
-        f"{words.mention(earlier.user_id)} recorded **{what(earlier)}** for {words.plain(update.standing.record.player.name)} "
+        f"{words.mention(earlier.user_id)} recorded **{what(earlier)}** for {name} "
         f"({_when(earlier)}). Your **{what(entry)}** has not been counted yet.",
         tone=Tone.BAD,
         buttons=(

@@ -39,8 +39,9 @@ def _steps(terms: Terms, working: Working) -> tuple[Field, ...]:
     if stat.is_count:
         talent = f"{working.start.mean * scale:.2f} → {projection.belief.mean * scale:.2f}"
         final = (
-            f"{stat.of(projection.banked):.0f} so far + {projection.rest.spread.mean:.2f} in the {projection.time.mean:.0f} "
-            f"{words.turns(stat.role)} to come = **{projection.expected:.2f}**, {words.likely(stat, projection.final.spread)}."
+            f"{stat.of(projection.banked):.0f} so far + {projection.rest.spread.mean:.2f} in the "
+            f"{projection.time.mean:.0f} {words.turns(stat.role)} to come = "
+            f"**{projection.expected:.2f}**, {words.likely(stat, projection.final.spread)}."
         )
     else:
         final = f"What he has done, blended with what is to come: **{words.headed_for(projection)}**."

@@ -31,7 +31,7 @@ def prior_card(view: PriorView, *, just_saved: bool) -> Card:
         buttons.append(Button("Stop sharing here", button_id("unshare", *about)) if fan.shared else share)
     updated = bool(prior.evidence(record.ledger).pa)
     chart = Chart(
-        f"The prior {beliefs.stated(prior)} on {name}'s {stat.noun}. It has him headed for {words.headed_for(fan.now)}.",
+        f"The prior {beliefs.stated(prior)} on {name}'s {stat.noun}. He is headed for {words.headed_for(fan.now)}.",
         (beliefs.talent_panel(prior, fan.now.belief, standing.house.belief, updated=updated),),
     )
     return structs.replace(card, fields=tuple(fields), chart=chart, buttons=(tuple(buttons),), private=not just_saved)

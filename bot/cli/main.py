@@ -17,7 +17,6 @@ def build_cli() -> typer.Typer:
     cli = typer.Typer(
         name="smallsample",
         help="Bayesian baseball projections for Discord. Start with `smallsample demo`.",
-        no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,  # They print local variables, and one of those is the token.
         rich_markup_mode=None,
@@ -32,6 +31,7 @@ def build_cli() -> typer.Typer:
 
 def main() -> None:
     try:
-        build_cli()(prog_name="smallsample")
-    except (Refusal, OSError) as refusal:
-        sys.exit(" ".join(str(refusal).split()))
+        sys.exit(build_cli()(sys.argv[1:] or ["--help"], prog_name="smallsample", standalone_mode=False))
+    except (Refusal, OSError, typer.TyperException) as problem:
+        text = problem.format_message() if hasattr(problem, "format_message") else str(problem)
+        sys.exit(" ".join(text.split()))

@@ -117,7 +117,7 @@ class Replies:
         allowance = self._allowances.setdefault(user_id, app_commands.Cooldown(COMMANDS_PER_MINUTE, 60))
         if wait := allowance.update_rate_limit(self._app.clock.now().timestamp()):
             raise Refusal(
-                f"That is over {COMMANDS_PER_MINUTE} commands in a minute. Try again in {min(wait + 1, 60):.0f} seconds."
+                f"That is over {COMMANDS_PER_MINUTE} commands a minute. Try again in {min(wait + 1, 60):.0f} seconds."
             )
 
 

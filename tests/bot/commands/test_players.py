@@ -1,0 +1,83 @@
+import json
+
+from tests.server import Server, player_row
+
+HOSTILE = "@everyone **$x^{$**"
+
+
+async def test_with_no_feed_the_bot_works_on_a_league_average_prior_and_says_so(database_url):
+    async with Server.running(database_url) as server:
+        fan = server.fan()
+        assert "/player add" in (await fan.slash("project", player="Pedroia")).text
+        await fan.slash("player add", name="Dustin Pedroia", season_pa=640)
+        await fan.slash("prior set", player="pedroia", stat="hr", belief="8 or 16")
+        update = await fan.slash("pa record", player="Pedroia", results="HR, out, HR, 1B, K")
+        assert "Now **79%**" in update.text
+        assert "league-average prior" in update.text
+        assert "8 or 16" in (await fan.slash("prior list")).text
+        assert "`#1`" in (await fan.slash("pa list")).text
+
+
+async def test_a_hostile_name_stays_text(server):
+    fan = server.fan()
+    await fan.slash("player add", name=HOSTILE, season_pa=60)
+    replies = [
+        await fan.slash("prior set", player=HOSTILE, stat="avg", belief=".600"),
+        await fan.slash("pa record", player=HOSTILE, results="HR, 1B"),
+        await fan.slash("project", player=HOSTILE),
+        await fan.slash("pa list"),
+        await fan.slash("prior list"),
+        await fan.slash("player add", name=HOSTILE),
+    ]
+    for reply in replies:
+        assert "@\u200beveryone \\*\\*$x^{$\\*\\*" in reply.text
+    assert HOSTILE in replies[2].message.attachments[0].description
+
+
+async def test_own_players_belong_to_their_server_and_their_maker(server):
+    maker, other = server.fan("maker"), server.fan("other")
+    await maker.slash("player add", name="Shortstop")
+    await maker.slash("pa record", player="Shortstop", results="HR")
+    stranger = server.fan("stranger", where=server.new_guild(), administrator=True)
+    assert (await stranger.slash("project", player="#-1")).refused
+    assert (await other.slash("player rename", player="Shortstop", name="Mine")).refused
+    assert (await maker.slash("player remove", player="Pedroia")).refused
+    await maker.slash("player rename", player="Shortstop", name="Captain")
+    assert "in 1 PA" in (await other.slash("project", player="Captain")).text
+    await maker.click(await maker.slash("player remove", player="Captain"), "Remove him")
+    assert (await other.slash("project", player="Captain")).refused
+    assert "Nothing recorded" in (await other.slash("pa list")).text
+
+
+async def test_autocomplete_tells_namesakes_apart(server):
+    await server.store(
+        players=[player_row(1, "Will Smith", "C"), player_row(2, "Will Smith", "P"), player_row(3, "Ronald Acuña Jr.")]
+    )
+    fan = server.fan()
+    choices = await fan.actor.autocomplete(fan.channel, "project", "player", "will smtih")
+    assert {choice["name"][:13] for choice in choices} == {"Will Smith (C", "Will Smith (P"}
+    assert (await fan.slash("project", player="Will Smith")).refused
+    pitcher = next(choice for choice in choices if "(P" in choice["name"])
+    for text in (pitcher["value"], pitcher["name"]):
+        assert "FIP" in (await fan.slash("project", player=text)).embed.title
+    assert "Acuña" in (await fan.slash("project", player="ACUNA")).embed.title
+
+
+async def test_privacy_export_and_delete(server):
+    fan, other = server.fan(), server.fan("other")
+    for someone in (fan, other):
+        await someone.slash("prior set", player="Pedroia", stat="hr", belief="8 or 16")
+    await fan.slash("pa record", player="Pedroia", results="HR")
+
+    async def exported(someone):
+        reply = await someone.slash("privacy export")
+        assert reply.private
+        return {table: rows for table, rows in json.loads(await reply.message.attachments[0].read()).items() if rows}
+
+    data = await exported(fan)
+    assert {"priors", "prior_shares", "entries"} <= data.keys()
+    assert {row["user_id"] for rows in data.values() for row in rows} == {fan.id}
+    await fan.click(await fan.slash("privacy delete"), "Delete my data")
+    assert await exported(fan) == {}
+    assert len((await exported(other))["priors"]) == 1
+    assert "by a former member" in (await other.slash("pa list")).text
