@@ -1,0 +1,83 @@
+"""The chases that channels follow."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from core.reading.marks import Mark
+from core.stats import STATS
+from storage.database import upsert
+from storage.tables.official import game_lines
+from storage.tables.questions import chases
+
+
+_OPEN = chases.c.settled_on.is_(None)
+
+
+class Chase(NamedTuple):
+    channel_id: int
+    season: int
+    player_id: int
+    stat: str
+    threshold: float
+    at_least: bool
+    scope_id: int
+    parent_id: int  # The channel above a thread, whose spoiler delay also applies.
+    opening: float  # The odds when the channel began to follow.
+    told: float  # See `core.odds.crossed`.
+    judged: str = ""  # Names the facts that it was last judged on.
+    settled_on: date | None = None
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(STATS[self.stat], self.threshold, self.at_least)
+
+
+async def save_chases(connection: AsyncConnection, changed: Sequence[Chase]) -> None:
+    await upsert(connection, chases, [chase._asdict() for chase in changed])
+
+
+async def remove_chase(connection: AsyncConnection, chase: Chase) -> None:
+    await connection.execute(delete(chases).where(*(key == getattr(chase, key.name) for key in chases.primary_key)))
+
+
+async def remove_old_chases(connection: AsyncConnection, season: int, settled_before: date) -> None:
+    await connection.execute(delete(chases).where((chases.c.season < season) | (chases.c.settled_on < settled_before)))
+
+
+async def open_chases(connection: AsyncConnection, scope_id: int, season: int) -> list[Chase]:
+    return await _chases(connection, chases.c.scope_id == scope_id, chases.c.season == season, _OPEN)
+
+
+async def chases_of_player(connection: AsyncConnection, player_id: int, season: int) -> list[Chase]:
+    return await _chases(connection, chases.c.player_id == player_id, chases.c.season == season)
+
+
+async def chased_players(connection: AsyncConnection) -> set[int]:
+    """Return the players whose games should be followed live for the sake of a chase."""
+    return set(await connection.scalars(select(chases.c.player_id).where(_OPEN).distinct()))
+
+
+async def players_to_judge(connection: AsyncConnection, season: int, today: date) -> dict[int, str]:
+    """Return each chased player whose lines, or the day, have changed, with a name for the facts as they now are."""
+    lines, in_season = game_lines.c, chases.c.season == season
+    rows = await connection.execute(
+        select(lines.player_id, func.count(), func.sum(lines.seen_at))
+        .where(lines.season == season, lines.player_id.in_(select(chases.c.player_id).where(in_season)))
+        .group_by(lines.player_id)
+    )
+    now = {player_id: f"{today} {count} {seen:.2f}" for player_id, count, seen in rows}
+    judged = await connection.execute(select(chases.c.player_id, chases.c.judged).where(in_season).distinct())
+    return {player_id: facts for player_id, last in judged if (facts := now.get(player_id, str(today))) != last}
+
+
+async def mark_judged(connection: AsyncConnection, player_id: int, facts: str) -> None:
+    await connection.execute(update(chases).where(chases.c.player_id == player_id).values(judged=facts))
+
+
+async def _chases(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[Chase]:
+    rows = await connection.execute(select(*chases.c[Chase._fields]).where(*conditions).order_by(*chases.primary_key))
+    return [Chase(*row) for row in rows]
