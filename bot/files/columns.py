@@ -24,7 +24,9 @@ _LABELS = {
     "belief": "belief prior guess prediction projection value",
     "preseason": "preseason",
     "season_pa": "seasonpa",
-    "saved": "savedat",
+    "saved_at": "savedat",
+    "banked": "bankedthen",
+    "expected_pa": "expectedpathen",
 }
 _FIGURES = {
     "pa": "pa tpa plateappearances",

@@ -2,8 +2,8 @@
 
 from bot.files.figures import Figures
 from bot.files.upload import Row, Upload
-from core.reading.beliefs import format_belief, parse_belief
-from core.reading.stats import format_value, parse_stat
+from core.reading.beliefs import format_belief
+from core.reading.stats import format_value
 from core.stats import STATS, Style
 
 _DECIMALS = {Style.COUNT: 1, Style.AVERAGE: 3, Style.PERCENT: 3, Style.DECIMAL: 2}
@@ -40,8 +40,7 @@ def _describe_row(row: Row) -> dict[str, object]:
         hr = values.get("hr", values.get("p_hr"))
         stats = {key: round(value, 6) for key, value in values.items()}
         return {**who, "pa": pa, "hr": hr, "role": role, "playing_time": playing_time, "stats": stats}
-    stat = parse_stat(row.content.stat)
-    guesses = parse_belief(row.content.belief, stat)
+    stat, guesses = row.content.read()
     middle = sum(guess.weight * (guess.value + (guess.high or guess.value)) / 2 for guess in guesses)
     hr = round(middle, 2) if stat.label == "HR" else None
     return {**who, "pa": row.content.season_pa, "hr": hr, "stat": stat.key, "belief": format_belief(guesses, stat)}

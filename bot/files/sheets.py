@@ -23,7 +23,7 @@ WORKBOOK_SECONDS = 20
 EXAMPLE = "Upload a CSV, TSV or xlsx file with a header such as `Name, Team, PA, HR` or `player, stat, belief`."
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 _SEPARATORS = ",\t;|"
 _HEADER_LINES = 60
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 from bot.files.columns import Header, find_header
@@ -10,10 +12,14 @@ from bot.files.figures import Figures, is_blank, read_figure, work_out
 from bot.files.sheets import EXAMPLE, Record, read_records
 from bot.files.workbook import DATE_CELL
 from core.errors import Refusal
+from core.guesses import Guess
 from core.outcomes import Role
+from core.people import Player
+from core.projection import MAX_PA
 from core.reading.beliefs import parse_belief
 from core.reading.stats import parse_stat
 from core.reading.text import quote
+from core.stats import Stat
 
 MAX_ROWS = 20_000
 _MAX_RECORDS = 10 * MAX_ROWS  # Blank rows, splits and other sheets included.
@@ -27,6 +33,14 @@ _WHOLE_SPLITS = frozenset(("", "overall", "total", "all"))
 _YES, _NO = frozenset(("yes", "y", "true", "1", "x")), frozenset(("no", "n", "false", "0", ""))
 
 
+class Origin(NamedTuple):
+    """When an exported prior was saved, and what gave it its meaning then."""
+
+    saved_at: datetime
+    banked: float
+    expected_pa: float
+
+
 class Stated(NamedTuple):
     """A belief as written. What `HR` means depends on the player, so it is read in full once he is known."""
 
@@ -34,7 +48,17 @@ class Stated(NamedTuple):
     belief: str
     preseason: bool | None = None
     season_pa: int | None = None
-    saved: str = ""
+    origin: Origin | None = None
+
+    def read(self, role: Role | None = None) -> tuple[Stat, tuple[Guess, ...]]:
+        if role is None:
+            with suppress(Refusal):  # "Strikeouts" is a hitter's rate or a pitcher's count, whichever the belief fits.
+                return self.read(Role.HITTER)
+        stat = parse_stat(self.stat, role)
+        return stat, parse_belief(self.belief, stat)
+
+    def about(self, player: Player) -> tuple[Stat, tuple[Guess, ...]]:
+        return self.read(player.roles[0] if len(player.roles) == 1 else None)
 
 
 class Row(NamedTuple):
@@ -44,6 +68,9 @@ class Row(NamedTuple):
     mlbam_id: int | None
     season: int | None
     content: Figures | Stated
+
+    def skip(self, reason: str) -> "Skipped":
+        return Skipped(self.place, self.name or str(self.mlbam_id), reason)
 
 
 class Skipped(NamedTuple):
@@ -192,12 +219,24 @@ def _read_belief(header: Header, cells: list[str]) -> Stated:
         _check_width(header, cells)
     if belief == DATE_CELL or re.fullmatch(r"[0-9]{1,2}-[A-Z][a-z]{2}|[A-Z][a-z]{2}-[0-9]{2}", belief):
         raise Refusal("the spreadsheet turned this belief into a date; type a range as `12 to 25`")
-    stat = _label(header, cells, "stat")
-    parse_belief(belief, parse_stat(stat))
     preseason = _label(header, cells, "preseason").casefold()
     if preseason not in _YES | _NO:
         raise Refusal(f"preseason should be `yes` or `no`, not {quote(preseason)}")
     season_pa = _whole_number(header, cells, "season_pa")
-    if season_pa is None and _label(header, cells, "season_pa"):
-        raise Refusal("season_pa should be a whole number, such as `640`")
-    return Stated(stat, belief, preseason in _YES if preseason else None, season_pa, _label(header, cells, "saved"))
+    if _label(header, cells, "season_pa") and not 0 < (season_pa or 0) <= MAX_PA:
+        raise Refusal(f"season_pa should be a whole number up to {MAX_PA}, such as `640`")
+    is_preseason = preseason in _YES if preseason else None
+    stated = Stated(_label(header, cells, "stat"), belief, is_preseason, season_pa, _origin(header, cells))
+    stated.read()
+    return stated
+
+
+def _origin(header: Header, cells: list[str]) -> Origin | None:
+    if not (saved_at := _label(header, cells, "saved_at")):
+        return None
+    banked, expected_pa = (read_figure(name, _label(header, cells, name)) for name in ("banked", "expected_pa"))
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(saved_at)
+        if moment.tzinfo and banked is not None and expected_pa is not None:
+            return Origin(moment, banked, expected_pa)
+    raise Refusal("saved_at and the two columns after it are not as exported; empty saved_at to save this as new")

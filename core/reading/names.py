@@ -76,6 +76,10 @@ class NameIndex:
         words, suffix = name_words(name)
         return _with_suffix([self._players[place] for place in self._by_name.get("".join(words), ())], suffix)
 
+    def having(self, word: str) -> list[Player]:
+        """Return everyone with this word, as `name_words` gives it, in his name."""
+        return [self._players[place] for place in self._by_word.get(word, ())]
+
     def matches(self, text: str) -> list[Player]:
         """Return everyone whom the text can name, as typed: by id, by whole name or by whole words of it."""
         if player := self._by_id.get(text.strip()):
@@ -98,9 +102,9 @@ class NameIndex:
         if len(found) == 1:
             return found[0]
         if found:
-            raise Refusal(f"{quote(text)} could be {_listed(found)}. Pick one from the suggestions as you type.")
+            raise Refusal(f"{quote(text)} could be {list_players(found)}. Pick one from the suggestions as you type.")
         if near := [player for index in indexes for player in index.search(text, 3)]:
-            raise Refusal(f"I don't know {quote(text)}. Did you mean {_listed(near)}?")
+            raise Refusal(f"I don't know {quote(text)}. Did you mean {list_players(near)}?")
         raise Refusal(f"I don't know {quote(text)}. Pick from the suggestions as you type, or use `/player add`.")
 
     def _is_current(self, player: Player) -> bool:
@@ -154,8 +158,8 @@ def _described(players: list[Player], details: str) -> list[Player]:
     return [player for player in players if wanted <= set(re.findall(r"\w+", player.label.casefold()))]
 
 
-def _listed(players: Sequence[Player]) -> str:
-    labels = [f"`{player.label.replace('`', '')}`" for player in players[:_LISTED]]
+def list_players(players: Sequence[Player]) -> str:
+    labels = [quote(player.label, _MAX_LENGTH) for player in players[:_LISTED]]
     if len(players) > _LISTED:
         labels.append(f"{len(players) - _LISTED} more")
     return " or ".join(filter(None, (", ".join(labels[:-1]), labels[-1])))

@@ -6,7 +6,6 @@ import unicodedata
 from core.errors import Refusal
 
 NUMBER = r"(?:[0-9]{1,6}(?:\.[0-9]{1,12})?|\.[0-9]{1,12})(?![0-9])"
-_QUOTE_LENGTH = 40
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys("‐‑‒–—―−", "-"),
@@ -30,10 +29,10 @@ def tidy(text: str, *, limit: int, example: str) -> str:
     return plain[: 2 * limit]  # Folding can turn one character into eighteen.
 
 
-def quote(text: str) -> str:
+def quote(text: str, limit: int = 40) -> str:
     """Return somebody's text as a short code span, for a refusal."""
-    shown = " ".join("".join(c if c.isprintable() and c != "`" else " " for c in text[: 4 * _QUOTE_LENGTH]).split())
-    return f"`{shown[: _QUOTE_LENGTH - 1]}…`" if len(shown) > _QUOTE_LENGTH else f"`{shown or '?'}`"
+    shown = " ".join("".join(c if c.isprintable() and c != "`" else " " for c in text[: 4 * limit]).split())
+    return f"`{shown[: limit - 1]}…`" if len(shown) > limit else f"`{shown or '?'}`"
 
 
 def without(words: str, text: str) -> str:
