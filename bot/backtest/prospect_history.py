@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from bot.backtest.tables import read_table
+from core.errors import Refusal
 from core.outcomes import Role
 from core.people import Level
 from core.prospects.prospect import Opinion, Prospect
@@ -20,12 +22,22 @@ _LEVELS = {
     "AAA": Level.TRIPLE_A, "AA": Level.DOUBLE_A, "A+": Level.HIGH_A, "A": Level.SINGLE_A, "A-": Level.SHORT_A,
     **dict.fromkeys(("Rk+", "Rk", "FRk", "CPX", "DSL"), Level.ROOKIE),
 }  # fmt: skip
+_MINORS = "mlbam_id season level source preferred"
+_COLUMNS = {
+    "prospect_ranks": "mlbam_id source year rank org_rank role birth_date",
+    "war_seasons": "mlbam_id season fwar",
+    "minor_league_batting": f"{_MINORS} pa obp slg k_pct bb_pct",
+    "minor_league_pitching": f"{_MINORS} g gs outs whip k9 bb9 hr9",
+}
 _RATES = ["woba", "strikeouts", "walks"]
 _STINT = ["season", "level", "pa", *_RATES, "start_share"]
 
 
 def read(data: Path, name: str) -> pd.DataFrame:
-    return pd.read_csv(data / f"{name}.csv.gz", low_memory=False)
+    rows = read_table(data, name, _COLUMNS.get(name, ""))
+    if rows is None:
+        raise Refusal(f"The prospect model needs rows in {data / name}.csv.gz.")
+    return rows
 
 
 def read_listings(data: Path) -> pd.DataFrame:
@@ -47,7 +59,10 @@ def career_war(listings: pd.DataFrame, data: Path) -> "pd.Series[float]":
 
 def batting_rates(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(
-        woba=woba_of_slash(rows.obp, rows.slg), strikeouts=rows.k_pct, walks=rows.bb_pct, start_share=np.nan
+        woba=woba_of_slash(rows.obp.to_numpy(), rows.slg.to_numpy()),
+        strikeouts=rows.k_pct,
+        walks=rows.bb_pct,
+        start_share=np.nan,
     )
 
 
@@ -57,9 +72,10 @@ def pitching_rates(rows: pd.DataFrame) -> pd.DataFrame:
     reached, walks, home_runs = rows.whip * rows.outs / 3, rows.bb9 * nines, rows.hr9 * nines
     faced = 0.987 * rows.outs + reached  # Double plays outnumber errors and hit batters, just.
     bases = 1.27 * (reached - walks - home_runs) + 4 * home_runs
+    on_base, slugging = reached / faced + 0.012, bases / (0.97 * faced - walks).clip(lower=1)
     return rows.assign(
         pa=faced,
-        woba=woba_of_slash(reached / faced + 0.012, bases / (0.97 * faced - walks).clip(lower=1)),
+        woba=woba_of_slash(on_base.to_numpy(), slugging.to_numpy()),
         strikeouts=rows.k9 * nines / faced,
         walks=walks / faced,
         start_share=rows.gs / rows.g,

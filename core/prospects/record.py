@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from datetime import date
 from math import sqrt
-from typing import NamedTuple
+from statistics import fmean
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from core.outcomes import Floats, Role
 from core.people import Level, SeasonLine
+
+_Rates = TypeVar("_Rates", float, Floats)
 
 
 class Rung(NamedTuple):
@@ -46,12 +50,15 @@ Environment = dict[Level, dict[int, Averages]]
 
 
 def averages_at(environment: Environment, level: Level, season: int) -> Averages:
-    """Return that season's averages, else those of the latest season known before it."""
+    """Return that season's averages, else the mean of the last three seasons known before it."""
     seasons = environment[level]
-    return seasons.get(season) or seasons[max((year for year in seasons if year < season), default=min(seasons))]
+    if season in seasons:
+        return seasons[season]
+    recent = [astuple(seasons[year]) for year in sorted(seasons) if year < season or year == min(seasons)][-3:]
+    return Averages(*map(fmean, zip(*recent, strict=True)))
 
 
-def woba_of_slash(on_base: float, slugging: float) -> float:
+def woba_of_slash(on_base: _Rates, slugging: _Rates) -> _Rates:
     """Estimate wOBA from the two figures that every minor-league source has."""
     return 0.617 * on_base + 0.324 * slugging
 
@@ -66,6 +73,7 @@ class Stint(Struct, frozen=True):
     strikeouts: float | None = None
     walks: float | None = None
     start_share: float | None = None  # Of a pitcher's games.
+    equivalent: float | None = None  # The major-league wOBA that was typed, if `woba` was worked back from one.
 
 
 def stints_of(lines: Sequence[SeasonLine]) -> tuple[Stint, ...]:

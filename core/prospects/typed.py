@@ -10,17 +10,17 @@ from core.outcomes import Role
 from core.people import Level
 from core.prospects import classic
 from core.prospects.parameters import ProspectParameters
-from core.prospects.prospect import GRADE_WAR, Opinion
+from core.prospects.prospect import GRADE_WAR, Opinion, Prospect
 from core.prospects.record import Stint
+from core.prospects.valuation import Method
 from core.reading.stats import parse_value
-from core.reading.text import NUMBER, quote, tidy, without
+from core.reading.text import NUMBER, quote, tidy
 from core.stats import STATS
 
 WORST_RANK = 500
 MAX_RANKS = 10
 MAX_RECORD_PA = 5_000
 AGES = (15, 40)
-MAX_PACKAGE = 6
 _MOST_RUNS_PER_PA = 0.2
 _WAR_PER_PA = (-0.02, 0.04)
 _FIRST_MONTH = 4  # Of the minor-league season.
@@ -32,7 +32,6 @@ _LEVELS = {
     Level.SHORT_A: ("a-", "shorta", "shortseason", "shortseasona"),
     Level.ROOKIE: ("r", "rk", "rok", "rookie", "rookieball", "complex", "cpx", "acl", "fcl", "dsl"),
 }
-_PACKAGE_EXAMPLE = "`Kevin McGonigle #2, Jonah Tong 55 FV` or `#22 hitter, 50 FV pitcher`"
 
 
 class TypedLine(Struct, frozen=True):
@@ -49,12 +48,29 @@ class TypedLine(Struct, frozen=True):
         return self != TypedLine()
 
 
-class Piece(Struct, frozen=True):
-    """One prospect in a trade. With no name he is any hitter or pitcher of that standing."""
+class Request(Struct, frozen=True):
+    """Everything typed about one prospect. Each part given replaces what is known of him."""
 
-    name: str
     opinion: Opinion
-    role: Role | None
+    line: TypedLine = TypedLine()
+    role: Role | None = None
+    age: float | None = None
+    method: Method = Method.DEFAULT
+    fielding_runs: float | None = None
+    position: str | None = None
+    level_weights: bool = False
+
+
+def read_request(
+    request: Request, known: Prospect, today: date, parameters: ProspectParameters
+) -> tuple[Prospect, classic.Extras]:
+    if request.age is not None and not AGES[0] <= request.age <= AGES[1]:
+        raise Refusal(f"A prospect's age is from {AGES[0]} to {AGES[1]}. Try `21`.")
+    if request.level_weights and request.line and request.line.level is None:
+        raise Refusal("Level weights need the level of his line, such as `AAA`.")
+    stints = (_read_line(request.line, known.role, today, parameters),) if request.line else known.stints
+    prospect = Prospect(known.role, request.opinion or known.opinion, request.age or known.age, stints)
+    return prospect, _read_extras(request, sum(stint.pa for stint in stints))
 
 
 def read_opinion(ranks: str | None, grade: str | None) -> Opinion:
@@ -79,13 +95,7 @@ def _read_grade(text: str) -> str:
     return grade if grade in GRADE_WAR else "70"
 
 
-def read_age(age: float | None) -> float | None:
-    if age is not None and not AGES[0] <= age <= AGES[1]:
-        raise Refusal(f"A prospect's age is from {AGES[0]} to {AGES[1]}. Try `21`.")
-    return age
-
-
-def read_level(text: str) -> Level:
+def _read_level(text: str) -> Level:
     word = re.sub(r"[ _]|-(?!$)", "", tidy(text, limit=30, example="`AA`"))
     for level, spellings in _LEVELS.items():
         if word in spellings:
@@ -93,18 +103,19 @@ def read_level(text: str) -> Level:
     raise Refusal(f"I don't know the minor-league level {quote(text)}. Try `AAA`, `AA`, `A+`, `A`, `A-` or `Rookie`.")
 
 
-def read_extras(fielding_runs: float | None, position: str | None, level_weights: bool, pa: float) -> classic.Extras:
+def _read_extras(request: Request, pa: float) -> classic.Extras:
+    fielding_runs, position = request.fielding_runs, request.position
     if position is not None and (position := position.strip().upper()) not in classic.POSITION_RUNS:
         raise Refusal(f"I don't know the position {quote(position)}. Try one of {', '.join(classic.POSITION_RUNS)}.")
     if fielding_runs and not abs(fielding_runs) <= _MOST_RUNS_PER_PA * pa:
         raise Refusal(f"Nobody fields {fielding_runs:g} runs from average in {pa:,.0f} PA. Try `5` in `600`.")
-    return classic.Extras(fielding_runs or 0.0, position, level_weights)
+    return classic.Extras(fielding_runs or 0.0, position, request.level_weights)
 
 
-def read_line(typed: TypedLine, role: Role, today: date, parameters: ProspectParameters) -> Stint:
+def _read_line(typed: TypedLine, role: Role, today: date, parameters: ProspectParameters) -> Stint:
     """Read a line, which is taken to be from the latest season."""
-    level = None if typed.level is None else read_level(typed.level)
-    woba, strikeouts, walks = _rate(typed.woba, "woba"), _rate(typed.strikeouts, "k_pct"), _rate(typed.walks, "bb_pct")
+    level = None if typed.level is None else _read_level(typed.level)
+    woba, strikeouts, walks = _rate(typed.woba, "woba"), _rate(typed.strikeouts, "k"), _rate(typed.walks, "bb")
     if typed.pa is None or (woba, typed.war, strikeouts, walks) == (None,) * 4:
         raise Refusal(
             f"His line is missing {'its plate appearances' if typed.pa is None else 'how he did'}. "
@@ -125,7 +136,7 @@ def read_line(typed: TypedLine, role: Role, today: date, parameters: ProspectPar
     level = level or Level.TRIPLE_A
     if equivalent is not None:
         woba = equivalent / classic.translation(role, level, season, parameters)
-    return Stint(season, level, typed.pa, woba, strikeouts, walks)
+    return Stint(season, level, typed.pa, woba, strikeouts, walks, equivalent=equivalent)
 
 
 def _rate(text: str | None, stat: str) -> float | None:
@@ -135,27 +146,3 @@ def _rate(text: str | None, stat: str) -> float | None:
     if not re.fullmatch(rf"{NUMBER} ?%?", plain := tidy(text, limit=20, example=example)):
         raise Refusal(f"I can't read {quote(text)} as a {STATS[stat].noun}. Try {example}.")
     return parse_value(plain, STATS[stat]) if float(plain.rstrip(" %")) else 1e-9
-
-
-def read_package(text: str) -> list[Piece]:
-    """Read prospects separated by commas, each a name, a `#rank`, a grade such as `55 FV`, or several of these."""
-    plain = tidy(text, limit=400, example=_PACKAGE_EXAMPLE)
-    # A comma inside brackets belongs to a name's details, and one before "Jr." to the name.
-    parts = [part for part in re.split(r"[,;&](?![^(]*\))(?! ?[js]r\b)| \+ | and ", plain) if part.strip()]
-    if not 0 < len(parts) <= MAX_PACKAGE:
-        raise Refusal(f"A side of a trade has from 1 to {MAX_PACKAGE} prospects. Try {_PACKAGE_EXAMPLE}.")
-    return [_read_piece(part) for part in parts]
-
-
-def _read_piece(text: str) -> Piece:
-    grade = re.search(r"\b[0-9]{2}\+? ?fv\b|\bfv ?[0-9]{2}\+?", text)
-    rest = text.replace(grade[0], " ") if grade else text
-    rank_pattern = r"(?:#|\bno\.? ?|(?<![\w.]))(?<!b\. )(-?[0-9]+)\b"
-    ranks = " ".join(re.findall(rank_pattern, rest))
-    role = re.search(r"\b(?:hitter|pitcher)\b", rest)
-    name = " ".join(without("hitter|pitcher", re.sub(rank_pattern, " ", rest)).split())
-    name = re.sub(r"\([ ,]*\)", "", name).strip()
-    piece = Piece(name, read_opinion(ranks or None, grade[0] if grade else None), Role(role[0]) if role else None)
-    if not (piece.name or piece.opinion):
-        raise Refusal(f"{quote(text)} needs a name, a rank or a grade. Try {_PACKAGE_EXAMPLE}.")
-    return piece

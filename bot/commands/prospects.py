@@ -1,0 +1,177 @@
+"""/prospect"""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice, Range
+
+from bot.cards import prospect_replies as cards
+from bot.cards.card import Card
+from bot.cards.prospects import money_card
+from bot.cards.words import clip
+from bot.commands.base import Topic, button
+from bot.commands.replies import caller_of
+from bot.services import prospect_opinions as opinions
+from bot.services import prospects
+from bot.services.caller import Caller
+from bot.services.minor_leaguers import suggest_at_any_level
+from bot.services.players import player_key
+from bot.services.prospect_money import money_of
+from core.outcomes import Role
+from core.people import Player
+from core.prospects.classic import POSITION_RUNS
+from core.prospects.prospect import GRADE_WAR
+from core.prospects.record import LADDER
+from core.prospects.typed import Request, TypedLine, read_opinion
+from core.prospects.valuation import Method
+
+_Shelf = Literal["server ranking", "my odds"]
+_Percent = Range[float, 0, 100]
+_PLAYER = "Start typing a name, from any level"
+_RANK = "His place among all prospects, such as 22, or several to average: 31, 14, 22"
+_GRADE = "His scouting grade (future value)"
+_GRADES = [Choice(name=grade, value=grade) for grade in GRADE_WAR]
+
+
+class Prospects(Topic):
+    prospect = app_commands.Group(name="prospect", description="What a minor leaguer may become, and what he is worth")
+
+    @prospect.command(description="Bust, contributor, everyday or star: a prospect's odds and surplus value")
+    @app_commands.describe(
+        player=f"{_PLAYER}; or leave this out and type his numbers",
+        rank=_RANK,
+        fv=_GRADE,
+        age="His age now",
+        level="Where he made the line that you type; without it, the wOBA is a major-league equivalent",
+        pa="Plate appearances, or batters faced, in that line",
+        woba="His wOBA, such as .370; for a pitcher, the wOBA he allowed",
+        strikeouts="His strikeout rate, such as 21%",
+        walks="His walk rate, such as 10%",
+        role="By default his usual one, or a hitter",
+        method="The default is calibrated; classic is Victor Wang's method of 2008",
+        fielding_runs="Classic only: runs above an average fielder, over his whole record",
+        position="Classic only: credit or charge him for his position",
+        level_weights="Classic only: count Triple-A at 0.8, Double-A at 0.7, and lower levels for less",
+    )
+    @app_commands.choices(
+        fv=_GRADES,
+        level=[Choice(name=rung.name, value=rung.name) for rung in LADDER.values()],
+        position=[Choice(name=position, value=position) for position in POSITION_RUNS],
+    )
+    async def value(
+        self,
+        interaction: discord.Interaction,
+        player: str | None = None,
+        rank: str | None = None,
+        fv: str | None = None,
+        age: float | None = None,
+        level: str | None = None,
+        pa: int | None = None,
+        woba: str | None = None,
+        strikeouts: str | None = None,
+        walks: str | None = None,
+        role: Literal["hitter", "pitcher"] | None = None,
+        method: Literal["default", "classic"] = "default",
+        fielding_runs: float | None = None,
+        position: str | None = None,
+        level_weights: bool = False,
+    ) -> None:
+        async def work(caller: Caller) -> Card:
+            line = TypedLine(level, pa, woba, strikeouts=strikeouts, walks=walks)
+            chosen = Role(role) if role else None
+            request = Request(
+                read_opinion(rank, fv), line, chosen, age, Method(method), fielding_runs, position, level_weights
+            )
+            return cards.appraisal_card(await prospects.appraise(self.app, caller, player, request))
+
+        await self.reply(interaction, work)
+
+    @prospect.command(description="Weigh two packages of prospects")
+    @app_commands.describe(
+        give="Names with any rank or grade, between commas: Kevin McGonigle #2, Jonah Tong 55 FV",
+        get="The same, or nameless prospects: #22 hitter, 50 FV pitcher",
+    )
+    async def trade(self, interaction: discord.Interaction, give: str, get: str) -> None:
+        async def work(caller: Caller) -> Card:
+            return cards.trade_card(await prospects.trade(self.app, caller, give, get))
+
+        await self.reply(interaction, work)
+
+    @prospect.command(description="Save your own odds on a prospect, as four percentages that add up to 100")
+    @app_commands.describe(
+        player=_PLAYER,
+        bust="He never arrives, or adds nothing",
+        contributor="Under 2 WAR a year",
+        everyday="2 to 4 WAR a year",
+        star="4 or more WAR a year",
+    )
+    async def odds(
+        self,
+        interaction: discord.Interaction,
+        player: str,
+        bust: _Percent,
+        contributor: _Percent,
+        everyday: _Percent,
+        star: _Percent,
+    ) -> None:
+        async def work(caller: Caller) -> Card:
+            percentages = (bust, contributor, everyday, star)
+            return cards.saved_card(*await opinions.save_odds(self.app, caller, player, percentages))
+
+        await self.reply(interaction, work)
+
+    @prospect.command(description="Save a prospect's ranking or grade for this server")
+    @app_commands.describe(player=_PLAYER, rank=_RANK, fv=_GRADE)
+    @app_commands.choices(fv=_GRADES)
+    async def rank(
+        self, interaction: discord.Interaction, player: str, rank: str | None = None, fv: str | None = None
+    ) -> None:
+        async def work(caller: Caller) -> Card:
+            return cards.saved_card(*await opinions.save_ranking(self.app, caller, player, rank, fv))
+
+        await self.reply(interaction, work)
+
+    @prospect.command(name="list", description="This server's prospect rankings, or your own odds")
+    @app_commands.describe(what="By default the server's rankings")
+    async def show_saved(self, interaction: discord.Interaction, what: _Shelf = "server ranking") -> None:
+        page = self.odds_page if what == "my odds" else self.rankings_page
+        await self.reply(interaction, lambda caller: page(caller, "0"), private=what == "my odds")
+
+    @prospect.command(description="Remove this server's ranking of a prospect, or your own odds on him")
+    @app_commands.describe(what="Which to remove", player="A saved prospect")
+    async def forget(self, interaction: discord.Interaction, what: _Shelf, player: str) -> None:
+        async def work(caller: Caller) -> Card:
+            return cards.forgotten_card(await opinions.forget(self.app, caller, player, ranking=what != "my odds"))
+
+        await self.reply(interaction, work, private=what == "my odds")
+
+    @value.autocomplete("player")
+    @odds.autocomplete("player")
+    @rank.autocomplete("player")
+    async def suggest(self, interaction: discord.Interaction, text: str) -> list[Choice[str]]:
+        return _choices(await suggest_at_any_level(self.app, caller_of(interaction).scope_id, text))
+
+    @forget.autocomplete("player")
+    async def suggest_saved(self, interaction: discord.Interaction, text: str) -> list[Choice[str]]:
+        ranking = interaction.namespace.what != "my odds"
+        return _choices(await opinions.suggest_saved(self.app, caller_of(interaction), text, ranking=ranking))
+
+    @button("prospect_money", private=True)
+    async def money(self, _caller: Caller) -> Card:
+        return money_card(money_of(self.app.settings))
+
+    @button("prospect_rankings", edit=True)
+    async def rankings_page(self, caller: Caller, index: str) -> Card:
+        return cards.saved_list_card(
+            await opinions.list_saved(self.app, caller, int(index), ranking=True), ranking=True
+        )
+
+    @button("prospect_odds", edit=True)
+    async def odds_page(self, caller: Caller, index: str) -> Card:
+        page = await opinions.list_saved(self.app, caller, int(index), ranking=False)
+        return cards.saved_list_card(page, ranking=False)
+
+
+def _choices(players: list[Player]) -> list[Choice[str]]:
+    return [Choice(name=clip(player.label, 100), value=player_key(player.id)) for player in players]
