@@ -1,0 +1,1 @@
+"""The contest: how well a fan's prior predicted what came after, against the house."""

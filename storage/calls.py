@@ -1,0 +1,154 @@
+"""Entries in the contest. Their points are a cache, which any change to a player's results marks as out of date."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from datetime import timedelta
+from functools import cache
+from typing import Any
+
+import msgspec
+from sqlalchemy import ColumnElement, Select, Update, bindparam, case, insert, or_, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from core.contest.scoring import Call, Stakes, morning_of
+from core.games import GameLine
+from core.priors import Prior
+from storage.tables.contest import calls
+
+_LIVE = calls.c.ended_at.is_(None)
+_UNSCORED = calls.c.scored < calls.c.changes
+
+
+async def start_calls(connection: AsyncConnection, new: Sequence[Call]) -> None:
+    rows = [
+        {name: getattr(call, name) for name in ("scope_id", "season", "user_id", "player_id", "started_at")}
+        | {"stat": call.stat_key, "stakes": msgspec.json.encode(call.stakes).decode()}
+        for call in new
+    ]
+    await connection.execute(insert(calls), rows)
+
+
+async def end_calls_on(
+    connection: AsyncConnection, priors: Sequence[Prior], now: float, scope_id: int | None = None
+) -> None:
+    """End the entries that stand on one user's priors, in one server or in all."""
+    if not priors:
+        return
+    ending = {(prior.season, prior.player_id, prior.stat_key) for prior in priors}
+    ids = [
+        row.id
+        for row in await connection.execute(_live_calls(), {"user": priors[0].user_id})
+        if (row.season, row.player_id, row.stat) in ending and scope_id in (None, row.scope_id)
+    ]
+    await end_calls(connection, ids, now)
+
+
+async def end_calls(connection: AsyncConnection, ids: Collection[int], now: float) -> None:
+    if ids:
+        await connection.execute(update(calls).where(calls.c.id.in_(ids)).values(ended_at=now))
+
+
+async def end_season(connection: AsyncConnection, scope_id: int, season: int, now: float) -> None:
+    await connection.execute(
+        update(calls).filter_by(scope_id=scope_id, season=season).where(_LIVE).values(ended_at=now)
+    )
+
+
+async def live_calls(connection: AsyncConnection, user_id: int, season: int) -> dict[int, dict[int, tuple[int, str]]]:
+    """Return the id and stat of each of a user's live entries, by server and then by player."""
+    found: dict[int, dict[int, tuple[int, str]]] = defaultdict(dict)
+    for row in await connection.execute(_live_calls(), {"user": user_id}):
+        if row.season == season:
+            found[row.scope_id][row.player_id] = (row.id, row.stat)
+    return found
+
+
+async def note_new_results(connection: AsyncConnection, lines: Iterable[GameLine]) -> None:
+    """Mark the entries that these lines could bear on. Call it in whatever transaction saves or deletes them."""
+    if changed := list(lines):
+        values = {
+            "players": list({line.player_id for line in changed}),
+            "seasons": list({line.season for line in changed}),
+            "since": morning_of(min(line.day for line in changed) - timedelta(days=1)),
+            "seen": max(line.seen_at for line in changed),
+        }
+        await connection.execute(_marking(), values)
+
+
+async def unscored_players(connection: AsyncConnection, scope_id: int | None) -> list[tuple[int, int]]:
+    """Return the season and player of the entries whose points are out of date, in one server or in all."""
+    query = select(calls.c.season, calls.c.player_id).where(_UNSCORED, *_within(scope_id)).distinct()
+    return sorted((season, player_id) for season, player_id in await connection.execute(query))
+
+
+async def unscored_calls(
+    connection: AsyncConnection, scope_id: int | None, season: int, player_ids: Collection[int]
+) -> list[Call]:
+    about = (calls.c.season == season, calls.c.player_id.in_(player_ids))
+    return await _calls(connection, _UNSCORED, *about, *_within(scope_id))
+
+
+async def save_points(connection: AsyncConnection, scored: Sequence[tuple[Call, float, int]]) -> None:
+    """Store each entry's points and plate appearances, unless newer ones got there first."""
+    change = update(calls).where(calls.c.id == bindparam("call"), calls.c.scored < bindparam("as_of"))
+    await connection.execute(
+        change.values(scored=bindparam("as_of"), points=bindparam("worth"), pa=bindparam("turns")),
+        [{"call": call.id, "as_of": call.changes, "worth": points, "turns": pa} for call, points, pa in scored],
+    )
+
+
+async def calls_of_user(connection: AsyncConnection, scope_id: int, season: int, user_id: int) -> list[Call]:
+    """Return the entries that are live or have scored."""
+    mine = (calls.c.season == season, calls.c.user_id == user_id)
+    return await _calls(connection, *_within(scope_id), *mine, or_(_LIVE, calls.c.pa > 0))
+
+
+async def calls_moved_after(connection: AsyncConnection, scope_id: int, season: int, moment: float) -> list[Call]:
+    return await _calls(connection, *_within(scope_id), calls.c.season == season, calls.c.seen_at > moment)
+
+
+async def extreme_call(
+    connection: AsyncConnection, scope_id: int, season: int, *, best: bool
+) -> tuple[Call, float] | None:
+    """Return the entry that gained most, or lost most, and its points."""
+    gain = calls.c.points if best else -calls.c.points
+    query = select(calls.c.id, calls.c.points).filter_by(scope_id=scope_id, season=season).where(gain > 0)
+    row = (await connection.execute(query.order_by(gain.desc(), calls.c.id).limit(1))).first()
+    return ((await _calls(connection, calls.c.id == row.id))[0], row.points) if row else None
+
+
+async def entered_players(connection: AsyncConnection, season: int) -> list[int]:
+    return list(await connection.scalars(select(calls.c.player_id).filter_by(season=season).distinct()))
+
+
+def _within(scope_id: int | None) -> list[ColumnElement[bool]]:
+    return [] if scope_id is None else [calls.c.scope_id == scope_id]
+
+
+async def _calls(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[Call]:
+    stakes = msgspec.json.Decoder(Stakes)
+    return [
+        Call(
+            *(row.scope_id, row.season, row.user_id, row.player_id, row.stat),
+            *(stakes.decode(row.stakes), row.started_at, row.ended_at, row.id, row.changes),
+        )
+        for row in await connection.execute(select(calls).where(*conditions).order_by(calls.c.id))
+    ]
+
+
+# Every saved prior and every play runs one of these, and building a statement costs more than running it.
+@cache
+def _live_calls() -> Select[Any]:
+    columns = (calls.c[name] for name in ("id", "scope_id", "season", "player_id", "stat"))
+    return select(*columns).where(calls.c.user_id == bindparam("user"), _LIVE)
+
+
+@cache
+def _marking() -> Update:
+    seen = bindparam("seen", type_=calls.c.seen_at.type)
+    return (
+        update(calls)
+        .where(calls.c.player_id.in_(bindparam("players")), calls.c.season.in_(bindparam("seasons")))
+        .where(or_(_LIVE, calls.c.ended_at >= bindparam("since")))
+        .values(changes=calls.c.changes + 1, seen_at=case((calls.c.seen_at < seen, seen), else_=calls.c.seen_at))
+    )
