@@ -29,6 +29,69 @@ def upgrade() -> None:
     op.create_index(op.f("ix_chases_player_id"), "chases", ["player_id"], unique=False)
     op.create_index(op.f("ix_chases_scope_id"), "chases", ["scope_id"], unique=False)
     op.create_table(
+        "contest_calls",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("player_id", sa.BigInteger(), nullable=False),
+        sa.Column("stat", sa.String(), nullable=False),
+        sa.Column("started_at", sa.Double(), nullable=False),
+        sa.Column("ended_at", sa.Double(), nullable=True),
+        sa.Column("changes", sa.Integer(), nullable=False),
+        sa.Column("scored", sa.Integer(), nullable=False),
+        sa.Column("points", sa.Double(), nullable=False),
+        sa.Column("pa", sa.Integer(), nullable=False),
+        sa.Column("seen_at", sa.Double(), nullable=False),
+        sa.Column("stakes", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_contest_calls")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_contest_calls_live",
+        "contest_calls",
+        ["user_id", "season", "player_id", "scope_id"],
+        unique=True,
+        sqlite_where=sa.text("ended_at IS NULL"),
+        postgresql_where=sa.text("ended_at IS NULL"),
+    )
+    op.create_index(op.f("ix_contest_calls_player_id_season"), "contest_calls", ["player_id", "season"], unique=False)
+    op.create_index(
+        op.f("ix_contest_calls_scope_id_season_user_id"),
+        "contest_calls",
+        ["scope_id", "season", "user_id"],
+        unique=False,
+    )
+    op.create_index(
+        "ix_contest_calls_unscored",
+        "contest_calls",
+        ["scope_id", "player_id"],
+        unique=False,
+        sqlite_where=sa.text("scored < changes"),
+        postgresql_where=sa.text("scored < changes"),
+    )
+    op.create_index(op.f("ix_contest_calls_user_id"), "contest_calls", ["user_id"], unique=False)
+    op.create_table(
+        "contest_places",
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("points", sa.Double(), nullable=False),
+        sa.Column("calls", sa.Integer(), nullable=False),
+        sa.Column("since", sa.Double(), nullable=False),
+        sa.Column("rank", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("scope_id", "season", "user_id", name=op.f("pk_contest_places")),
+    )
+    op.create_index(op.f("ix_contest_places_user_id"), "contest_places", ["user_id"], unique=False)
+    op.create_table(
+        "contests",
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("season", sa.Integer(), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=True),
+        sa.Column("closed", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("scope_id", "season", name=op.f("pk_contests")),
+    )
+    op.create_table(
         "custom_players",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("scope_id", sa.BigInteger(), nullable=False),
