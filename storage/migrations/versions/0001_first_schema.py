@@ -144,6 +144,23 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_entries_user_id"), "entries", ["user_id"], unique=False)
     op.create_table(
+        "follows",
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("is_team", sa.Boolean(), nullable=False),
+        sa.Column("target_id", sa.BigInteger(), nullable=False),
+        sa.Column("scope_id", sa.BigInteger(), nullable=False),
+        sa.Column("parent_id", sa.BigInteger(), nullable=False),
+        sa.Column("mode", sa.String(), nullable=False),
+        sa.Column("stat_key", sa.String(), nullable=True),
+        sa.Column("threads", sa.Boolean(), nullable=False),
+        sa.Column("since", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("channel_id", "is_team", "target_id", name=op.f("pk_follows")),
+    )
+    op.create_index(op.f("ix_follows_scope_id"), "follows", ["scope_id"], unique=False)
+    op.create_index(
+        op.f("ix_follows_target_id_is_team_channel_id"), "follows", ["target_id", "is_team", "channel_id"], unique=False
+    )
+    op.create_table(
         "game_lines",
         sa.Column("player_id", sa.BigInteger(), nullable=False),
         sa.Column("season", sa.Integer(), nullable=False),
