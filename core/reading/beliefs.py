@@ -27,6 +27,8 @@ _TOKEN = (
     r"|(?P<W>chance|probability|odds)|(?P<C>[:@=(\[]|at\b)|(?P<_>[)\]]))"
 )
 _SEPARATOR = r"[,;|&]|(?<!\+)/|(?<!give )(?<!plus )(?<![a-z])or(?![a-z])|\band\b|\bvs\b\.?"
+_THOUSANDS = r"[0-9]+,0[0-9]+"
+_DECIMAL_COMMA = r"(?<![0-9.:])[0-9]+,[0-9]{1,2}(?![0-9.])"
 _VALUE = r"(?P<value>[NP](?:[TS][NP])?)"
 _CHANCE_FIRST = rf"(?P<chance>P)W?C?{_VALUE}"
 _CHANCE_LAST = rf"{_VALUE}(?:C|(?=P))(?P<chance>[NP])W?"
@@ -91,7 +93,9 @@ def _clarified(text: str, stat: Stat) -> str:
     text = re.sub(r" ?(?:percent|per cent|pct)\b", "%", text)
     text = re.sub(r"\bor so\b", "~", text)
     text = re.sub(rf"between ({NUMBER}[^0-9]{{0,20}}?) and ", r"\1 to ", text)
-    text = re.sub(r"\bhe hits\b", " ", text)
+    text = re.sub(r"\bhits (?=[0-9.~]|about)", " ", text)  # The verb.
+    text = re.sub(r"(:[0-9.]{1,6}%) (?=[0-9.])", r"\1,", text)
+    text = re.sub(r"^([0-9]{1,2}% [0-9.]{1,6}) (?=[0-9]{1,2}% [0-9.])", r"\1,", text)
     while (named := take_stat(text))[0]:
         stats, text = named
         if stat not in stats:
@@ -100,7 +104,7 @@ def _clarified(text: str, stat: Stat) -> str:
         raise Refusal(f"A belief needs both ends, or a middle. Try {belief_examples(stat)}.")
     if stat.style is Style.AVERAGE:
         text = re.sub(r"(?<![0-9.:])(0(?=,[0-9])|1(?=,[0-9]{3})),", r"\1.", text)
-    elif not stat.is_count and (comma := re.search(r"(?<![0-9.:])[0-9]+,[0-9]{1,2}(?![0-9.])", text)):
+    elif comma := re.search(_THOUSANDS if stat.is_count else _DECIMAL_COMMA, text):
         raise Refusal(f"{quote(comma[0])} could be one number or two. Try {belief_examples(stat)}.")
     return without(rf"{_FILLER}|between", text).strip(" :=")
 

@@ -15,6 +15,7 @@ MAX_OUTCOMES = 60
 MAX_SEASON_PA = 1500
 _MOST_IN_A_GAME = 10  # Plate appearances. A longer line is a season's.
 _MOST_OUTS_IN_A_GAME = 33
+_MOST_OUTS_WITHOUT_HITS = 6  # "7 IP, 10 K" is hardly ever a no-hitter.
 _MOST_WITHOUT_TURNS = 4  # "12 HR" alone is surely a total whose plate appearances were forgotten.
 _TOTALS_EXAMPLE = "`425 PA, 111 H, 19 2B, 12 HR, 38 BB, 51 K`"
 _PITCHING_EXAMPLE = "`6.1 IP, 5 H, 2 BB, 8 K, 1 HR`"
@@ -65,7 +66,7 @@ def _settled(terms: list[Term]) -> list[Term]:
 def _dashed_meaning(text: str, following: list[Term] | None) -> str:
     """`following` is None unless the term comes first, which is the only place for a box-score line."""
     first, second, *more = map(int, text.split("-"))
-    if not (1 <= first <= 9 and 1 <= second <= 9):
+    if not (1 <= first <= 9 and 1 <= second <= 9) or (first == second and not more):
         if more:
             raise Refusal(f"I can't read {quote(text)} as a play. Try `6-4-3`.")
         return "line"
@@ -129,10 +130,10 @@ def _read_line(terms: list[Term], said_totals: bool) -> TypedResults:
     example = _PITCHING_EXAMPLE if is_pitching else _TOTALS_EXAMPLE if is_totals else "`3-for-5, 2 HR, 1 K`"
 
     estimated: tuple[str, ...] = ()
-    if is_totals and "hits" not in box and "single" not in box:
-        if is_pitching and "pa" not in box:
-            raise Refusal(f"A pitcher's totals need hits or batters faced. Try {example}.")
-        estimated = _fill_in(box)
+    if "hits" not in box and "single" not in box:
+        if is_pitching and "pa" not in box and (is_totals or box["innings"] > _MOST_OUTS_WITHOUT_HITS):
+            raise Refusal(f"Say how many hits he allowed, even if it is `0 H`. Try {example}.")
+        estimated = _fill_in(box) if is_totals else ()
     named_hits = sum(box[name] for name in ("single", "double", "triple", "hr"))
     hits = box.get("hits", named_hits)
     if named_hits > hits:

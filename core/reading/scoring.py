@@ -13,7 +13,7 @@ _FIELDERS = r"[1-9](?:-[1-9]){1,5}"
 _DOUBLE_PLAY = r"(?:grounded into |gi|g)?(?:dps?|double[ -]plays?|triple[ -]play)"
 _OUT_WORDS = (
     r"(?:ground(?:ed|s)?|fly|flied|flies|flew|lined?|lines|pop(?:ped|s)?|foul(?:ed|s)?|force)[ -]?(?:outs?|ups?)"
-    r"|outs?|grounder|fielder'?s?'? choice|fc|(?:reached )?(?:on )?errors?|roe|[gflp]o|e|o"
+    r"|outs?|grounder|(?:ground|fly) ?ball|fielder'?s?'? choice|fc|(?:reached )?(?:on )?errors?|roe|[gflp]o|e|o"
 )
 _CODED_OUT = r"(?:[gflp]o?|e|fc|dp|u)-?[1-9](?:-?[1-9]){0,3}u?|[1-9]u"
 
@@ -70,6 +70,9 @@ def read_terms(text: str) -> list[Term]:
     text = re.sub(r"\bno\b", "0", re.sub(r"\boh?(?=[ -]f[oe]r)", "0", text))
     text = re.sub(r"(?:([0-9]) )?(?<![0-9])([12])/3(?= ?(?:ip|inn))", lambda m: f"{m[1] or 0}.{m[2]}", text)
     text = re.sub(_ASIDES, " ", text)
+    text = re.sub(r"\b(1b|2b|3b|hr|bb|k|hbp|out)-(?=1b|2b|3b|hr|bb|k|hbp|out)", r"\1,", text)
+    if re.search(r"for|[0-9] ?h(?:its)?\b", text):  # With the hits given, an average says nothing more.
+        text = re.sub(r"(?<![0-9.])[01]?\.[0-9]{3}\b(?: (?:avg|ba|obp|slg|ops)\b)?", " ", text)
     text = re.sub(r"(?<=[0-9])-(?=run)|[:=]|(?<![a-z])[x×](?= ?[0-9])|(?<=[0-9])[x×]", " ", text)
     text = re.sub(r"^ *([0-9]{1,3})-([0-9]{1,3}) ?\|", r"\1/\2,", text)  # MLB's own summaries: "2-4 | HR, K".
     clauses = re.split(r"[,;|()&+>]|->|\. | - |(?<![0-9] )(?<![0-9])/|/(?! ?[0-9]+\b)|\b(?:and|then|with|plus)\b", text)
