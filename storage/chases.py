@@ -1,6 +1,6 @@
 """The chases that channels follow."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from core.stats import STATS
 from storage.database import upsert
 from storage.tables.official import game_lines
 from storage.tables.questions import chases
-
 
 _OPEN = chases.c.settled_on.is_(None)
 
@@ -61,17 +60,21 @@ async def chased_players(connection: AsyncConnection) -> set[int]:
     return set(await connection.scalars(select(chases.c.player_id).where(_OPEN).distinct()))
 
 
-async def players_to_judge(connection: AsyncConnection, season: int, today: date) -> dict[int, str]:
-    """Return each chased player whose lines, or the day, have changed, with a name for the facts as they now are."""
-    lines, in_season = game_lines.c, chases.c.season == season
+async def last_judged(connection: AsyncConnection, season: int) -> list[tuple[int, str]]:
+    """Return each chased player, with each name that his chases have for the facts that they were judged on."""
+    query = select(chases.c.player_id, chases.c.judged).where(chases.c.season == season).distinct()
+    return [(player_id, judged) for player_id, judged in await connection.execute(query)]
+
+
+async def line_versions(connection: AsyncConnection, player_ids: Collection[int], season: int) -> dict[int, str]:
+    """Return, for each player who has lines, text that changes whenever one of them does."""
+    lines = game_lines.c
     rows = await connection.execute(
         select(lines.player_id, func.count(), func.sum(lines.seen_at))
-        .where(lines.season == season, lines.player_id.in_(select(chases.c.player_id).where(in_season)))
+        .where(lines.player_id.in_(player_ids), lines.season == season)
         .group_by(lines.player_id)
     )
-    now = {player_id: f"{today} {count} {seen:.2f}" for player_id, count, seen in rows}
-    judged = await connection.execute(select(chases.c.player_id, chases.c.judged).where(in_season).distinct())
-    return {player_id: facts for player_id, last in judged if (facts := now.get(player_id, str(today))) != last}
+    return {player_id: f"{count} {seen:.2f}" for player_id, count, seen in rows}
 
 
 async def mark_judged(connection: AsyncConnection, player_id: int, facts: str) -> None:

@@ -1,0 +1,30 @@
+"""Drawing the final lines that a season may reach."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bot.cards.beliefs import chart_style
+from bot.cards.charts import spec
+from core.projection import Projection, Totals
+
+_POINTS = 70
+_REACH = 1.1  # Beyond either end of the 80% range, in lengths of that range.
+
+
+def final_lines(views: Sequence[tuple[str, spec.Ink, Projection]]) -> spec.Curves:
+    stat = views[0][2].belief.stat
+    curves = tuple(_curve(*view) for view in views)
+    return spec.Curves(f"Where he may finish: {stat.label}", chart_style(stat), curves)
+
+
+def _curve(label: str, ink: spec.Ink, projection: Projection) -> spec.Curve:
+    final = projection.final
+    if isinstance(final, Totals):
+        values, density = final.banked + np.arange(len(final.pmf), dtype=np.float64), final.pmf
+    else:
+        _, low, _, high = final.spread
+        reach = _REACH * max(high - low, 1e-4)
+        edges = np.linspace(max(low - reach, 0), high + reach, _POINTS + 1)
+        values, density = (edges[1:] + edges[:-1]) / 2, np.diff(final.at_most(edges)) / np.diff(edges)
+    return spec.Curve(label, ink, tuple(values.tolist()), tuple(density.tolist()))

@@ -1,0 +1,77 @@
+"""The `/movers` cards."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from bot.cards import words
+from bot.cards.beliefs import chart_style
+from bot.cards.card import Button, Card, Field, Tone, button_id
+from bot.cards.charts import spec
+from bot.services.movers import Mover, Movers, Span
+from bot.services.questions import OVERALL_STAT
+from core.outcomes import Role
+from core.people import Team
+from core.stats import Stat
+
+
+def movers_card(movers: Movers) -> Card:
+    stat, title = movers.stat, f"{_whose(movers.team)} risers and fallers"
+    if not (movers.days and (movers.risers or movers.fallers)):
+        text = "No games are on record for that time yet. `/project` shows where anyone stands."
+        return Card(title, text, buttons=_buttons(movers))
+    when = " to ".join(dict.fromkeys(map(words.day, movers.days)))
+    measure = f"Projected final {stat.label}" if stat.is_count else f"True talent: {stat.label}"
+    sides = (("Risers", movers.risers), ("Fallers", movers.fallers))
+    fields = tuple(Field(name, _rows(stat, side, with_teams=not movers.team)) for name, side in sides if side)
+    moves = tuple(
+        spec.Move(mover.player.name, mover.before, mover.after, mover in movers.risers)
+        for mover in (*movers.risers, *reversed(movers.fallers))
+    )
+    ends = (
+        f"{words.plain(side[0].player.name)} {verb} most"
+        for verb, (_, side) in zip(("rose", "fell"), sides, strict=True)
+        if side
+    )
+    return Card(
+        f"{title}, {when}",
+        f"{words.join(list(ends))} in the house's projection of {stat.noun}.",
+        fields,
+        "From official results." + (" Lower is better, so a riser's figure falls." if stat.lower_is_better else ""),
+        chart=spec.Chart(f"{measure}, before and after {when}.", (spec.Movers(measure, chart_style(stat), moves),)),
+        buttons=_buttons(movers),
+    )
+
+
+def weekly_card(team: Team | None, stat: Stat, first: date) -> Card:
+    text = (
+        f"This channel gets the {_whose(team)} risers and fallers in {stat.noun} on Monday mornings in season, "
+        f"from {words.day(first)}. Stop them with `/movers weekly:False`."
+    )
+    return Card("Weekly movers are on", text, tone=Tone.GOOD)
+
+
+def weekly_stopped_card(count: int) -> Card:
+    return Card("Weekly movers are off", f"Stopped {words.plural(count, 'weekly list')} in this channel.")
+
+
+def _whose(team: Team | None) -> str:
+    return team.club if team else "MLB"
+
+
+def _rows(stat: Stat, movers: Sequence[Mover], *, with_teams: bool) -> str:
+    rows = []
+    for player, line, before, after in movers:
+        team, value = f" ({player.team})" if with_teams and player.team else "", stat.of(line)
+        did = "" if value is None else f", after {words.amount(stat, value)} in {line.pa} {words.turns(stat.role)}"
+        rows.append(f"**{words.plain(player.name)}**{team} {words.change(stat, before, after)}{did}")
+    return "\n".join(rows)
+
+
+def _buttons(movers: Movers) -> tuple[tuple[Button, ...], ...]:
+    team = movers.team.abbreviation if movers.team else ""
+    other = Role.PITCHER if movers.stat.role is Role.HITTER else Role.HITTER
+    spans = (
+        Button(span.capitalize(), button_id("movers", team, span, movers.stat.key), disabled=span is movers.span)
+        for span in Span
+    )
+    return ((*spans, Button(f"{other.capitalize()}s", button_id("movers", team, movers.span, OVERALL_STAT[other]))),)

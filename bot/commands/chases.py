@@ -1,0 +1,59 @@
+"""/chase"""
+
+import discord
+from discord import app_commands
+
+from bot.cards import words
+from bot.cards.card import Card
+from bot.cards.chases import list_card, started_card, stopped_card
+from bot.commands.base import Topic, button
+from bot.commands.options import PlayerOption
+from bot.commands.questions import MARK_HINT, PLAYER_HINT
+from bot.permissions import missing_permissions
+from bot.services import chases
+from bot.services.caller import Caller
+from bot.services.players import player_key
+from core.errors import Refusal
+from core.reading.marks import Mark
+from core.stats import STATS
+
+
+def check_can_post(interaction: discord.Interaction, *, game_threads: bool = False) -> None:
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    missing = missing_permissions(interaction.app_permissions, in_thread=in_thread, game_threads=game_threads)
+    if missing and interaction.client.get_guild(interaction.guild_id or 0):
+        raise Refusal(f"To post here the bot needs {words.join(missing)}. Allow that in the channel's settings.")
+
+
+class Chases(Topic):
+    chase = app_commands.Group(name="chase", description="Follow a player's odds of reaching a mark")
+
+    @chase.command(description="Hear in this channel when the odds cross a threshold, or the mark falls")
+    @app_commands.describe(player=PLAYER_HINT, mark=MARK_HINT)
+    async def start(self, interaction: discord.Interaction, player: PlayerOption, mark: str) -> None:
+        async def work(caller: Caller) -> Card:
+            check_can_post(interaction)
+            return started_card(*await chases.start_chase(self.app, caller, player, mark))
+
+        await self.reply(interaction, work)
+
+    @chase.command(description="Stop following a chase in this channel")
+    @app_commands.describe(player=PLAYER_HINT, mark="By default all of his")
+    async def stop(self, interaction: discord.Interaction, player: PlayerOption, mark: str | None = None) -> None:
+        async def work(caller: Caller) -> Card:
+            return stopped_card(*await chases.stop_chases(self.app, caller, player, mark))
+
+        await self.reply(interaction, work)
+
+    @chase.command(name="list", description="This channel's chases, with today's odds")
+    async def list_chases(self, interaction: discord.Interaction) -> None:
+        await self.reply(interaction, lambda caller: self.page(caller, "0"))
+
+    @button("chases", edit=True)
+    async def page(self, caller: Caller, index: str) -> Card:
+        return list_card(await chases.list_chases(self.app, caller, int(index)))
+
+    @button("chase")
+    async def follow(self, caller: Caller, player_id: str, stat: str, threshold: str, at_least: str) -> Card:
+        mark = Mark(STATS[stat], float(threshold), at_least == "1")
+        return started_card(*await chases.start_chase(self.app, caller, player_key(player_id), mark))

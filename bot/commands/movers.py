@@ -1,0 +1,46 @@
+"""/movers"""
+
+import discord
+from discord import app_commands
+
+from bot.cards.card import Card
+from bot.cards.movers import movers_card, weekly_card, weekly_stopped_card
+from bot.commands.base import Topic, button
+from bot.commands.chases import check_can_post
+from bot.commands.options import StatOption
+from bot.commands.team_option import TeamOption
+from bot.services import movers
+from bot.services.caller import Caller
+from bot.services.movers import Span
+
+
+class Movers(Topic):
+    @app_commands.command(description="Whose projections have risen and fallen most")
+    @app_commands.describe(
+        team="By default the whole league",
+        over="By default the last week",
+        stat="By default wOBA",
+        weekly="True posts this here every Monday, and False stops that; needs Manage Channels",
+    )
+    @app_commands.choices(over=[app_commands.Choice(name=span.value, value=span.value) for span in Span])
+    async def movers(
+        self,
+        interaction: discord.Interaction,
+        team: TeamOption | None = None,
+        over: str = Span.WEEK.value,
+        stat: StatOption = "woba",
+        weekly: bool | None = None,
+    ) -> None:
+        async def work(caller: Caller) -> Card:
+            if weekly is None:
+                return await self.show(caller, team or "", over, stat)
+            if not weekly:
+                return weekly_stopped_card(await movers.stop_weekly(self.app, caller))
+            check_can_post(interaction)
+            return weekly_card(*await movers.post_weekly(self.app, caller, team, stat))
+
+        await self.reply(interaction, work)
+
+    @button("movers", private=True)
+    async def show(self, caller: Caller, team: str, span: str, stat: str) -> Card:
+        return movers_card(await movers.movers(self.app, caller, team, Span(span), stat))

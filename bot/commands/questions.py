@@ -1,0 +1,78 @@
+"""/odds, /forreal, /whatif and /compare"""
+
+import discord
+from discord import app_commands
+
+from bot.cards.card import Card
+from bot.cards.compare import compare_card
+from bot.cards.odds import odds_card, what_if_card
+from bot.cards.streaks import for_real_card
+from bot.commands.base import Topic
+from bot.commands.options import PlayerOption, StatOption
+from bot.services import questions
+from bot.services.caller import Caller
+
+PLAYER_HINT = "Start typing a name"
+MARK_HINT = "Such as 40 HR, .300, 200 hits, under 20% K or under 3.00 FIP"
+
+
+class Questions(Topic):
+    @app_commands.command(description="The chance that a player reaches a mark this season")
+    @app_commands.describe(player=PLAYER_HINT, mark=MARK_HINT)
+    async def odds(self, interaction: discord.Interaction, player: PlayerOption, mark: str) -> None:
+        async def work(caller: Caller) -> Card:
+            return odds_card(*await questions.odds(self.app, caller, player, mark), can_chase=caller.bot_is_member)
+
+        await self.reply(interaction, work)
+
+    @app_commands.command(description="Is this streak or slump real, or is it luck?")
+    @app_commands.describe(
+        player=PLAYER_HINT,
+        games="How many of his latest games; by default his most striking run",
+        stat="By default wOBA, or FIP for a pitcher",
+    )
+    async def forreal(
+        self,
+        interaction: discord.Interaction,
+        player: PlayerOption,
+        games: app_commands.Range[int, 1, 162] | None = None,
+        stat: StatOption | None = None,
+    ) -> None:
+        async def work(caller: Caller) -> Card:
+            return for_real_card(await questions.for_real(self.app, caller, player, games, stat))
+
+        await self.reply(interaction, work)
+
+    @app_commands.command(description="The projection after an imagined game; nothing is saved")
+    @app_commands.describe(
+        player=PLAYER_HINT,
+        results="Such as HR, HR, K, 1B or 3-for-4, 2 HR or 7 IP, 3 H, 12 K",
+        stat="By default home runs, or FIP for a pitcher",
+        mark="A mark whose odds to show, in place of a stat, such as 40 HR",
+    )
+    async def whatif(
+        self,
+        interaction: discord.Interaction,
+        player: PlayerOption,
+        results: str,
+        stat: StatOption | None = None,
+        mark: str | None = None,
+    ) -> None:
+        async def work(caller: Caller) -> Card:
+            return what_if_card(*await questions.what_if(self.app, caller, player, results, stat, mark))
+
+        await self.reply(interaction, work)
+
+    @app_commands.command(description="Two players, and the chance that one finishes ahead")
+    @app_commands.describe(player=PLAYER_HINT, rival=PLAYER_HINT, stat="By default home runs, or FIP for pitchers")
+    async def compare(
+        self,
+        interaction: discord.Interaction,
+        player: PlayerOption,
+        rival: PlayerOption,
+        stat: StatOption | None = None,
+    ) -> None:
+        async def work(caller: Caller) -> Card:
+            return compare_card(*await questions.compare(self.app, caller, player, rival, stat))
+
+        await self.reply(interaction, work)

@@ -1,0 +1,108 @@
+"""Posting the news of chases. It is worked out from what is stored, so a restart loses and repeats nothing."""
+
+from datetime import timedelta
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+from storage.official import open_games
+
+from bot.app import App
+from bot.cards.card import Card
+from bot.cards.chases import odds_news_card, outcome_card
+from bot.live.jobs import DAY, Job
+from bot.live.outbox import Post
+from bot.services.chases import News, Twist, is_playing, judge
+from bot.services.facts import Record, load_records
+from bot.services.players import players_named
+from bot.services.projections import Story, story_of
+from bot.services.standings import Subject
+from core.games import GameState
+from core.reading.marks import Mark
+from core.stats import Stat
+from storage import chases as stored
+from storage.facts import spoiler_delay
+from storage.tables.outbox import Kind
+
+CHECK_EVERY = 15  # Seconds.
+CORRECTED_FOR = timedelta(days=7)
+_RECENT = timedelta(days=3)
+
+
+async def post_chase_news(app: App) -> None:
+    today, season = app.today(), app.season().year
+    async with app.db.read() as connection:
+        if not (judged := await stored.last_judged(connection, season)):
+            return
+        versions = await stored.line_versions(connection, {player_id for player_id, _ in judged}, season)
+        behind = await _teams_with_missing_games(app, connection)
+    for player_id, names in groupby(sorted(judged), key=itemgetter(0)):
+        player = app.directory.players.get(player_id)
+        current = not player or player.team_id not in behind
+        facts = f"{today} {current} {versions.get(player_id)}"
+        if any(name != facts for _, name in names):
+            await _judge_player(app, player_id, facts, current=current)
+
+
+async def _teams_with_missing_games(app: App, connection: AsyncConnection) -> set[int]:
+    """After an outage a player seems to have stopped playing, until his games are read."""
+    first, last = app.today() - _RECENT, app.today() - timedelta(days=1)
+    return {
+        team_id
+        for game, _, is_read in await open_games(connection, first, last, app.clock.now().timestamp())
+        if first <= game.day <= last and (game.state is GameState.LIVE or not is_read)
+        for team_id in game.team_ids
+    }
+
+
+async def forget_old_chases(app: App) -> None:
+    async with app.db.write() as connection:
+        await stored.remove_old_chases(connection, app.season().year, app.today() - CORRECTED_FOR)
+
+
+async def _judge_player(app: App, player_id: int, facts: str, *, current: bool) -> None:
+    season = app.season().year
+    async with app.db.read() as connection:
+        player = (await players_named(app, connection, [player_id]))[player_id]
+        stats = list({chase.mark.stat for chase in await stored.chases_of_player(connection, player_id, season)})
+        records = await load_records(app, connection, [(player, stat.role) for stat in stats])
+    stories = {stat: await _story(app, record, stat) for stat, record in zip(stats, records, strict=True)}
+    card_for = cache(lambda mark, twist: _card(stories[mark.stat], mark, twist))
+    async with app.db.write() as connection:
+        chases = await stored.chases_of_player(connection, player_id, season)
+        if any(chase.mark.stat not in stories for chase in chases):
+            return  # One has just been started. The next round sees it.
+        news = [each for chase in chases if (each := _news(chase, stories[chase.mark.stat], current=current))]
+        posts = []
+        for each in news:
+            delay = await spoiler_delay(connection, (each.chase.channel_id, each.chase.parent_id))
+            posts.append(_post(app, each, card_for(each.chase.mark, each.twist), delay))
+        await app.outbox.enqueue(connection, posts)
+        await stored.save_chases(connection, [each.chase for each in news])
+        await stored.mark_judged(connection, player_id, facts)
+
+
+async def _story(app: App, record: Record, stat: Stat) -> Story:
+    return await story_of(app, Subject(record, stat, (), ""))
+
+
+def _news(chase: stored.Chase, story: Story, *, current: bool) -> News | None:
+    record = story.standing.record
+    return judge(chase, record, story.standing.house, steady=current and not is_playing(record))
+
+
+def _card(story: Story, mark: Mark, twist: Twist) -> Card:
+    return (odds_news_card if twist in (Twist.ROSE, Twist.FELL) else outcome_card)(story, mark, twist)
+
+
+def _post(app: App, news: News, card: Card, delay: int) -> Post:
+    chase = news.chase
+    group = f"chase:{chase.player_id}:{chase.stat}:{'min' if chase.at_least else 'max'}:{chase.threshold:g}"
+    # A day has one post about the odds: a second crossing edits it.
+    key = f"{group}:{'odds' if news.twist in (Twist.ROSE, Twist.FELL) else 'settled'}:{news.day}"
+    not_before = app.clock.now() + timedelta(seconds=delay) if delay else None
+    return Post(key, chase.channel_id, chase.scope_id, card, card.title, group, Kind.NOTICE, not_before)
+
+
+JOBS = [Job("chases", post_chase_news, every=CHECK_EVERY), Job("old chases", forget_old_chases, every=DAY)]

@@ -1,0 +1,121 @@
+"""Chases: a channel follows a player's odds of reaching a mark, on official results and the house prior."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from enum import StrEnum
+
+from bot.app import App
+from bot.services.caller import Caller
+from bot.services.facts import Record, load_record, load_records, outlooks
+from bot.services.paging import Page
+from bot.services.players import find_player, players_named
+from bot.services.questions import read_mark, season_is_over
+from bot.services.standings import ready_player
+from core.errors import Refusal
+from core.odds import chance_of, crossed, settled
+from core.people import Player
+from core.projection import Projection
+from core.reading.marks import Mark
+from storage import chases as stored
+from storage.chases import Chase
+
+MAX_CHASES = 50  # In one server.
+
+
+class Twist(StrEnum):
+    ROSE = "rose"
+    FELL = "fell"
+    REACHED = "reached"
+    MISSED = "missed"
+    REOPENED = "reopened"  # A scoring change took back what had settled it.
+
+
+@dataclass(frozen=True)
+class News:
+    chase: Chase  # As it now stands.
+    twist: Twist
+    day: date  # A settled chase keeps its day, so that a correction edits the post.
+
+
+async def start_chase(app: App, caller: Caller, player_text: str, wanted: Mark | str) -> tuple[Player, Chase]:
+    check_may_schedule(caller)
+    player = await ready_player(app, caller, player_text)
+    if player.is_custom:
+        raise Refusal(f"A chase follows MLB's official results, and {player.name} has none. `/odds` works for him.")
+    mark = read_mark(player, wanted) if isinstance(wanted, str) else wanted
+    async with app.db.write() as connection:
+        record = await load_record(app, connection, caller, player, mark.stat.role)
+        if settled(mark, record.line, season_over=season_is_over(record)) is not None:
+            raise Refusal(
+                f"That one is settled already, as `/odds` shows. Pick a mark that {player.name} can still chase."
+            )
+        chance = chance_of(mark, outlooks(app, [record])[0].project(mark.stat))
+        about = (caller.channel_id, record.season, player.id, mark.stat.key, mark.threshold, mark.at_least)
+        others = await stored.open_chases(connection, caller.scope_id, record.season)
+        if any(other[: len(about)] == about for other in others):
+            raise Refusal("This channel follows that chase already. `/chase list` shows them all.")
+        if len(others) >= MAX_CHASES:
+            raise Refusal(f"A server can follow {MAX_CHASES} chases. Make room with `/chase stop`.")
+        chase = Chase(*about, caller.scope_id, caller.parent_id, chance, chance)
+        await stored.save_chases(connection, [chase])
+        await app.outbox.resume(connection, caller.channel_id)
+    return player, chase
+
+
+async def stop_chases(app: App, caller: Caller, player_text: str, mark_text: str | None) -> tuple[Player, list[Chase]]:
+    """Stop one of the channel's chases or, with no mark, all of a player's."""
+    check_may_schedule(caller)
+    player = await find_player(app, caller, player_text)
+    mark = read_mark(player, mark_text) if mark_text else None
+    async with app.db.write() as connection:
+        ended = [
+            chase
+            for chase in await stored.open_chases(connection, caller.scope_id, app.season().year)
+            if (chase.channel_id, chase.player_id) == (caller.channel_id, player.id) and mark in (None, chase.mark)
+        ]
+        for chase in ended:
+            await stored.remove_chase(connection, chase)
+    if not ended:
+        raise Refusal(f"This channel follows no such chase of {player.name}'s. `/chase list` shows those that it does.")
+    return player, ended
+
+
+async def list_chases(app: App, caller: Caller, index: int) -> Page[tuple[Player, Chase, float]]:
+    """List the channel's chases, with the odds as the channel may see them now."""
+    async with app.db.read() as connection:
+        chases = await stored.open_chases(connection, caller.scope_id, app.season().year)
+        page = Page.of([chase for chase in chases if chase.channel_id == caller.channel_id], index)
+        players = await players_named(app, connection, {chase.player_id for chase in page.items})
+        wanted = [(players[chase.player_id], chase.mark.stat.role) for chase in page.items]
+        records = await load_records(app, connection, wanted, caller)
+    rows = [
+        (players[chase.player_id], chase, chance_of(chase.mark, view.project(chase.mark.stat)))
+        for chase, view in zip(page.items, outlooks(app, records), strict=True)
+    ]
+    return Page(rows, page.index, page.total)
+
+
+def check_may_schedule(caller: Caller) -> None:
+    if not (caller.in_server and caller.bot_is_member):
+        raise Refusal("The bot can post by itself only in a server that has added it. `/odds` and `/movers` work here.")
+    if not caller.manages_channels:
+        raise Refusal("Choosing what the bot posts here needs the Manage Channels permission.")
+
+
+def is_playing(record: Record) -> bool:
+    """Whether a game of his is under way. One suspended days ago is not."""
+    return any(not game.final and game.day >= record.league.as_of - timedelta(days=1) for game in record.official)
+
+
+def judge(chase: Chase, record: Record, projection: Projection, *, steady: bool) -> News | None:
+    """Return what the channel should hear. Until the facts are `steady`, only a mark that has fallen is news."""
+    today, mark = record.league.as_of, chase.mark
+    over = season_is_over(record) and (steady or chase.settled_on is not None)
+    if (reached := settled(mark, record.line, season_over=over)) is not None:
+        day = chase.settled_on or today
+        return News(chase._replace(settled_on=day), Twist.REACHED if reached else Twist.MISSED, day)
+    if chase.settled_on:
+        return News(chase._replace(settled_on=None), Twist.REOPENED, chase.settled_on)
+    if steady and (threshold := crossed(chase.told, chance_of(mark, projection))):
+        return News(chase._replace(told=threshold), Twist.ROSE if threshold > chase.told else Twist.FELL, today)
+    return None

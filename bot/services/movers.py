@@ -1,0 +1,171 @@
+"""Risers and fallers: how far official results have moved the house's projections."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.app import App
+from bot.services.caller import Caller
+from bot.services.chases import check_may_schedule
+from bot.services.facts import MAX_SPOILER_DELAY, Record, load_records, outlooks
+from bot.services.teams import find_team
+from core.errors import Refusal
+from core.house.facts import Outlook
+from core.ledger import as_seen
+from core.outcomes import Floats, Line, Role
+from core.people import Player, Team
+from core.stats import STATS, Stat
+from storage import movers as stored
+from storage.facts import spoiler_delay
+
+SHOWN = 5  # Risers, and as many fallers.
+FRESH_FOR = 300  # Seconds.
+MAX_SUBSCRIPTIONS = 20  # In one server.
+_BATCH = 6  # Players read at a time: a few milliseconds of the event loop.
+
+
+class Span(StrEnum):
+    DAY = "day"
+    WEEK = "week"
+    SEASON = "season"
+
+
+class Mover(NamedTuple):
+    """A change in true talent or, for a count, in the projected final total."""
+
+    player: Player
+    line: Line  # What he did meanwhile.
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Movers:
+    team: Team | None
+    stat: Stat
+    span: Span
+    days: tuple[date, date] | None = None  # The first and last; None before any game.
+    risers: Sequence[Mover] = ()  # Those whose news is best, which in FIP is a fall.
+    fallers: Sequence[Mover] = ()
+
+
+async def movers(app: App, caller: Caller, team_text: str | None, span: Span, stat_key: str) -> Movers:
+    team = find_team(app, team_text) if team_text else None
+    async with app.db.read() as connection:
+        delay = await spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+    return await find_movers(app, team, span, STATS[stat_key], app.today(), spoiler_free=bool(delay))
+
+
+async def find_movers(
+    app: App, team: Team | None, span: Span, stat: Stat, through: date, *, spoiler_free: bool
+) -> Movers:
+    """Rank a team or the league. All servers, and all of a role's stats, share one calculation."""
+    key = (team, span, stat.role, through, spoiler_free, app.clock.now().timestamp() // FRESH_FOR)
+    ranking: asyncio.Task[Mapping[str, Movers]] | None = app.movers.get(key)
+    if ranking is None or (ranking.done() and (ranking.cancelled() or ranking.exception())):
+        ranking = app.movers[key] = asyncio.create_task(_rank(app, team, span, stat.role, through, spoiler_free))
+    return (await asyncio.shield(ranking))[stat.key]
+
+
+async def post_weekly(app: App, caller: Caller, team_text: str | None, stat_key: str) -> tuple[Team | None, Stat, date]:
+    """Have the channel sent a week's movers each Monday."""
+    check_may_schedule(caller)
+    team, due = find_team(app, team_text) if team_text else None, next_monday(app.today())
+    new = stored.Subscription(caller.channel_id, team.id if team else 0, stat_key, caller.scope_id, due)
+    async with app.db.write() as connection:
+        others = [old for old in await stored.subscriptions_of(connection, caller.scope_id) if old[:3] != new[:3]]
+        if len(others) >= MAX_SUBSCRIPTIONS:
+            raise Refusal(f"A server can have {MAX_SUBSCRIPTIONS} weekly lists. End some with `/movers weekly:False`.")
+        await stored.subscribe(connection, new)
+        await app.outbox.resume(connection, caller.channel_id)
+    return team, STATS[stat_key], due
+
+
+async def stop_weekly(app: App, caller: Caller) -> int:
+    check_may_schedule(caller)
+    async with app.db.write() as connection:
+        if stopped := await stored.unsubscribe(connection, caller.channel_id):
+            return stopped
+    raise Refusal("This channel gets no weekly movers. Start them with `/movers weekly:True`.")
+
+
+def next_monday(today: date) -> date:
+    return today + timedelta(days=7 - today.weekday())
+
+
+async def _rank(
+    app: App, team: Team | None, span: Span, role: Role, through: date, spoiler_free: bool
+) -> dict[str, Movers]:
+    season, stats = app.season(), [stat for stat in STATS.values() if stat.role is role]
+    async with app.db.read() as connection:
+        last = await stored.latest_game_day(connection, season.year, through, team.id if team else 0)
+        if last is None:
+            return {stat.key: Movers(team, stat, span) for stat in stats}
+        week = min(through, max(last, season.last_day)) - timedelta(days=6)
+        first = min({Span.DAY: last, Span.WEEK: max(week, season.first_day), Span.SEASON: season.first_day}[span], last)
+        ids = await stored.played_since(connection, season.year, role, first)
+    known = (app.directory.players.get(player_id) for player_id in ids)
+    wanted = [(p, role) for p in known if p and role in p.roles and (team is None or p.team_id == team.id)]
+    cutoff = app.clock.now().timestamp() - MAX_SPOILER_DELAY if spoiler_free else np.inf
+    moved: dict[str, list[Mover]] = {stat.key: [] for stat in stats}
+    for start in range(0, len(wanted), _BATCH):
+        async with app.db.read() as connection:
+            records = await load_records(app, connection, wanted[start : start + _BATCH])
+        for stat, mover in await asyncio.to_thread(_moves, app, records, stats, span, (first, last), cutoff):
+            moved[stat.key].append(mover)
+    return {stat.key: Movers(team, stat, span, (first, last), *_extremes(stat, moved[stat.key])) for stat in stats}
+
+
+def _moves(
+    app: App, records: Sequence[Record], stats: Sequence[Stat], span: Span, days: tuple[date, date], cutoff: float
+) -> list[tuple[Stat, Mover]]:
+    first, last = days
+    records = [replace(record, official=tuple(as_seen(record.official, cutoff))) for record in records]
+    after = _on_morning_of(app, records, last + timedelta(days=1))
+    if span is Span.SEASON:
+        opening = records[0].at_start().league  # The house works fastest on records that share one league.
+        before = [replace(record.at_start(), league=opening) for record in records]
+    else:
+        before = _on_morning_of(app, records, first)
+    lines = [new.line.minus(old.line) for old, new in zip(before, after, strict=True)]
+    views = outlooks(app, before), outlooks(app, after)
+    return [
+        (stat, Mover(record.player, line, float(old), float(new)))
+        for stat in stats
+        for record, line, old, new in zip(records, lines, *(_figures(stat, side) for side in views), strict=True)
+        if line.pa
+    ]
+
+
+def _on_morning_of(app: App, records: Sequence[Record], day: date) -> list[Record]:
+    """Leave out the games from `day` on. A total cannot be split, so it stays, and moves nobody."""
+    league = replace(records[0].league, as_of=day)
+    return [
+        replace(
+            record,
+            league=league,
+            official=tuple(game for game in record.official if game.day < day or game.is_total),
+            team_games_left=app.directory.games_left(record.player.team_id, record.season, day),
+        )
+        for record in records
+    ]
+
+
+def _figures(stat: Stat, views: Sequence[Outlook]) -> Floats:
+    talents = stat.true_value(np.array([view.mix for view in views]))
+    if not stat.is_count:
+        return talents
+    return np.array([stat.of(view.banked) for view in views]) + talents * np.array([view.time.mean for view in views])
+
+
+def _extremes(stat: Stat, everyone: Sequence[Mover]) -> tuple[list[Mover], list[Mover]]:
+    def gain(mover: Mover) -> float:
+        return mover.before - mover.after if stat.lower_is_better else mover.after - mover.before
+
+    ranked = sorted(everyone, key=gain)
+    return [m for m in ranked[::-1][:SHOWN] if gain(m) > 0], [m for m in ranked[:SHOWN] if gain(m) < 0]

@@ -1,0 +1,135 @@
+"""The questions that fans ask about a player or two. None of them stores anything."""
+
+import asyncio
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from itertools import groupby
+
+from bot.app import App
+from bot.services.caller import Caller
+from bot.services.facts import Record, outlook_path
+from bot.services.players import stat_for
+from bot.services.projections import Story, story_of
+from bot.services.standings import Standing, Subject, load_subject, ready_player, standing_of
+from core.errors import Refusal
+from core.ledger import Entry, Reach
+from core.outcomes import Line, Role
+from core.people import Player
+from core.projection import Projection
+from core.reading.marks import Mark, parse_mark
+from core.reading.results import parse_results
+from core.streaks import Rarity, most_striking, rarity
+
+OVERALL_STAT = {Role.HITTER: "woba", Role.PITCHER: "fip"}
+_SHORTEST_STREAK = {Role.HITTER: 5, Role.PITCHER: 3}  # Games, when the fan leaves the choice to us.
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A player's latest games, and the house's view of him on either side of them."""
+
+    subject: Subject
+    first_day: date
+    games: int
+    line: Line
+    before: Projection
+    now: Projection
+    rarity: Rarity
+
+
+def read_mark(player: Player, text: str) -> Mark:
+    return parse_mark(text, player.roles[0] if len(player.roles) == 1 else None)
+
+
+def season_is_over(record: Record) -> bool:
+    if record.player.season_pa:
+        return record.line.pa >= record.player.season_pa
+    return record.league.as_of > record.league.season.last_day
+
+
+async def odds(app: App, caller: Caller, player_text: str, mark_text: str) -> tuple[Story, Mark]:
+    player = await ready_player(app, caller, player_text)
+    mark = read_mark(player, mark_text)
+    return await story_of(app, await _subject(app, caller, player, mark.stat.key)), mark
+
+
+async def what_if(
+    app: App, caller: Caller, player_text: str, results: str, stat_key: str | None, mark_text: str | None
+) -> tuple[Standing, Line, Mark | None]:
+    """Project him as if the results were his next."""
+    line, player = parse_results(results).line, await ready_player(app, caller, player_text)
+    mark = read_mark(player, mark_text) if mark_text else None
+    if mark:
+        stat_key = mark.stat.key
+    elif not stat_key and line.outs_recorded and Role.PITCHER in player.roles[1:]:
+        stat_key = OVERALL_STAT[Role.PITCHER]
+    subject = await _subject(app, caller, player, stat_key)
+    record = subject.record
+    if line.outs_recorded and record.role is Role.HITTER:
+        raise Refusal(f"That is a pitcher's line, and {subject.stat.label} is a hitter's stat. Try `2-for-4, 1 HR`.")
+    if season_is_over(record):
+        raise Refusal(f"{player.name}'s {record.season} season is over. `/project` shows how it ended.")
+    # The game goes after all that is on record, so that nothing stands in for it and every prior sees it.
+    days = [piece.day + timedelta(days=piece.after_day is not None) for piece in record.ledger]
+    day = max(record.league.as_of, date.min if player.is_custom else record.league.season.first_day, *days)
+    taken = [game.number for game in record.official if game.day == day] + [entry.number for entry in record.typed]
+    number = 1 + max(taken, default=0)
+    soon = app.clock.now().timestamp() + 1
+    game = Entry(caller.scope_id, None, player.id, record.role, record.season, day, number, Reach.GAME, line, (), soon)
+    return standing_of(app, subject, replace(record, typed=(*record.typed, game))), line, mark
+
+
+async def compare(
+    app: App, caller: Caller, first_text: str, second_text: str, stat_key: str | None
+) -> tuple[Standing, Standing]:
+    first, second = await ready_player(app, caller, first_text), await ready_player(app, caller, second_text)
+    if first.id == second.id:
+        raise Refusal(f"That is {first.name} twice. Pick two players, or see him alone with `/project`.")
+    if not set(first.roles) & set(second.roles):
+        raise Refusal(
+            f"{first.name} is a {first.roles[0]} and {second.name} is a {second.roles[0]}. "
+            "Pick two hitters or two pitchers."
+        )
+    # Whoever has one role settles what the stat means for a two-way player.
+    key = stat_for(min(first, second, key=lambda player: len(player.roles)), stat_key).key
+    async with app.db.read() as connection:
+        subjects = [await load_subject(app, connection, caller, player, key) for player in (first, second)]
+    return standing_of(app, _on_its_stat(subjects[0])), standing_of(app, _on_its_stat(subjects[1]))
+
+
+async def for_real(app: App, caller: Caller, player_text: str, games: int | None, stat_key: str | None) -> Stretch:
+    """Judge his last `games` games or, with no number, his most striking current run."""
+    player = await ready_player(app, caller, player_text)
+    subject = await _subject(app, caller, player, stat_key or OVERALL_STAT[player.roles[0]])
+    return await asyncio.to_thread(_stretch, app, subject, games)
+
+
+def _stretch(app: App, subject: Subject, games: int | None) -> Stretch:
+    record, stat, ledger = subject.record, subject.stat, subject.record.ledger
+    # A total cannot be cut into games, so a stretch starts after the last one.
+    after_totals = max((place + 1 for place, piece in enumerate(ledger) if piece.after_day is not None), default=0)
+    places = [place for place in range(after_totals, len(ledger)) if ledger[place].line.pa]
+    by_game = [list(game) for _, game in groupby(places, lambda place: (ledger[place].day, ledger[place].number))]
+    if not by_game:
+        raise Refusal(
+            f"{record.player.name} has no single games on record in {record.season} yet. To imagine one, try `/whatif`."
+        )
+    lines = [Line.total(ledger[place].line for place in game) for game in by_game]
+    path = outlook_path(app, record)
+    games = min(games or most_striking(stat, path[0].mix, lines, shortest=_SHORTEST_STREAK[stat.role]), len(lines))
+    start, line = by_game[-games][0], Line.total(lines[-games:])
+    if stat.of(line) is None:
+        raise Refusal(f"{record.player.name} has no {stat.noun} in those games. Try more, such as `games:{games + 5}`.")
+    before, now = path[start], path[-1]
+    found = rarity(stat, before.mix, line, games=games, season_pa=now.banked.pa + now.time.mean)
+    return Stretch(subject, ledger[start].day, games, line, before.project(stat), now.project(stat), found)
+
+
+async def _subject(app: App, caller: Caller, player: Player, stat_key: str | None) -> Subject:
+    async with app.db.read() as connection:
+        return _on_its_stat(await load_subject(app, connection, caller, player, stat_key))
+
+
+def _on_its_stat(subject: Subject) -> Subject:
+    """Leave out the caller's priors on other stats, which do not answer the question."""
+    return replace(subject, priors=tuple(pair for pair in subject.priors if pair[0].stat is subject.stat))

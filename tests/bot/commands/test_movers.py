@@ -1,0 +1,79 @@
+import asyncio
+from datetime import UTC, date, datetime
+
+import pytest
+
+from bot.live.outbox import decode_card
+from bot.live.weekly_movers import post_weekly_movers
+from bot.services import movers
+from core.stats import STATS
+from storage.outbox import waiting_entries
+from tests.bot.commands.seasons import ORTIZ, QUIET, TROUT, add_others, play, play_april
+from tests.server import PEDROIA, PORCELLO
+
+HOT, COLD = "HR, 2B, out, BB", "K, out, K, out"
+
+
+@pytest.fixture
+async def may(server):
+    """To Tuesday, May 12. Ortiz was hot and has had a cold week; Pedroia's week was hot but for its last day."""
+    await add_others(server)
+    await play_april(server)
+    await play(server, ORTIZ, [HOT] * 30 + [COLD] * 6 + [HOT])
+    await play(server, PEDROIA, [HOT] * 6 + [COLD])
+    await play(server, TROUT, [*QUIET * 10, *[COLD] * 7])
+    await play(server, PORCELLO, ["9 IP, 2 H, 15 K"], every=5)
+    return server
+
+
+def names(reply):
+    return {
+        field.name: [row.split("**")[1].split()[1] for row in field.value.splitlines()] for field in reply.embed.fields
+    }
+
+
+async def test_each_span_team_and_role_has_its_own_movers(may):
+    fan = may.fan()
+    week = await fan.slash("movers")
+    assert week.embed.title == "MLB risers and fallers, May 6 to May 12"
+    assert names(week)["Risers"] == ["Pedroia"]
+    assert set(names(week)["Fallers"]) == {"Ortiz", "Trout"}
+    assert names(await fan.slash("movers", team="red sox", over="day")) == {"Risers": ["Ortiz"], "Fallers": ["Pedroia"]}
+    assert names(await fan.click(week, "Season"))["Risers"][0] == "Ortiz"
+    assert names(await fan.click(week, "Pitchers")) == {"Risers": ["Porcello"]}
+    assert "after 6 HR in 28 PA" in (await fan.slash("movers", team="BOS", stat="hr")).text
+    assert (await fan.slash("movers", team="Expos")).refused
+
+
+async def test_before_any_game_there_are_none(server):
+    assert "No games are on record" in (await server.fan().slash("movers")).text
+
+
+async def test_servers_that_ask_together_share_one_calculation(may, monkeypatch):
+    loads, load = [], movers.load_records
+    monkeypatch.setattr(movers, "load_records", lambda *arguments: loads.append(1) or load(*arguments))
+    await asyncio.gather(
+        *(
+            movers.find_movers(may.app, None, movers.Span.WEEK, STATS[key], date(2015, 5, 12), spoiler_free=False)
+            for key in ("woba", "hr", "woba")
+        )
+    )
+    assert len(loads) == 1
+
+
+async def test_weekly_movers_come_once_on_monday_and_not_for_a_week_without_games(may):
+    async def titles_on(day, hour):
+        may.clock.set(datetime(2015, 5, day, hour, tzinfo=UTC))
+        await post_weekly_movers(may.app)
+        async with may.app.db.read() as connection:
+            return [decode_card(entry.card).title for entry in await waiting_entries(connection)]
+
+    mod = may.fan("mod", manage_channels=True)
+    assert (await may.fan().slash("movers", weekly=True)).refused
+    assert "from May 18" in (await mod.slash("movers", team="BOS", weekly=True)).text
+    assert await titles_on(18, 10) == []
+    await may.restart()
+    assert await titles_on(18, 14) == ["Red Sox risers and fallers, May 11 to May 12"]
+    assert len(await titles_on(19, 14)) == len(await titles_on(25, 14)) == 1
+    assert not (await mod.slash("movers", weekly=False)).refused
+    assert (await mod.slash("movers", weekly=False)).refused
