@@ -45,6 +45,11 @@ class Game(Struct, frozen=True):
     postponed_from: date | None = None  # The latest day on which it was called off.
 
     @property
+    def counts(self) -> bool:
+        """Whether it is part of the major-league regular season."""
+        return self.kind is GameKind.REGULAR and self.level is Level.MAJORS
+
+    @property
     def team_ids(self) -> tuple[int, int]:
         return (self.away_id, self.home_id)
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from bot.clock import Clock, SystemClock
 from bot.mlb import feed, lines, people, savant, schedule
+from bot.mlb.errands import Errands
 from bot.mlb.errors import FeedError, NotFound
 from bot.mlb.host import Host, Query
 from bot.mlb.shapes import fields_of
@@ -31,10 +32,12 @@ class MlbClient:
     def __init__(self, mlb_url: str, savant_url: str, clock: Clock | None = None, timeout: float = 10.0) -> None:
         clock = clock or SystemClock()
         self.timeout = timeout
+        self.errands = Errands(clock)
         self._mlb = Host("MLB", mlb_url, clock)
         self._savant = Host("Baseball Savant", savant_url, clock)
 
     async def close(self) -> None:
+        await self.errands.close()
         await self._mlb.close()
         await self._savant.close()
 
@@ -82,7 +85,7 @@ class MlbClient:
         parse = partial(schedule.parse_schedule, level=level)
         return await self._get("/v1/schedule", query, parse, bulk=(last - first).days > 7)
 
-    async def season_lines(self, season: int, role: Role, level: Level = Level.MAJORS) -> lines.LeagueLines:
+    async def season_lines(self, season: int, role: Role, level: Level = Level.MAJORS) -> list[SeasonLine]:
         """Return everyone's line at one level."""
         return await self._everyone({"stats": "season"}, season, role, level)
 
@@ -92,7 +95,7 @@ class MlbClient:
         found = await self._everyone(query, season.year, role, Level.MAJORS)
         return [
             GameLine(0, total.player_id, role, season.year, through, 0, total.line, team_id=total.team_id)
-            for total in found.lines
+            for total in found
         ]
 
     async def careers(self, player_ids: Collection[int], *, minors: bool) -> list[SeasonLine]:
@@ -129,7 +132,7 @@ class MlbClient:
             raise FeedError(f"MLB sent game {snapshot.game.id} in place of {game_id}.")
         return snapshot
 
-    async def _everyone(self, query: Query, season: int, role: Role, level: Level) -> lines.LeagueLines:
+    async def _everyone(self, query: Query, season: int, role: Role, level: Level) -> list[SeasonLine]:
         # By default MLB sends fifty qualified players.
         query = {**query, "group": lines.GROUPS[role], "season": season, "sportId": level.value, "gameType": "R"}
         query = {**query, "playerPool": "all", "limit": ROWS_PER_PAGE, "fields": fields_of(lines.Bulk)}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bot.mlb.shapes import Count, Counts, Id, Position, Ref, Shape, Year, decode, level_of
+from bot.mlb.shapes import Count, Counts, Id, Ref, Shape, Year, decode, level_of
 from core.games import GameLine
 from core.outcomes import Line, Role
 from core.people import Level, SeasonLine
@@ -32,7 +32,6 @@ class _SeasonSplit(_Split):
 
 class _BulkSplit(_SeasonSplit):
     player: Ref = Ref()
-    position: Position = Position()
 
 
 class _BulkBlock(Shape):
@@ -97,29 +96,22 @@ class BulkPage(NamedTuple):
     total: int
 
 
-class LeagueLines(NamedTuple):
-    lines: list[SeasonLine]  # One a player. A traded player's is his total, and has no club.
-    pitchers: frozenset[int]  # Those whose position is pitcher.
-
-
 def parse_page(body: bytes) -> BulkPage:
     blocks = decode(body, Bulk).stats
     return BulkPage(blocks[0].splits, blocks[0].total_splits) if blocks else BulkPage((), 0)
 
 
-def league_lines(rows: Iterable[_BulkSplit], role: Role, season: int, level: Level) -> LeagueLines:
+def league_lines(rows: Iterable[_BulkSplit], role: Role, season: int, level: Level) -> list[SeasonLine]:
+    """Return one line a player. A traded player's is his total, and has no club."""
     by_player: dict[int, dict[int | None, Line]] = defaultdict(dict)
-    pitchers = set()
     for row in rows:
         if row.player.id and _level(row, level) is level and (line := row.stat.line(role)):
             by_player[row.player.id][_club(row)] = line
-            if row.position.abbreviation == "P":
-                pitchers.add(row.player.id)
     lines = []
     for player_id, clubs in by_player.items():
         line = clubs.get(None) or Line.total(clubs.values())
         lines.append(SeasonLine(player_id, role, season, line, level, next(iter(clubs)) if len(clubs) == 1 else None))
-    return LeagueLines(lines, frozenset(pitchers))
+    return lines
 
 
 def parse_careers(body: bytes) -> list[SeasonLine]:

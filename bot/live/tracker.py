@@ -1,0 +1,208 @@
+"""Deciding what to ask MLB for, and when.
+
+Followed games are polled while they are played. The schedule says when any other has ended, and it is then read once.
+Everything that must survive a restart is in the database, so starting is the same as catching up.
+"""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from datetime import date, timedelta
+from functools import partial
+from math import inf
+
+from bot.app import App
+from bot.live.tracker_tasks import Tasks
+from bot.live.watcher import Following, Watcher
+from bot.mlb.errors import FeedError
+from bot.services.health import GAMES, SCORES, record_attempt
+from bot.services.official import look_up_players
+from bot.services.official_games import record_snapshot
+from bot.services.official_schedule import followed_teams, is_followed, record_schedule
+from bot.services.online import mlb
+from bot.services.sync import sync
+from core.games import Game, GameState
+from core.people import Level
+from storage import official
+
+# All in seconds.
+LOOK_AROUND = 10.0  # For new follows, and work that has come due.
+SCORES_BEFORE_FIRST_PITCH = 30.0
+SCORES_DURING_GAMES = 300.0
+SCORES_ON_GAME_DAYS = 900.0
+SCORES_OTHERWISE = 3600.0
+CLUBS_OF_PLAYERS = 3600.0
+DELAYED_GAME = 60.0
+_QUIET_MEANS_DELAYED = 1200.0
+_QUIET_MEANS_ABANDONED = 12 * 3600.0
+_HEALTH_WRITES = 240.0
+
+_DAY = timedelta(days=1)
+
+
+class Tracker:
+    def __init__(self, app: App, watcher: Watcher) -> None:
+        self._app = app
+        self._watcher = watcher
+        self._tasks = Tasks(app.clock)
+        self._team_ids: frozenset[int] = frozenset()
+        self._looked_up: frozenset[int] = frozenset()
+        self._synced_on = date.min
+        self._news_at: dict[int, float] = {}  # When each live game last changed.
+        self._failing: dict[int, FeedError] = {}
+        self._reported: dict[str, tuple[str, float]] = {}
+        self._one_backlog = asyncio.Lock()
+
+    async def run(self) -> None:
+        """Track games until cancelled."""
+        try:
+            while True:
+                await self._start_due()
+                await self._tasks.wait(LOOK_AROUND)
+        finally:
+            await self._tasks.cancel()
+
+    async def step(self) -> None:
+        """Do all that is due at this moment of the clock, and return."""
+        try:
+            await self._start_due()
+            while self._tasks.busy:
+                await self._tasks.wait(LOOK_AROUND)
+                await self._start_due()
+        finally:
+            await self._tasks.cancel()
+
+    async def _start_due(self) -> None:
+        tasks, today = self._tasks, self._app.today()
+        following, games, due = await self._look_around()
+        live = {game.id: game for game in games if self._is_live(game)}
+        self._news_at = {id_: self._news_at.get(id_, self._now()) for id_ in live}
+        self._failing = {id_: error for id_, error in self._failing.items() if id_ in live or id_ in due}
+        for game in live.values():
+            # The end of a game that has gone quiet need not wait for its slow poll.
+            tasks.start(game.id, partial(self._read_live, game), LOOK_AROUND if game.id in due else inf)
+        if any(tasks.is_ready(id_) for id_ in due.keys() - live):
+            tasks.start("finished games", self._read_backlog)
+        tasks.start(SCORES, self._read_scores, self._scores_interval(games, Level.MAJORS))
+        for level, team_ids in self._followed_minors().items():
+            work = partial(self._read_schedule, level, team_ids)
+            tasks.start((level.name, *sorted(team_ids)), work, self._scores_interval(games, level))
+        if player_ids := frozenset(id_ for id_ in following.player_ids if id_ > 0):
+            tasks.start("followed players", partial(self._find_clubs, player_ids))
+            if new := player_ids - self._looked_up:
+                tasks.start("newly followed players", partial(self._find_clubs, new), 0)
+        tasks.start("the daily data", self._sync, 0 if self._synced_on != today else inf)
+        tasks.start("the health of games", self._report_games, 0 if self._is_news(GAMES, self._game_error()) else inf)
+
+    async def _look_around(self) -> tuple[Following, list[Game], dict[int, Game]]:
+        """Return what is followed, the games that may soon need reading, and those that are due."""
+        today, now = self._app.today(), self._now()
+        async with self._app.db.read() as connection:
+            following = await self._watcher.following(connection)
+            stored = await official.open_games(connection, today - _DAY, today, now)
+        self._team_ids = followed_teams(self._app, following)
+        due = {game.id: game for game, due_at, _ in stored if due_at is not None and due_at <= now}
+        return following, [game for game, _, _ in stored], due
+
+    def _is_live(self, game: Game) -> bool:
+        return game.state is GameState.LIVE and is_followed(game, self._team_ids)
+
+    def _scores_interval(self, games: Sequence[Game], level: Level) -> float:
+        """Return how often the schedule is worth reading, as things stand."""
+        interval = SCORES_OTHERWISE
+        for game in games:
+            if game.level is not level or game.state is GameState.FINAL:
+                continue
+            followed = is_followed(game, self._team_ids)
+            late = self._now() - game.starts_at.timestamp()
+            if -SCORES_BEFORE_FIRST_PITCH <= late < _QUIET_MEANS_ABANDONED:
+                awaited = followed and game.state is not GameState.LIVE
+                interval = min(interval, SCORES_BEFORE_FIRST_PITCH if awaited else SCORES_DURING_GAMES)
+            elif followed and game.state is GameState.SCHEDULED:
+                # A start time that is still to be decided is a filler, and can be a day off.
+                interval = min(interval, SCORES_ON_GAME_DAYS)
+        return interval
+
+    def _followed_minors(self) -> dict[Level, set[int]]:
+        minors: dict[Level, set[int]] = defaultdict(set)
+        for team_id in self._team_ids:
+            if (team := self._app.directory.teams.get(team_id)) and team.level is not Level.MAJORS:
+                minors[team.level].add(team_id)
+        return minors
+
+    async def _read_live(self, game: Game) -> float:
+        wait = await self._read(game)
+        await self._app.refresh_directory()
+        quiet = self._now() - self._news_at.get(game.id, self._now())
+        if quiet > _QUIET_MEANS_ABANDONED:
+            return SCORES_OTHERWISE
+        return DELAYED_GAME if quiet > _QUIET_MEANS_DELAYED else wait
+
+    async def _read_backlog(self) -> float:
+        """Read the games that are due, one at a time and in order, so that recaps come in order too."""
+        async with self._one_backlog:
+            _, _, due = await self._look_around()
+            for game in due.values():
+                if not self._is_live(game):
+                    await self._tasks.finish(game.id, partial(self._read, game))
+        await self._app.refresh_directory()
+        return 0
+
+    async def _read(self, game: Game) -> float:
+        followed = is_followed(game, self._team_ids)
+        try:
+            snapshot = await mlb(self._app).game(game.id, descriptions=followed)
+            change = await record_snapshot(self._app, snapshot, self._watcher, followed=followed)
+        except FeedError as error:
+            self._failing[game.id] = error
+            raise
+        self._failing.pop(game.id, None)
+        if change:
+            self._news_at[game.id] = self._now()
+        return snapshot.wait
+
+    async def _read_scores(self) -> float:
+        try:
+            await self._read_schedule(Level.MAJORS, ())
+        except FeedError as error:
+            await self._report(SCORES, error)
+            raise
+        await self._report(SCORES, None)
+        return SCORES_OTHERWISE
+
+    async def _read_schedule(self, level: Level, team_ids: Collection[int]) -> float:
+        # Yesterday's games can outlast the day, and today's are stored before they start.
+        today = self._app.today()
+        games = await mlb(self._app).schedule(today - _DAY, today, level, team_ids)
+        await record_schedule(self._app, games, self._watcher)
+        return SCORES_OTHERWISE
+
+    async def _find_clubs(self, player_ids: frozenset[int]) -> float:
+        self._looked_up |= player_ids  # Even on failure: the regular round tries again.
+        await look_up_players(self._app, player_ids)
+        return CLUBS_OF_PLAYERS
+
+    async def _sync(self) -> float:
+        self._synced_on = self._app.today()
+        if not await sync(self._app, self._watcher, catch_up=self._read_backlog):
+            raise FeedError("Some of the daily data did not come.")
+        return _DAY.total_seconds()
+
+    def _game_error(self) -> FeedError | None:
+        return next(iter(self._failing.values()), None)
+
+    async def _report_games(self) -> float:
+        await self._report(GAMES, self._game_error())
+        return _DAY.total_seconds()
+
+    def _is_news(self, source: str, error: FeedError | None) -> bool:
+        return source not in self._reported or self._reported[source][0] != str(error)
+
+    async def _report(self, source: str, error: FeedError | None) -> None:
+        if self._is_news(source, error) or not 0 <= self._now() - self._reported[source][1] < _HEALTH_WRITES:
+            async with self._app.db.write() as connection:
+                await record_attempt(connection, source, self._app.clock.now(), error)
+            self._reported[source] = (str(error), self._now())
+
+    def _now(self) -> float:
+        return self._app.clock.now().timestamp()

@@ -1,0 +1,105 @@
+"""The tracker's pieces of work: each runs by itself, waits between runs, and waits longer when it fails."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import dataclass
+from math import inf
+
+from bot.clock import Clock
+from bot.logs import log_failure
+from bot.mlb.errors import FeedError
+
+log = logging.getLogger(__name__)
+
+Work = Callable[[], Awaitable[float]]  # Returns the seconds to wait before it is run again.
+
+_FIRST_RETRY = 10.0
+_LONGEST_RETRY = 900.0
+_FORGOTTEN_AFTER = 3600.0
+
+
+@dataclass(frozen=True, slots=True)
+class _Rest:
+    since: float
+    seconds: float
+    failures: int = 0
+
+    @property
+    def ends(self) -> float:
+        return self.since + self.seconds
+
+
+class Tasks:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._running: dict[Hashable, asyncio.Task[None]] = {}
+        self._resting: dict[Hashable, _Rest] = {}
+        self._ended = asyncio.Event()
+        self._woke_at = 0.0
+
+    @property
+    def busy(self) -> bool:
+        """Whether work is running, or has ended since the last `wait`."""
+        return bool(self._running) or self._ended.is_set()
+
+    def is_ready(self, key: Hashable, at_most: float = inf) -> bool:
+        """Say whether the work has had its rest. `at_most` shortens a rest, unless it follows a failure."""
+        if key in self._running:
+            return False
+        rest = self._resting.get(key)
+        if rest is None:
+            return True
+        # A clock that was set back ends the rest.
+        return not 0 <= self._now() - rest.since < (rest.seconds if rest.failures else min(rest.seconds, at_most))
+
+    def start(self, key: Hashable, work: Work, at_most: float = inf) -> None:
+        if self.is_ready(key, at_most):
+            self._running[key] = asyncio.create_task(self._attempt(key, work, announced=True))
+
+    async def finish(self, key: Hashable, work: Work) -> None:
+        """Run the work if it is ready, as a part of the caller's."""
+        if self.is_ready(key):
+            self._running[key] = task = asyncio.create_task(self._attempt(key, work, announced=False))
+            await asyncio.wait([task])
+
+    async def wait(self, longest: float) -> None:
+        """Return when some work or some rest has ended."""
+        now = self._now()
+        self._resting = {key: rest for key, rest in self._resting.items() if now - rest.ends < _FORGOTTEN_AFTER}
+        # A rest that ran out while the caller was looking for work must not be slept through.
+        left = [rest.ends - now for rest in self._resting.values() if rest.seconds and rest.ends > self._woke_at]
+        alarms = [self._clock.sleep(max(min([longest, *left]), 0)), self._ended.wait()]
+        waits = [asyncio.ensure_future(alarm) for alarm in alarms]
+        try:
+            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for waiting in waits:
+                waiting.cancel()
+        self._ended.clear()
+        self._woke_at = self._now()
+
+    async def cancel(self) -> None:
+        tasks = list(self._running.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        self._running.clear()
+
+    async def _attempt(self, key: Hashable, work: Work, *, announced: bool) -> None:
+        began = self._now()
+        try:
+            self._resting[key] = _Rest(began, await work())
+        except Exception as error:
+            failures = self._resting.get(key, _Rest(0, 0)).failures
+            pause = min(_FIRST_RETRY * 2 ** min(failures, 10), _LONGEST_RETRY)
+            self._resting[key] = _Rest(self._now(), pause, failures + 1)
+            if not isinstance(error, FeedError):  # Those reach the operator through the feed's health.
+                log_failure(log, f"Tracking {key} failed, and will be tried again", error)
+        finally:
+            del self._running[key]
+            if announced:
+                self._ended.set()
+
+    def _now(self) -> float:
+        return self._clock.now().timestamp()

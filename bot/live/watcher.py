@@ -1,0 +1,80 @@
+"""What the tracker needs from whoever posts about games, and what it tells them."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from core.games import Game, GameLine, Play
+from core.people import Player
+
+
+@dataclass(frozen=True)
+class Following:
+    team_ids: frozenset[int] = frozenset()
+    player_ids: frozenset[int] = frozenset()  # The tracker finds their clubs, in the minors too.
+
+
+@dataclass(frozen=True)
+class GameChange:
+    """One game, before and after a reading of its feed or a postponement in the schedule."""
+
+    before: Game | None
+    after: Game
+    plays_before: tuple[Play, ...] = ()
+    plays: tuple[Play, ...] = ()
+    lines_before: tuple[GameLine, ...] = ()
+    lines: tuple[GameLine, ...] = ()
+    players: tuple[Player, ...] = ()  # Those in `lines`, since a newcomer is not yet in the directory.
+    was_settled: bool = False
+    # Final, and the plays agree with the box score or have had their time to. Once true, it stays so while final.
+    settled: bool = False
+
+    @property
+    def added(self) -> tuple[Play, ...]:
+        """The new plays. After an outage that can be a whole game, hours old."""
+        known = {play.index for play in self.plays_before}
+        return tuple(play for play in self.plays if play.index not in known)
+
+    @property
+    def removed(self) -> tuple[Play, ...]:
+        kept = {play.index for play in self.plays}
+        return tuple(play for play in self.plays_before if play.index not in kept)
+
+    @property
+    def corrected(self) -> tuple[tuple[Play, Play], ...]:
+        """Each play, old and new, that has another outcome, batter or pitcher. New wording is no correction."""
+        known = {play.index: play for play in self.plays_before}
+        return tuple(
+            (old, new)
+            for new in self.plays
+            if (old := known.get(new.index))
+            and (old.outcome, old.batter_id, old.pitcher_id) != (new.outcome, new.batter_id, new.pitcher_id)
+        )
+
+    @property
+    def postponed(self) -> bool:
+        """Whether it has just been called off. `after` may already describe the makeup."""
+        called_off = self.after.postponed_from
+        return bool(self.before and called_off and self.before.postponed_from != called_off >= self.before.day)
+
+
+class Watcher(Protocol):
+    async def following(self, connection: AsyncConnection) -> Following:
+        """Return what anyone follows. It is asked every few seconds."""
+
+    async def game_changed(self, connection: AsyncConnection, change: GameChange) -> None:
+        """Queue the posts for a change, to any game, followed or not.
+
+        The change is already written in this transaction. If this raises, it is undone and comes again.
+        """
+
+
+class Unwatched:
+    """Keeps the record and posts nothing."""
+
+    async def following(self, connection: AsyncConnection) -> Following:
+        return Following()
+
+    async def game_changed(self, connection: AsyncConnection, change: GameChange) -> None:
+        pass

@@ -1,0 +1,145 @@
+"""Recording a game's feed. The same feeds give the same record, however often and in whatever order they come."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from msgspec import structs
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.app import App
+from bot.live.watcher import GameChange, Watcher
+from bot.services.official_totals import adopt_game_logs
+from core.games import Game, GameLine, GameState, Snapshot
+from core.people import RosterStatus
+from storage import official, reference
+from storage.official import Reading, StoredGame
+
+AGREEMENT_SECONDS = 600  # How long a final's plays get to agree with its box score.
+_AGREEMENT_POLL = 30
+_HOUR, _DAY = 3600, 86_400
+# A followed game is read again this long after it ended, for scoring changes to its posts.
+REREAD_AFTER = (900, 3 * _HOUR, _DAY, 3 * _DAY, 7 * _DAY, 14 * _DAY)
+
+
+async def record_snapshot(
+    app: App, snapshot: Snapshot, watcher: Watcher, *, followed: bool = True
+) -> GameChange | None:
+    """Store what is new in a feed, with the watcher's posts about it, and return it; None if nothing is.
+
+    Raises `FeedError` if the game lies within totals that could not be replaced by game logs.
+    """
+    game, now = snapshot.game, app.clock.now().timestamp()
+    if game.day < app.today() and game.counts:  # Totals never reach today.
+        async with app.db.read() as connection:
+            covered = await _within_totals(connection, game, snapshot.lines)
+        await adopt_game_logs(app, {line.player_id for line in covered}, game.season)
+    async with app.db.write() as connection:
+        stored = (await official.games_by_id(connection, [game.id])).get(game.id)
+        old = await official.reading_of(connection, game.id) if stored and stored.is_read else Reading()
+        if stored and _is_stale(snapshot, stored, old):
+            await official.save_games(connection, [stored._replace(due_at=_next_reading(old, now, followed))])
+            return None
+        game = _continued(snapshot, stored.game if stored else None)
+        new = _reading(snapshot, game, old, now, followed)
+        before = await official.lines_of_game(connection, game.id)
+        lines = _as_seen(snapshot.lines, before, now)
+        if game.counts and (covered := await _within_totals(connection, game, lines)):
+            lines = [line for line in lines if line not in covered]
+        if (after := StoredGame(game, _next_reading(new, now, followed), True)) != stored:
+            await official.save_games(connection, [after])
+        if new != old or not (stored and stored.is_read):
+            await official.save_reading(connection, game.id, new)
+        kept = {(line.player_id, line.role, line.season) for line in lines}
+        gone = [line for line in before if (line.player_id, line.role, line.season) not in kept]
+        changed = [line for line in lines if line not in before]
+        if (
+            stored
+            and not gone
+            and not changed
+            and (game, new.plays, new.settled) == (stored.game, old.plays, old.settled)
+        ):
+            return None
+        await official.delete_lines(connection, gone)
+        await official.save_lines(connection, changed)
+        if len(lines) > len(before):
+            await _meet_players(connection, snapshot, app.today())
+        change = GameChange(
+            *(stored.game if stored else None, game, old.plays, new.plays, tuple(before), tuple(lines)),
+            players=snapshot.players,
+            was_settled=old.settled,
+            settled=new.settled,
+        )
+        await watcher.game_changed(connection, change)
+        return change
+
+
+def _is_stale(snapshot: Snapshot, stored: StoredGame, old: Reading) -> bool:
+    state = snapshot.game.state
+    if snapshot.stamp and snapshot.stamp < old.stamp:
+        return True
+    if old.plays and not snapshot.plays and state not in (GameState.POSTPONED, GameState.CANCELLED):
+        return True
+    # A scoring change keeps its stamp, so an equal one is taken. But it cannot reopen a game.
+    reopened = old.final_at is not None and state is not GameState.FINAL
+    return reopened and (snapshot.stamp <= old.stamp or state is GameState.UNKNOWN)
+
+
+def _continued(snapshot: Snapshot, stored: Game | None) -> Game:
+    """Return the feed's game, with what only the schedule knows or an unknown status code hides."""
+    game = snapshot.game
+    if game.state is GameState.UNKNOWN:
+        state = GameState.LIVE if snapshot.plays else stored.state if stored else GameState.SCHEDULED
+        game = structs.replace(game, state=state)
+    if stored and stored.postponed_from:
+        game = structs.replace(game, postponed_from=max(stored.postponed_from, game.postponed_from or date.min))
+    return game
+
+
+def _reading(snapshot: Snapshot, game: Game, old: Reading, now: float, followed: bool) -> Reading:
+    stamp = snapshot.stamp or old.stamp
+    if game.state is not GameState.FINAL:
+        return Reading(stamp, plays=snapshot.plays)
+    final_at = old.final_at or now
+    last_play = snapshot.plays[-1].ended_at if snapshot.plays else None
+    long_over = last_play is not None and now - last_play.timestamp() > _HOUR
+    waited = long_over or now - final_at >= AGREEMENT_SECONDS or not followed
+    return Reading(stamp, final_at, old.settled or waited or (snapshot.agrees and bool(snapshot.lines)), snapshot.plays)
+
+
+def _next_reading(reading: Reading, now: float, followed: bool) -> float | None:
+    if reading.final_at is None or not followed:
+        return None
+    if not reading.settled:
+        return now + _AGREEMENT_POLL
+    return next((reading.final_at + age for age in REREAD_AFTER if reading.final_at + age > now), None)
+
+
+def _as_seen(lines: Sequence[GameLine], before: Sequence[GameLine], now: float) -> list[GameLine]:
+    """Mark each line and turn with when the bot first knew it, which a spoiler delay counts from."""
+    known = {(line.player_id, line.role): line for line in before}
+    marked = []
+    for line in lines:
+        old = known.get((line.player_id, line.role))
+        seen = {turn.index: turn.seen_at for turn in old.turns} if old else {}
+        turns = tuple(structs.replace(turn, seen_at=seen.get(turn.index, now)) for turn in line.turns)
+        same = old and old.line == line.line and all(turn.index in seen for turn in turns)
+        marked.append(structs.replace(line, turns=turns, seen_at=old.seen_at if old and same else now))
+    return marked
+
+
+async def _within_totals(connection: AsyncConnection, game: Game, lines: Sequence[GameLine]) -> list[GameLine]:
+    totals = await official.totals_of(connection, {line.player_id for line in lines})
+    covered = {
+        (total.player_id, total.role) for total in totals if total.season == game.season and total.day >= game.day
+    }
+    return [line for line in lines if (line.player_id, line.role) in covered]
+
+
+async def _meet_players(connection: AsyncConnection, snapshot: Snapshot, today: date) -> None:
+    """Add newcomers. Today's game also shows a call-up or a trade before the daily lists do."""
+    current = snapshot.game.counts and snapshot.game.day == today
+    players = [
+        structs.replace(player, status=RosterStatus.ACTIVE) if current else player for player in snapshot.players
+    ]
+    if await reference.save_players(connection, players, only_new=not current):
+        await reference.mark_changed(connection)

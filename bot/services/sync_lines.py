@@ -1,0 +1,83 @@
+"""Fetching the house model's history: past seasons, careers, the minors and Statcast."""
+
+from collections.abc import Collection, Sequence
+from datetime import date, timedelta
+
+from bot.app import App
+from bot.mlb.client import batches
+from bot.mlb.errors import FeedError
+from bot.services.online import mlb
+from core.outcomes import Role
+from core.people import Level, SeasonLine
+from storage import reference
+
+PAST_SEASONS = 7  # The model's six, and one more while a finished season is still on show.
+FULL_SEASON_MINORS = (Level.TRIPLE_A, Level.DOUBLE_A, Level.HIGH_A, Level.SINGLE_A)
+_RECENT_SEASONS = 3  # Whoever last played before them has his career fetched only on demand.
+_ROWS_PER_WRITE = 400  # So that no command waits long for its turn to write.
+
+
+def past_years(app: App) -> range:
+    """Return the finished seasons that are kept whole, latest first."""
+    today = app.today()
+    latest = today.year if today > app.directory.season_of(today.year).last_day else today.year - 1
+    return range(latest, latest - PAST_SEASONS, -1)
+
+
+async def fetch_past_season(app: App, year: int) -> None:
+    for role in Role:
+        if not (lines := await mlb(app).season_lines(year, role)):
+            raise FeedError(f"MLB sent no lines for {year}.")
+        async with app.db.read() as connection:
+            by_club = await reference.careers_fetched_since(connection, _day_after(app, year))
+        # A traded player's total would replace his lines by club, which tell the model his parks.
+        await _store(app, [line for line in lines if line.team_id or line.player_id not in by_club])
+
+
+async def fetch_minors(app: App, year: int) -> None:
+    """Fetch this season's minor-league lines of everyone in the directory."""
+    async with app.db.read() as connection:
+        known = await reference.known_player_ids(connection)
+    for level in FULL_SEASON_MINORS:
+        for role in Role:
+            await _store(
+                app, [line for line in await mlb(app).season_lines(year, role, level) if line.player_id in known]
+            )
+
+
+async def fetch_recent_careers(app: App) -> None:
+    """Fetch each recent player's career, once a season."""
+    latest = past_years(app)[0]
+    async with app.db.read() as connection:
+        wanted = await reference.careers_to_fetch(connection, latest + 1 - _RECENT_SEASONS, _day_after(app, latest))
+    await fetch_careers(app, wanted)
+
+
+async def fetch_careers(app: App, player_ids: Collection[int]) -> None:
+    # The league's line of a season is the sum of what is stored, so no season is stored in part.
+    years = past_years(app)
+    for batch in batches(player_ids):
+        lines = [line for line in await mlb(app).careers(batch, minors=False) if line.season in years]
+        lines += await mlb(app).careers(batch, minors=True)
+        async with app.db.write() as connection:
+            await reference.replace_season_lines(connection, lines)
+            await reference.mark_careers_fetched(connection, batch, app.today())
+            await reference.mark_changed(connection)
+
+
+async def fetch_statcast(app: App, year: int) -> None:
+    if not (rows := await mlb(app).statcast(year)):
+        raise FeedError(f"Baseball Savant sent no rows for {year}.")
+    async with app.db.write() as connection:
+        await reference.save_statcast(connection, rows)
+
+
+async def _store(app: App, lines: Sequence[SeasonLine]) -> None:
+    """Store lines of which no two are one player's."""
+    for start in range(0, len(lines), _ROWS_PER_WRITE):
+        async with app.db.write() as connection:
+            await reference.replace_season_lines(connection, lines[start : start + _ROWS_PER_WRITE])
+
+
+def _day_after(app: App, year: int) -> date:
+    return app.directory.season_of(year).last_day + timedelta(days=1)

@@ -1,0 +1,154 @@
+"""Writing games and official lines.
+
+No regular-season line is ever stored under a total that covers its day, so a player's rows add up to his season.
+"""
+
+import zlib
+from collections.abc import Collection, Iterable, Sequence
+from datetime import UTC, date, datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+from msgspec import Struct, convert, msgpack, structs
+from sqlalchemy import ColumnElement, Select, bindparam, delete, func, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from core.games import Game, GameKind, GameLine, GameState, Play
+from core.outcomes import Line, Role
+from core.people import Level
+from storage.database import upsert
+from storage.tables.base import line_of
+from storage.tables.official import game_lines, games, readings
+
+AT_ONCE = 0.0  # A `due_at` that has passed however the clock is set.
+
+_COUNTS_FOR_SEASON = (game_lines.c.kind == GameKind.REGULAR) & (game_lines.c.level == Level.MAJORS)
+_LINE_KEY = ("player_id", "season", "role", "game_id")
+
+
+class Reading(Struct, frozen=True):
+    """The latest feed of a game that changed anything."""
+
+    stamp: str = ""
+    final_at: float | None = None
+    settled: bool = False
+    plays: tuple[Play, ...] = ()
+
+
+class StoredGame(NamedTuple):
+    game: Game
+    due_at: float | None = None
+    is_read: bool = False
+
+
+async def games_by_id(connection: AsyncConnection, game_ids: Collection[int]) -> dict[int, StoredGame]:
+    rows = await connection.execute(_games_by_id(), {"ids": list(game_ids)})
+    return {row.id: _stored_game(row) for row in rows}
+
+
+async def open_games(connection: AsyncConnection, first: date, last: date, now: float) -> list[StoredGame]:
+    """Return, in order of play, the games that are due a reading, under way, or yet to be played in these days."""
+    limits = {"first": first, "last": last, "now": now, "season_start": date(first.year, 1, 1)}
+    rows = await connection.execute(_open_games(), limits)
+    return sorted(map(_stored_game, rows), key=lambda stored: (stored.game.day, stored.game.number, stored.game.id))
+
+
+async def save_games(connection: AsyncConnection, changed: Iterable[StoredGame]) -> None:
+    rows = [
+        structs.asdict(game) | {"starts_at": game.starts_at.timestamp(), "due_at": due_at}
+        for game, due_at, _ in changed
+    ]
+    await upsert(connection, games, rows)
+
+
+async def mark_due(connection: AsyncConnection, game_ids: Collection[int]) -> None:
+    await connection.execute(update(games).where(games.c.id.in_(game_ids)).values(due_at=AT_ONCE))
+
+
+async def reading_of(connection: AsyncConnection, game_id: int) -> Reading:
+    row = (await connection.execute(select(readings).where(readings.c.game_id == game_id))).first()
+    if row is None:
+        return Reading()
+    return Reading(
+        row.stamp, row.final_at, row.settled, msgpack.decode(zlib.decompress(row.plays), type=tuple[Play, ...])
+    )
+
+
+async def save_reading(connection: AsyncConnection, game_id: int, reading: Reading) -> None:
+    plays = zlib.compress(msgpack.encode(reading.plays), 1)
+    await upsert(connection, readings, [structs.asdict(reading) | {"game_id": game_id, "plays": plays}])
+
+
+async def lines_of_game(connection: AsyncConnection, game_id: int) -> list[GameLine]:
+    return await _lines(connection, game_lines.c.game_id == game_id)
+
+
+async def lines_of_players(connection: AsyncConnection, player_ids: Collection[int], season: int) -> list[GameLine]:
+    """Return the rows that make up the players' regular seasons in the majors."""
+    return await _lines(
+        connection, game_lines.c.player_id.in_(player_ids), game_lines.c.season == season, _COUNTS_FOR_SEASON
+    )
+
+
+async def totals_of(connection: AsyncConnection, player_ids: Collection[int]) -> list[GameLine]:
+    return await _lines(connection, game_lines.c.player_id.in_(player_ids), game_lines.c.game_id == 0)
+
+
+async def sums_through(connection: AsyncConnection, season: int, day: date) -> dict[tuple[int, Role], Line | None]:
+    """Return each player's regular season through a day, or None if it is within a total through a later one."""
+    lines, key = game_lines.c, (game_lines.c.player_id, game_lines.c.role)
+    query = select(*key, *map(func.sum, line_of(game_lines))).where(lines.season == season, _COUNTS_FOR_SEASON)
+    rows = await connection.execute(query.where(lines.day <= day).group_by(*key))
+    sums: dict[tuple[int, Role], Line | None] = {(id_, Role(role)): Line(*counts) for id_, role, *counts in rows}
+    later = await _lines(connection, lines.game_id == 0, lines.season == season, lines.day > day)
+    return sums | {(total.player_id, total.role): None for total in later}
+
+
+async def save_lines(connection: AsyncConnection, lines: Iterable[GameLine]) -> None:
+    rows = []
+    for line in lines:
+        row = structs.asdict(line)
+        rows.append(row.pop("line")._asdict() | row | {"turns": msgpack.encode(line.turns)})
+    await upsert(connection, game_lines, rows)
+
+
+async def delete_lines(connection: AsyncConnection, lines: Sequence[GameLine]) -> None:
+    if lines:
+        matching = delete(game_lines).where(*(game_lines.c[name] == bindparam(name) for name in _LINE_KEY))
+        await connection.execute(matching, [{name: getattr(line, name) for name in _LINE_KEY} for line in lines])
+
+
+async def _lines(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[GameLine]:
+    names = [name for name in GameLine.__struct_fields__ if name != "line"]
+    query = select(*(game_lines.c[name] for name in names), *line_of(game_lines)).where(*conditions)
+    lines = []
+    for row in await connection.execute(query):
+        fields = dict(zip(names, row, strict=False), line=row[len(names) :])
+        lines.append(convert(fields | {"turns": msgpack.decode(fields["turns"])}, GameLine))
+    return lines
+
+
+def _stored_game(row: Sequence[Any]) -> StoredGame:
+    due_at, stamp, *columns = row
+    fields = dict(zip(Game.__struct_fields__, columns, strict=True))
+    game = convert(fields | {"starts_at": datetime.fromtimestamp(fields["starts_at"], UTC)}, Game)
+    return StoredGame(game, due_at, stamp is not None)
+
+
+def _games() -> Select[*tuple[Any, ...]]:
+    query = select(games.c.due_at, readings.c.stamp, *(games.c[name] for name in Game.__struct_fields__))
+    return query.select_from(games.outerjoin(readings, readings.c.game_id == games.c.id))
+
+
+# The tracker runs these all day, and building a statement costs more than running it.
+@cache
+def _games_by_id() -> Select[*tuple[Any, ...]]:
+    return _games().where(games.c.id.in_(bindparam("ids")))
+
+
+@cache
+def _open_games() -> Select[*tuple[Any, ...]]:
+    upcoming = games.c.day.between(bindparam("first"), bindparam("last")) & (games.c.state == GameState.SCHEDULED)
+    begun = (games.c.state == GameState.LIVE) | (games.c.state == GameState.SUSPENDED)
+    begun &= games.c.day >= bindparam("season_start")
+    return _games().where(upcoming | begun | (games.c.due_at <= bindparam("now")))

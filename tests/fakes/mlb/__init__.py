@@ -1,0 +1,1 @@
+"""A loopback MLB. Start with `server.FakeMlb`."""

@@ -1,0 +1,328 @@
+"""One game of the loopback MLB: what happens in it and when, and how its feed and schedule rows look at a moment."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time, timedelta
+
+SECONDS_PER_PLAY = 140
+OVER_TO_FINAL = timedelta(minutes=2)
+
+_HIT = ("plateAppearances", "atBats", "hits")
+_AT_BAT = ("plateAppearances", "atBats")
+_OUTS = ("field_out", "force_out", "double_play", "grounded_into_double_play", "fielders_choice_out", "triple_play")
+# The box score's columns that each event adds to, written apart from the bot's own table.
+COLUMNS = {
+    "single": _HIT,
+    "double": (*_HIT, "doubles"),
+    "triple": (*_HIT, "triples"),
+    "home_run": (*_HIT, "homeRuns"),
+    "strikeout": (*_AT_BAT, "strikeOuts"),
+    "strikeout_double_play": (*_AT_BAT, "strikeOuts"),
+    **dict.fromkeys((*_OUTS, "field_error", "fielders_choice"), _AT_BAT),
+    "walk": ("plateAppearances", "baseOnBalls"),
+    "intent_walk": ("plateAppearances", "baseOnBalls", "intentionalWalks"),
+    "hit_by_pitch": ("plateAppearances", "hitByPitch"),
+    "sac_fly": ("plateAppearances", "sacFlies"),
+    "sac_bunt": ("plateAppearances", "sacBunts"),
+    "catcher_interf": ("plateAppearances", "catchersInterference"),
+}
+MAKES_AN_OUT = {*_OUTS, "strikeout", "strikeout_double_play", "sac_fly", "sac_bunt"}
+_STATUSES = {
+    "S": ("Preview", "Scheduled"),
+    "I": ("Live", "In Progress"),
+    "U": ("Live", "Suspended: Rain"),
+    "O": ("Final", "Game Over"),
+    "F": ("Final", "Final"),
+    "D": ("Final", "Postponed"),
+    "C": ("Final", "Cancelled"),
+}
+
+
+@dataclass(slots=True)
+class FakePlay:
+    batter: int
+    pitcher: int
+    event: str
+    inning: int = 1
+    top: bool = True
+    outs: int = 0  # Made on this play.
+    away_score: int = 0
+    home_score: int = 0
+    description: str = ""
+    events: list = field(default_factory=list)  # The feed's `playEvents`.
+    boxed_as: str | None = None  # What the box score makes of it, where that differs.
+    complete: bool = True
+
+
+@dataclass(eq=False)
+class FakeGame:
+    pk: int
+    day: date
+    away: int
+    home: int
+    plays: list[FakePlay]
+    start: datetime | None = None  # By default 19:05 Eastern.
+    number: int = 1
+    type: str = "R"
+    sport: int = 1
+    pace: float = SECONDS_PER_PLAY
+    status_code: str | None = None  # Set it to force a coded state, such as "C" or one that nobody knows.
+    final_detail: str = "Final"
+    recording: dict | None = None  # A real feed, served whole once the game is over and until it is rescored.
+    version: int = 0
+
+    def __post_init__(self):
+        self.start = self.start or evening(self.day)
+        self._postponements = []  # When announced, and the day and start that were called off.
+        self._suspension = None  # Plays made, and when the rest begin.
+        self._unscheduled = False
+        self._ends = None
+        self._final_box = None
+
+    # What a test can do to a game.
+
+    def retime(self, start, pace=None):
+        self.start, self.pace, self._ends = start, pace or self.pace, None
+
+    def postpone(self, announced, to=None, number=1):
+        """Call it off, and make it up on the day `to`; without one, call this again later to set it."""
+        if not self._unscheduled:
+            self._postponements.append((announced, self.day, self.start))
+        self._unscheduled = to is None
+        if to:
+            self.day, self.number = to, number
+        self.retime(evening(to or date(2999, 1, 1)))
+
+    def suspend(self, after, resumes):
+        """Stop it after so many plays, until the moment `resumes`."""
+        self._suspension, self._ends = (after, resumes), None
+
+    def rescore(self, index, **changes):
+        """Overwrite a play in place, as MLB does: the feed's time stamp stays as it was."""
+        play = self.plays[index]
+        for name, value in {"description": "", **changes}.items():
+            setattr(play, name, value)
+        self.version, self.recording, self._final_box = self.version + 1, None, None
+
+    # How it stands.
+
+    @property
+    def ends(self):
+        """When each play ends."""
+        if self._ends is None:
+            stop, resumes = self._suspension or (len(self.plays), None)
+            step = timedelta(seconds=self.pace)
+            self._ends = [
+                self.start + step * (index + 1) if index < stop else resumes + step * (index + 1 - stop)
+                for index in range(len(self.plays))
+            ]
+        return self._ends
+
+    @property
+    def end(self):
+        return self.ends[-1] if self.plays else self.start
+
+    def played(self, now):
+        return bisect_right(self.ends, now)
+
+    def state(self, now):
+        if self.status_code:
+            return self.status_code
+        if now < self.start:
+            return "D" if self._unscheduled and now >= self._postponements[-1][0] else "S"
+        if self._suspension and self.played(now) == self._suspension[0] and now < self._suspension[1]:
+            return "U"
+        return "I" if now < self.end else "O" if now < self.end + OVER_TO_FINAL else "F"
+
+    def box(self, now):
+        """Return each (team, player, group)'s columns so far, pitchers in order of appearance."""
+        played = self.played(now)
+        if played == len(self.plays) and self._final_box:
+            return self._final_box
+        box, started = defaultdict(Counter), set()
+        for play in self.plays[:played]:
+            batting, fielding = (self.away, self.home) if play.top else (self.home, self.away)
+            pitcher = box[fielding, play.pitcher, "pitching"]
+            pitcher["outs"] += play.outs
+            pitcher["gamesPlayed"] = 1
+            if fielding not in started:
+                started.add(fielding)
+                pitcher["gamesStarted"] = 1
+            if play.complete and (columns := COLUMNS.get(play.boxed_as or play.event)):
+                hitter = box[batting, play.batter, "hitting"]
+                hitter["gamesPlayed"] = 1
+                for column in columns:
+                    hitter[column] += 1
+                    pitcher["battersFaced" if column == "plateAppearances" else column] += 1
+        if played == len(self.plays):
+            self._final_box = box
+        return box
+
+    def rows(self, now, league):
+        """Return its rows in the schedule, each with the day that it is listed on."""
+        rows, previous = [], {}
+        for announced, day, start in self._postponements:
+            if now < announced:
+                return [*rows, (day, self._row(now, league, "S", day, start) | previous)]
+            makeup = {} if self._unscheduled else {"rescheduleGameDate": str(self.day)}
+            rows.append((day, self._row(now, league, "D", self.day, start) | makeup | previous))
+            previous = {"rescheduledFrom": stamp(start), "rescheduledFromDate": str(day)}
+        if not self._unscheduled:
+            row = self._row(now, league, self.state(now), self.day, self.start) | previous
+            rows.append((self.day, row))
+            if self._suspension and self.played(now) >= self._suspension[0]:
+                resumes = self._suspension[1]
+                resumed = {"gameDate": stamp(resumes), "resumedFromDate": str(self.day)}
+                rows.append(((resumes - timedelta(hours=9)).date(), row | resumed))
+        return rows
+
+    def may_be_listed(self, first, last):
+        return bool(self._postponements or self._suspension) or first <= self.day <= last
+
+    def feed(self, now, league):
+        state, played = self.state(now), self.played(now)
+        if self.recording and state == "F":
+            return self.recording
+        over = self.end + OVER_TO_FINAL
+        changed = over if state == "F" else self.ends[played - 1] if played else min(now, self.start)
+        box = self.box(now)
+        plays = [self._play(index, league, done=True) for index in range(played)]
+        if state == "I" and played < len(self.plays):
+            plays.append(self._play(played, league, done=False))
+        score = self._score(now)
+        return {
+            "gamePk": self.pk,
+            "metaData": {"wait": 10, "timeStamp": f"{changed:%Y%m%d_%H%M%S}"},
+            "gameData": {
+                "game": {"pk": self.pk, "type": self.type, "season": str(self.day.year), "gameNumber": self.number},
+                "datetime": {
+                    "dateTime": stamp(self.start),
+                    "originalDate": str(self.day),
+                    "officialDate": str(self.day),
+                },
+                "status": self._status(state),
+                "teams": {side: league.team(team) for side, team in self._sides()},
+                "players": {f"ID{player}": league.person(player) for _, player, _ in box},
+            },
+            "liveData": {
+                "plays": {"allPlays": plays},
+                "linescore": {"teams": {side: {"runs": score[side]} for side in score}},
+                "boxscore": {"teams": {side: _box_side(team, box) for side, team in self._sides()}},
+            },
+        }
+
+    def _sides(self):
+        return (("away", self.away), ("home", self.home))
+
+    def _score(self, now):
+        last = self.plays[played - 1] if (played := self.played(now)) else FakePlay(0, 0, "")
+        return {"away": last.away_score, "home": last.home_score}
+
+    def _status(self, state):
+        abstract, detail = _STATUSES.get(state, ("Other", "Unknown"))
+        detail = self.final_detail if state == "F" else detail
+        return {"abstractGameState": abstract, "codedGameState": state, "detailedState": detail}
+
+    def _row(self, now, league, state, day, start):
+        score = {} if state in "SDC" else self._score(now)
+        return {
+            "gamePk": self.pk,
+            "gameType": self.type,
+            "season": str(day.year),
+            "gameDate": stamp(start),
+            "officialDate": str(day),
+            "gameNumber": self.number,
+            "status": self._status(state),
+            "teams": {
+                side: {"team": {"id": team, "name": league.team(team)["name"]}}
+                | ({"score": score[side]} if score else {})
+                for side, team in self._sides()
+            },
+        }
+
+    def _play(self, index, league, done):
+        play, done = self.plays[index], done and self.plays[index].complete
+        about = {"atBatIndex": index, "inning": play.inning, "halfInning": "top" if play.top else "bottom"}
+        if done:
+            words = play.description or f"{league.person(play.batter)['fullName']}: {play.event.replace('_', ' ')}."
+            result = {"eventType": play.event, "description": words}
+            result |= {"awayScore": play.away_score, "homeScore": play.home_score}
+            about["endTime"] = stamp(self.ends[index])
+        else:
+            result = {"eventType": "batter_timeout", "description": "Batter Timeout."}
+        return {
+            "result": {"type": "atBat", **result},
+            "about": {**about, "isComplete": done},
+            "matchup": {"batter": {"id": play.batter}, "pitcher": {"id": play.pitcher}},
+            "playEvents": play.events if done else [],
+        }
+
+
+def _box_side(team, box):
+    players, pitchers = {}, []
+    for (club, player, group), columns in box.items():
+        if club == team:
+            entry = players.setdefault(
+                f"ID{player}", {"person": {"id": player}, "stats": {"batting": {}, "pitching": {}}}
+            )
+            entry["stats"]["batting" if group == "hitting" else group] = columns
+            if group == "pitching":
+                pitchers.append(player)
+    return {"players": players, "pitchers": pitchers}
+
+
+def evening(day):
+    return datetime.combine(day, time(23, 5), UTC)
+
+
+def stamp(moment):
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def invented_game(pk, day, events, *, away=111, home=147, **options):
+    """Make a game of event codes. Hitters are the team's id times 1000 plus 1 to 9, and its pitcher plus 99."""
+    plays, inning, top, outs, turns, score = [], 1, True, 0, Counter(), Counter()
+    for event in events:
+        batting, fielding = (away, home) if top else (home, away)
+        out = event in MAKES_AN_OUT or event.startswith("caught_stealing")
+        score[batting] += event == "home_run"
+        batter, pitcher = batting * 1000 + turns[batting] % 9 + 1, fielding * 1000 + 99
+        plays.append(FakePlay(batter, pitcher, event, inning, top, int(out), score[away], score[home]))
+        turns[batting] += not event.startswith("caught_stealing")
+        outs += out
+        if outs == 3:
+            inning, top, outs = inning + (not top), not top, 0
+    return FakeGame(pk, day, away, home, plays, **options)
+
+
+def unrolled_game(feed):
+    """Make a finished, recorded feed happen again play by play, from its own start time."""
+    data, plays, outs = feed["gameData"], [], {}
+    for play in feed["liveData"]["plays"]["allPlays"]:
+        about, result, matchup = play["about"], play["result"], play["matchup"]
+        half = (about["inning"], about["halfInning"] == "top")
+        made, outs[half] = play["count"]["outs"] - outs.get(half, 0), play["count"]["outs"]
+        plays.append(
+            FakePlay(
+                *(matchup["batter"]["id"], matchup["pitcher"]["id"], result.get("eventType", ""), *half, made),
+                *(result.get("awayScore", 0), result.get("homeScore", 0), result.get("description", "")),
+                events=play["playEvents"],
+                complete=about["isComplete"],
+            )
+        )
+    times = data["datetime"]
+    start = datetime.fromisoformat(times["dateTime"])
+    game = FakeGame(
+        feed["gamePk"],
+        date.fromisoformat(times.get("officialDate", times["originalDate"])),
+        *(data["teams"][side]["id"] for side in ("away", "home")),
+        plays,
+        start,
+        data["game"]["gameNumber"],
+        data["game"]["type"],
+        final_detail=data["status"]["detailedState"],
+    )
+    meta = {"wait": 10, "timeStamp": f"{game.end + OVER_TO_FINAL:%Y%m%d_%H%M%S}"}
+    game.recording = feed | {"metaData": meta, "gameData": data | {"status": game._status("F")}}
+    return game

@@ -1,0 +1,176 @@
+"""The history folder, read into the API's vocabulary. Ids of games, times, outs and scores are invented."""
+
+import csv
+import gzip
+import zlib
+from collections import Counter, defaultdict
+from datetime import date, timedelta
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
+
+from bot.backtest.tables import TEAM_IDS
+from tests.fakes.mlb.clubs import WEST_COAST
+from tests.fakes.mlb.games import MAKES_AN_OUT, FakeGame, FakePlay, evening
+
+_EVENTS = {
+    "out": "field_out",
+    "reached_on_error": "field_error",
+    "intentional_walk": "intent_walk",
+    "catcher_interference": "catcher_interf",
+}
+_SPORTS = {"AAA": 11, "AA": 12, "A+": 13, "A": 14, "A-": 15, "Rk": 16, "R": 16}
+_SHARED = {"gamesPlayed": "g", "hits": "h", "homeRuns": "hr", "baseOnBalls": "bb", "intentionalWalks": "ibb"}
+_SHARED |= {"strikeOuts": "so", "hitByPitch": "hbp", "sacFlies": "sf", "sacBunts": "sh"}
+_FILES = {
+    ("hitting", False): "batting_seasons",
+    ("pitching", False): "pitching_seasons",
+    ("hitting", True): "minor_league_batting",
+    ("pitching", True): "minor_league_pitching",
+}
+
+
+class _Table:
+    """A file whose rows are parsed only when asked for."""
+
+    def __init__(self, path):
+        with gzip.open(path, "rt", encoding="utf-8") as file:
+            self.header, *self.lines = file.read().splitlines()
+        self._indexes = {}
+
+    def where(self, column, value):
+        if column not in self._indexes:
+            index = self._indexes[column] = defaultdict(list)
+            for line in self.lines:
+                index[line.split(",", column + 1)[column]].append(line)
+        return csv.DictReader([self.header.lower(), *self._indexes[column].get(str(value), ())])
+
+
+class History:
+    def __init__(self, folder):
+        self.folder = folder
+        self._table = cache(lambda name: _Table(folder / f"{name}.csv.gz"))
+        # Every server in a test process asks the same things.
+        self.person, self.career, self.season = cache(self._person), cache(self._career), cache(self._season)
+        self._game_rows = cache(self._read_game_rows)
+        with (folder / "calendar.csv").open() as file:
+            self.calendar = {int(row["season"]): (row["first_day"], row["last_day"]) for row in csv.DictReader(file)}
+
+    def games(self, year, teams=None):
+        """Return a season's games, new each time so that a test may change them."""
+        return [
+            _game(year * 10_000 + count, rows)
+            for count, rows in enumerate(self._game_rows(year), 1)
+            if teams is None or any(TEAM_IDS[team] in teams for team in rows[0][4:6])
+        ]
+
+    def leaderboard(self, name, year):
+        return list(self._table(f"statcast/{name}").where(0, year))
+
+    def _read_game_rows(self, year):
+        with gzip.open(self.folder / "plate_appearances" / f"{year}.csv.gz", "rt") as file:
+            rows = csv.reader(file)
+            columns = "game_id date inning half batting_team fielding_team batter_id pitcher_id outcome rbi"
+            wanted = itemgetter(*map(next(rows).index, columns.split()))
+            return [list(game) for _, game in groupby(map(wanted, rows), itemgetter(0))]
+
+    def _person(self, player):
+        for row in self._table("people").where(0, player):
+            name = " ".join(filter(None, (row["first"], row["last"], row["suffix"])))
+            position = "TWP" if player == 660271 else row["primary_position"]
+            return person_json(player, name, position, row["birth_date"] or None)
+        for group, position in (("hitting", "OF"), ("pitching", "P")):
+            for row in self._table(_FILES[group, True]).where(0, player):
+                return person_json(player, row["name"], position, f"{int(row['season']) - int(row['age'] or 21)}-01-15")
+        return None
+
+    def named(self, text):
+        """Return the ids of major and minor leaguers whose names hold the text."""
+        tables = ("people", _FILES["hitting", True], _FILES["pitching", True])
+        lines = (line for name in tables for line in self._table(name).lines if text in line.replace(",", " ").lower())
+        return {int(line.partition(",")[0]) for line in lines}
+
+    def _career(self, player, group, minors):
+        return _stints(self._table(_FILES[group, minors]).where(0, player), group, minors)
+
+    def _season(self, year, group):
+        return _stints(self._table(_FILES[group, False]).where(2, year), group, False)
+
+
+@cache
+def history_at(folder):
+    return History(folder)
+
+
+def person_json(player, name, position, born=None):
+    person = {"id": player, "fullName": name, "primaryPosition": {"abbreviation": position}}
+    return person | ({"birthDate": born} if born else {})
+
+
+def _stints(rows, group, minors):
+    """Return the columns of each (player, season, sport, team)."""
+    stints = defaultdict(Counter)
+    for row in rows:
+        if not minors:
+            key = (int(row["mlbam_id"]), int(row["yearid"]), 1, TEAM_IDS.get(row["teamid"], 0))
+        elif row["preferred"] == "1" and row["level"] in _SPORTS:
+            club = 1000 + zlib.crc32(f"{row['league']}{row['org']}".encode()) % 9000
+            key = (int(row["mlbam_id"]), int(row["season"]), _SPORTS[row["level"]], club)
+        else:
+            continue
+        stints[key].update(_hitting(row) if group == "hitting" else _pitching(row))
+    return dict(stints)
+
+
+def _number(row, *names):
+    return next((float(row[name]) for name in names if row.get(name)), 0.0)
+
+
+def _hitting(row):
+    stat = {column: _number(row, name) for column, name in _SHARED.items()}
+    stat |= {"atBats": _number(row, "ab"), "doubles": _number(row, "2b", "doubles")}
+    stat["triples"] = _number(row, "3b", "triples")
+    if not row["ab"]:  # Some minor-league rows have only rates.
+        pa = _number(row, "pa")
+        stat |= {"baseOnBalls": pa * _number(row, "bb_pct"), "strikeOuts": pa * _number(row, "k_pct")}
+        at_bats = stat["atBats"] = pa - stat["baseOnBalls"]
+        stat["hits"] = at_bats * _number(row, "avg")
+        stat["doubles"] = max(at_bats * _number(row, "slg") - stat["hits"] - 3 * stat["homeRuns"], 0)
+    return {column: round(count) for column, count in stat.items()}
+
+
+def _pitching(row):
+    stat = {column: _number(row, name) for column, name in _SHARED.items()}
+    outs = _number(row, "ipouts", "outs")
+    if not row["h"]:
+        rates = {"strikeOuts": "k9", "baseOnBalls": "bb9", "homeRuns": "hr9"}
+        stat |= {column: _number(row, name) * outs / 27 for column, name in rates.items()}
+        stat["hits"] = _number(row, "whip") * outs / 3 - stat["baseOnBalls"]
+    free = sum(stat[column] for column in ("baseOnBalls", "hitByPitch", "sacFlies", "sacBunts"))
+    faced = _number(row, "bfp", "bf") or outs + stat["hits"] + free
+    stat |= {"outs": outs, "gamesStarted": _number(row, "gs"), "battersFaced": faced, "atBats": faced - free}
+    stat["doubles"] = (stat["hits"] - stat["homeRuns"]) // 4
+    return {column: round(count) for column, count in stat.items()}
+
+
+def _game(pk, rows):
+    game_id, day, _, half, batting, fielding = rows[0][:6]
+    away, home = (TEAM_IDS[team] for team in ((batting, fielding) if half == "top" else (fielding, batting)))
+    plays, score, outs = [], [0, 0], 0
+    for row, following in zip(rows, [*rows[1:], None], strict=True):
+        _, _, inning, half, _, _, batter, pitcher, outcome, rbi = row
+        event, top = _EVENTS.get(outcome, outcome), half == "top"
+        score[not top] += int(rbi)
+        if following is None and score[0] == score[1]:
+            score[not top] += 1
+        if following is None and score[not top] > score[top]:
+            made = 0  # A walk-off.
+        elif following is None or following[3] != half:
+            made = 3 - outs
+        else:
+            made = int(event in MAKES_AN_OUT and outs < 2)
+        outs = (outs + made) % 3
+        plays.append(FakePlay(int(batter), int(pitcher), event, int(inning), top, made, *score))
+    day, number = date.fromisoformat(day), int(game_id[-1])
+    hours = -7 if number == 1 else 3 if home in WEST_COAST else 0
+    return FakeGame(pk, day, away, home, plays, evening(day) + timedelta(hours=hours), max(number, 1))

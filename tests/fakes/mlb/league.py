@@ -1,0 +1,171 @@
+"""Everything that the loopback MLB knows, as of its clock."""
+
+import csv
+import io
+from collections import Counter, defaultdict
+from datetime import date, timedelta
+
+from tests.fakes.mlb.clubs import CLUBS
+from tests.fakes.mlb.history import person_json
+
+_ON_A_ROSTER_FOR = timedelta(days=7)  # Before a newcomer's first game; for a later one, the lists are late.
+_LEADERBOARDS = {"statcast": "batter_exit_velocity", "expected_statistics": "batter_expected_stats"}
+
+
+class League:
+    def __init__(self, clock):
+        self.clock = clock
+        self.history = None
+        self.games = {}
+        self.people = {}
+        self.teams = {
+            team: _team_json(team, f"{place} {club}", club, abbreviation, 1)
+            for team, (abbreviation, place, club) in CLUBS.items()
+        }
+        self.calendar = {}  # Year to first and last day.
+        self.assignments = {}  # Player to club, whatever the games say.
+        self.statuses = {}  # Player to roster code, "A" by default.
+        self.extra_lines = {}  # (player, season, sport, team) to hitting columns.
+        self.counts_suspended_games = False  # In totals and logs. What MLB does is not recorded.
+        self.most_rows = 5000  # In one page of /stats.
+        self._appearances = None
+        self._tallies = {}
+        self._rosters = (None, {})
+
+    def add_games(self, games):
+        self.games |= {game.pk: game for game in games}
+        self._appearances = None
+
+    def add_team(self, team, name, sport):
+        self.teams[team] = _team_json(team, name, name.split()[-1], name[:3].upper(), sport)
+
+    def add_person(self, player, name, position="OF", team=None, born="1995-05-05"):
+        self.people[player] = person_json(player, name, position, born)
+        if team:
+            self.assignments[player] = team
+
+    def team(self, team):
+        return self.teams.get(team) or _team_json(team, f"Team {team}", str(team), str(team), 51)
+
+    def known_person(self, player):
+        found = self.people.get(player) or (self.history and self.history.person(player))
+        if not found and player in self.appearances:
+            return person_json(player, f"Player {player}", "P" if player % 1000 == 99 else "OF")
+        return found
+
+    def person(self, player):
+        return self.known_person(player) or person_json(player, f"Player {player}", "OF")
+
+    def search(self, text):
+        ids = {player for player, person in self.people.items() if text in person["fullName"].lower()}
+        return sorted(ids | (self.history.named(text) if self.history else set()))
+
+    def season(self, year):
+        days = [game.day for game in self.games.values() if game.day.year == year and game.type == "R"]
+        invented = days and (min(*days, date(year, 4, 1)), max(*days, date(year, 9, 30)))
+        return self.calendar.get(year) or invented
+
+    @property
+    def appearances(self):
+        """Each player's games, with the club that he played for."""
+        if self._appearances is None:
+            self._appearances = defaultdict(list)
+            for game in sorted(self.games.values(), key=lambda game: game.start):
+                clubs = {play.batter: game.away if play.top else game.home for play in game.plays}
+                clubs |= {play.pitcher: game.home if play.top else game.away for play in game.plays}
+                for player, team in clubs.items():
+                    self._appearances[player].append((game, team))
+        return self._appearances
+
+    def current_team(self, player):
+        games, now = self.appearances.get(player, ()), self.clock.now()
+        latest = next((team for game, team in reversed(games) if game.start <= now), games[0][1] if games else None)
+        return self.assignments.get(player, latest)
+
+    def players(self, year):
+        """Return each major leaguer's club in a season."""
+        if not (games := self._regular(year)):
+            stints = (*self._recorded(year, "hitting"), *self._recorded(year, "pitching"))
+            return {player: team for player, _, _, team in stints}
+        known_by = max(self.clock.now(), min(game.start for game in games) + _ON_A_ROSTER_FOR)
+        veterans = self.players(year - 1) if self.history else {}
+        listed = {
+            player
+            for player, played in self.appearances.items()
+            if any(game.day.year == year and (player in veterans or game.start <= known_by) for game, _ in played)
+        }
+        clubs = {player: self.current_team(player) for player in listed | self.assignments.keys()}
+        return {player: team for player, team in clubs.items() if team in CLUBS}
+
+    def roster(self, team, year):
+        # Thirty of these are asked for in a row.
+        if self._rosters[0] != (key := (self.clock.now().date(), year, len(self.games), *self.assignments.items())):
+            self._rosters = (key, self.players(year))
+        return [player for player, club in self._rosters[1].items() if club == team]
+
+    def stints(self, year, group, sport=1, through=date.max):
+        """Return the columns of each (player, season, sport, team)."""
+        if games := self._regular(year, sport):
+            return self._tally(games, (year, sport), through)[group]
+        extra = {
+            key: line for key, line in self.extra_lines.items() if key[1:3] == (year, sport) and group == "hitting"
+        }
+        return (self._recorded(year, group) if sport == 1 else {}) | extra
+
+    def career(self, player, group, minors):
+        played = {(game.day.year, game.sport) for game, _ in self.appearances.get(player, ())}
+        recorded = self.history.career(player, group, minors) if self.history else {}
+        stints = {key: line for key, line in recorded.items() if self._is_over(key[1]) and key[1:3] not in played}
+        stints |= {key: line for key, line in self.extra_lines.items() if key[0] == player and group == "hitting"}
+        counted = defaultdict(Counter)
+        for game, team, columns in self.log(player, group):
+            counted[player, game.day.year, game.sport, team].update(columns)
+        return {key: line for key, line in (stints | counted).items() if (key[2] != 1) == minors}
+
+    def log(self, player, group):
+        now = self.clock.now()
+        for game, _ in self.appearances.get(player, ()):
+            if game.type == "R" and self._counts(game, now):
+                for team in (game.away, game.home):
+                    if columns := game.box(now).get((team, player, group)):
+                        yield game, team, columns
+
+    def leaderboard(self, board, year):
+        rows = self.history.leaderboard(_LEADERBOARDS[board], year) if self.history and self._is_over(year) else []
+        measures = [name for name in (rows[0] if rows else ()) if name not in ("season", "mlbam_id")]
+        text = io.StringIO()
+        writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+        writer.writerow(["last_name, first_name", "player_id", *measures])
+        writer.writerows(["Name, Some", row["mlbam_id"], *(row[name] for name in measures)] for row in rows)
+        return text.getvalue().encode("utf-8-sig")
+
+    def _regular(self, year, sport=1):
+        return [game for game in self.games.values() if (game.day.year, game.type, game.sport) == (year, "R", sport)]
+
+    def _is_over(self, year):
+        return str(self.clock.now().date()) > str(self.calendar.get(year, (None, f"{year}-12-31"))[1])
+
+    def _recorded(self, year, group):
+        return self.history.season(year, group) if self.history and self._is_over(year) else {}
+
+    def _counts(self, game, now):
+        return now >= game.start and game.state(now) in ("OFU" if self.counts_suspended_games else "OF")
+
+    def _tally(self, games, key, through):
+        """Add up games, going on from the last answer where it can, since a season is asked for day after day."""
+        now = self.clock.now()
+        wanted = {
+            (game, game.version, game.played(now)) for game in games if game.day <= through and self._counts(game, now)
+        }
+        done, tally = self._tallies.get(key, (set(), None))
+        if tally is None or not done <= wanted:
+            done, tally = set(), {"hitting": defaultdict(Counter), "pitching": defaultdict(Counter)}
+        for game, _, _ in sorted(wanted - done, key=lambda entry: entry[0].pk):
+            for (team, player, group), columns in game.box(now).items():
+                tally[group][player, *key, team].update(columns)
+        self._tallies[key] = (wanted, tally)
+        return tally
+
+
+def _team_json(team, name, club, abbreviation, sport):
+    return {"id": team, "name": name, "teamName": club, "abbreviation": abbreviation, "sport": {"id": sport}}

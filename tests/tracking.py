@@ -1,0 +1,95 @@
+"""A bot and its tracker, in this process, against the loopback MLB."""
+
+from collections import Counter
+from contextlib import asynccontextmanager
+from datetime import timedelta
+
+from sqlalchemy import select
+
+from bot.app import open_app
+from bot.live.tracker import Tracker
+from bot.live.watcher import Following
+from bot.services.health import read_health
+from bot.settings import Settings
+from core.outcomes import Line, Role
+from storage import official
+from storage.tables.official import game_lines
+
+
+class Recorder:
+    """A watcher that remembers the changes to the games that it follows."""
+
+    def __init__(self, teams=(), players=()):
+        self.teams, self.players, self.changes = set(teams), set(players), []
+
+    async def following(self, connection):
+        return Following(frozenset(self.teams), frozenset(self.players))
+
+    async def game_changed(self, connection, change):
+        if self.players or self.teams & set(change.after.team_ids):
+            self.changes.append(change)
+
+    @property
+    def recaps(self):
+        return [change.after.id for change in self.changes if change.settled and not change.was_settled]
+
+    @property
+    def plays(self):
+        return [(change.after.id, play.index) for change in self.changes for play in change.added]
+
+
+class Bot:
+    def __init__(self, app, mlb, watcher):
+        self.app, self.mlb, self.watcher, self.clock = app, mlb, watcher, app.clock
+        self.restart()
+
+    @classmethod
+    @asynccontextmanager
+    async def running(cls, mlb, database_url, watcher=None):
+        settings = Settings(_env_file=None, database_url=database_url, mlb_url=mlb.url, savant_url=mlb.savant_url)
+        async with open_app(settings, mlb.clock) as app:
+            yield cls(app, mlb, watcher or Recorder())
+
+    def restart(self):
+        self.tracker = Tracker(self.app, self.watcher)
+
+    async def at(self, moment, seconds=0):
+        """Jump to a moment, and do what is due."""
+        self.clock.set(moment + timedelta(seconds=seconds))
+        await self.tracker.step()
+
+    async def after(self, seconds):
+        await self.at(self.clock.now(), seconds)
+
+    async def until(self, moment, every):
+        while self.clock.now() < moment:
+            await self.after(every)
+
+    async def lines(self, player, season=2015, role=Role.HITTER):
+        async with self.app.db.read() as connection:
+            return [line for line in await official.lines_of_players(connection, [player], season) if line.role is role]
+
+    async def season_line(self, player, season=2015, role=Role.HITTER):
+        return Line.total(line.line for line in await self.lines(player, season, role))
+
+    async def everyone(self, season=2015):
+        """Return the plain sum of every stored regular-season row, by player, role and column."""
+        counts = Counter()
+        query = select(game_lines).filter_by(season=season, kind="regular", level=1)
+        async with self.app.db.read() as connection:
+            for player, _, role, *row in await connection.execute(query):
+                for name, count in zip(Line._fields, row[-len(Line._fields) :], strict=True):
+                    if count:
+                        counts[player, role, name] += count
+        return counts
+
+    async def game(self, game_id):
+        async with self.app.db.read() as connection:
+            return (await official.games_by_id(connection, [game_id]))[game_id].game
+
+    async def health(self):
+        async with self.app.db.read() as connection:
+            return await read_health(connection)
+
+    async def warning(self):
+        return (await self.health()).warning(self.clock.now())
