@@ -14,13 +14,14 @@ from bot.clock import Clock, baseball_day
 from bot.live.outbox import Outbox
 from bot.mlb.client import MlbClient
 from bot.parameters import Parameters, load_parameters
-from bot.services.directory import VERSION_NOTE, Directory, load_directory
+from bot.services.directory import Directory, load_directory
 from bot.settings import Settings
 from core.house.facts import LeagueFacts
 from core.people import Season
 from storage.database import Database
 from storage.migrate import migrate
 from storage.notes import read_note
+from storage.reference import VERSION_NOTE
 
 
 @dataclass

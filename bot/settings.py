@@ -27,3 +27,8 @@ class Settings(BaseSettings):
     minimum_salary: float | None = Field(None, ge=0, le=1e9)
     arbitration_shares: tuple[Annotated[float, Field(ge=0, le=1)], ...] | None = Field(None, max_length=6)
     discount_rate: float | None = Field(None, ge=0, le=1)
+
+    @classmethod
+    def scratch(cls, folder: Path) -> "Settings":
+        """Return settings that keep everything in `folder`, whatever the environment says."""
+        return cls.model_construct(data_dir=folder, database_url=f"sqlite:///{folder / 'scratch.db'}")

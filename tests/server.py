@@ -12,11 +12,10 @@ from bot.app import open_app
 from bot.cards.card import Tone
 from bot.clock import SetClock
 from bot.commands.base import install
-from bot.services.directory import VERSION_NOTE
 from bot.settings import Settings
 from core.outcomes import Line
 from storage.database import upsert
-from storage.notes import write_note
+from storage.reference import mark_changed
 from storage.tables import reference
 
 OPENING_DAY = datetime(2015, 4, 6, 16, tzinfo=UTC)
@@ -96,9 +95,15 @@ class Server:
         settings = Settings(_env_file=None, database_url=database_url, **urls)
         server = cls(settings, clock or SetClock(OPENING_DAY), offline=not mlb_url)
         try:
-            async with simcord.run(await server._start(), settle_timeout=60) as server.env:
+            # Not `simcord.run`, which must be entered and left in one task, as a fixture is not.
+            server.env = simcord.Env(await server._start(), settle_timeout=60)
+            await server.env.start()
+            try:
                 server.guild, server.channel = server.new_guild()
                 yield server
+            finally:
+                await server.env.shutdown()
+            server.env.raise_errors()
         finally:
             await server._open.aclose()
 
@@ -122,7 +127,7 @@ class Server:
         async with self.app.db.write() as connection:
             for table, rows in rows_by_table.items():
                 await upsert(connection, getattr(reference, table), rows)
-            await write_note(connection, VERSION_NOTE, f"{self.app.directory.version}+")
+            await mark_changed(connection)
         await self.app.refresh_directory()
 
     async def _start(self):

@@ -13,10 +13,40 @@ LINE = list(Line._fields)
 OUTCOMES = LINE[:OUTCOME_COUNT]
 # MLB's ids for Retrosheet's codes, and for the one of Lahman's that differs.
 TEAM_IDS = {
-    "ANA": 108, "LAA": 108, "ARI": 109, "BAL": 110, "BOS": 111, "CHN": 112, "CIN": 113, "CLE": 114, "COL": 115,
-    "DET": 116, "HOU": 117, "KCA": 118, "LAN": 119, "WAS": 120, "MON": 120, "NYN": 121, "OAK": 133, "ATH": 133,
-    "PIT": 134, "SDN": 135, "SEA": 136, "SFN": 137, "SLN": 138, "TBA": 139, "TEX": 140, "TOR": 141, "MIN": 142,
-    "PHI": 143, "ATL": 144, "CHA": 145, "MIA": 146, "FLO": 146, "NYA": 147, "MIL": 158,
+    "ANA": 108,
+    "LAA": 108,
+    "ARI": 109,
+    "BAL": 110,
+    "BOS": 111,
+    "CHN": 112,
+    "CIN": 113,
+    "CLE": 114,
+    "COL": 115,
+    "DET": 116,
+    "HOU": 117,
+    "KCA": 118,
+    "LAN": 119,
+    "WAS": 120,
+    "MON": 120,
+    "NYN": 121,
+    "OAK": 133,
+    "ATH": 133,
+    "PIT": 134,
+    "SDN": 135,
+    "SEA": 136,
+    "SFN": 137,
+    "SLN": 138,
+    "TBA": 139,
+    "TEX": 140,
+    "TOR": 141,
+    "MIN": 142,
+    "PHI": 143,
+    "ATL": 144,
+    "CHA": 145,
+    "MIA": 146,
+    "FLO": 146,
+    "NYA": 147,
+    "MIL": 158,
 }
 # Retrosheet's and Savant's names for outcomes. Any other is an out.
 _OUTCOME_NAMES = {
@@ -86,15 +116,24 @@ def read_seasons(data: Path, role: Role) -> pd.DataFrame | None:
     at_bats = rows.AB if role is Role.HITTER else rows.BFP - rows.BB - rows.HBP - rows.SH - rows.SF
     lines = pd.DataFrame(
         {
-            "player_id": rows.mlbam_id, "season": rows.yearID, "team_id": rows.teamID.map(TEAM_IDS).fillna(0),
-            "so": rows.SO, "bb": rows.BB - rows.IBB, "ibb": rows.IBB, "hbp": rows.HBP, "hr": rows.HR,
-            "single": rows.H - double - triple - rows.HR, "double": double, "triple": triple,
-            "out": at_bats - rows.H - rows.SO, "sf": rows.SF, "sh": rows.SH, "ci": 0,
-
-                "outs_recorded": rows.get("IPouts", rows.get("IPOuts", 0)),
-                "games": rows.G,
-                "starts": rows.get("GS", 0)
-            ,
+            "player_id": rows.mlbam_id,
+            "season": rows.yearID,
+            "team_id": rows.teamID.map(TEAM_IDS).fillna(0),
+            "so": rows.SO,
+            "bb": rows.BB - rows.IBB,
+            "ibb": rows.IBB,
+            "hbp": rows.HBP,
+            "hr": rows.HR,
+            "single": rows.H - double - triple - rows.HR,
+            "double": double,
+            "triple": triple,
+            "out": at_bats - rows.H - rows.SO,
+            "sf": rows.SF,
+            "sh": rows.SH,
+            "ci": 0,
+            "outs_recorded": rows.get("IPouts", rows.get("IPOuts", 0)),
+            "games": rows.G,
+            "starts": rows.get("GS", 0),
         }
     )
     return lines.clip(lower=0).astype(int).groupby(["player_id", "season", "team_id"], as_index=False).sum()

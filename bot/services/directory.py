@@ -14,8 +14,8 @@ from core.people import Player, Season, Team
 from core.reading.names import NameIndex
 from storage import facts
 from storage.notes import read_note
+from storage.reference import VERSION_NOTE
 
-VERSION_NOTE = "directory_version"  # Whoever changes the reference tables changes this note.
 _POSTSEASON = timedelta(days=40)
 
 

@@ -15,7 +15,6 @@ from core.house.facts import Appearance, LeagueFacts, Outlook, PlayerFacts
 from core.ledger import Entry, Ledger, as_seen, merge, season_line
 from core.outcomes import EMPTY, Line, Role
 from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
-from core.projection import PlayingTime
 from storage import entries, facts
 
 MAX_SPOILER_DELAY = 600  # Seconds.
@@ -84,12 +83,12 @@ def outlooks(app: App, records: Sequence[Record]) -> list[Outlook]:
     for batch in batches.values():
         made = app.house.outlooks([records[index].facts for index in batch], records[batch[0]].league)
         found.update(zip(batch, made, strict=True))
-    return [_with_own_season(record, found[index]) for index, record in enumerate(records)]
+    return [found[index] for index in range(len(records))]
 
 
 def outlook_path(app: App, record: Record) -> list[Outlook]:
     """Return the house's outlook before the first piece of the ledger and after each."""
-    return [_with_own_season(record, outlook) for outlook in app.house.path(record.facts, record.league)]
+    return app.house.path(record.facts, record.league)
 
 
 async def load_record(app: App, connection: AsyncConnection, caller: Caller, player: Player, role: Role) -> Record:
@@ -173,8 +172,3 @@ async def _history(app: App, connection: AsyncConnection, ids: set[int]) -> dict
         app.histories.update({(version, id_): history for id_, history in fresh.items()})
         known |= fresh
     return known
-
-
-def _with_own_season(record: Record, outlook: Outlook) -> Outlook:
-    season_pa = record.player.season_pa
-    return replace(outlook, time=PlayingTime.fixed(season_pa, outlook.banked.pa)) if season_pa else outlook

@@ -1,0 +1,61 @@
+"""`smallsample demo`: Opening Day 2015 through the real use cases, database and cards."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.output import print_card
+
+
+def register(cli: typer.Typer) -> None:
+    cli.command()(demo)
+
+
+def demo(
+    chart: Annotated[Path | None, typer.Option(help="Also save the last card's chart here, as a PNG.")] = None,
+) -> None:
+    """Play Opening Day 2015, with no token and no network."""
+    import asyncio
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        png = asyncio.run(_play(Path(folder), draw=chart is not None))
+    if chart and png:
+        chart.write_bytes(png)
+        typer.echo(f"The chart is in {chart}.")
+
+
+async def _play(folder: Path, *, draw: bool) -> bytes | None:
+    from datetime import UTC, datetime
+
+    from bot.app import open_app
+    from bot.cards.card import Card
+    from bot.cards.entries import update_card
+    from bot.cards.maths import maths_card
+    from bot.cards.priors import prior_card
+    from bot.cards.projections import projection_card
+    from bot.clock import SetClock
+    from bot.services import entries, priors, projections
+    from bot.services.caller import Caller
+    from bot.services.demo import stock_demo
+    from bot.settings import Settings
+
+    clock, fan = SetClock(datetime(2015, 4, 6, 19, tzinfo=UTC)), Caller(user_id=1, scope_id=1)
+
+    def show(typed: str, card: Card) -> None:
+        typer.secho(f"\n{typed}", bold=True)
+        print_card(card)
+        clock.advance(1800)
+
+    async with open_app(Settings.scratch(folder), clock, offline=True) as app:
+        await stock_demo(app)
+        saved = await priors.set_prior(app, fan, "Pedroia", "hr", "8 or 16", season_pa=640)
+        show("/prior set player:Pedroia stat:HR belief:8 or 16 season_pa:640", prior_card(saved, just_saved=True))
+        for results in ("HR", "out", "HR", "single", "strikeout"):
+            update = await entries.record_results(app, fan, "Pedroia", results)
+            show(f"/pa record player:Pedroia results:{results}", update_card(update))
+        show("[Show the maths]", maths_card(*await projections.maths(app, fan, "Pedroia", "hr", fan.user_id)))
+        card = projection_card(await projections.project(app, fan, "Pedroia", "hr"))
+        show("/project player:Pedroia", card)
+        return await app.painter.png(card.chart) if draw and card.chart else None
