@@ -94,11 +94,12 @@ async def count_unsent(connection: AsyncConnection, channel_ids: Collection[int]
     return await connection.scalar(unsent) or 0
 
 
-async def drop_waiting(connection: AsyncConnection, channel_id: int) -> None:
-    """Give up a channel's unsent posts, as when it stops following."""
+async def drop_waiting(connection: AsyncConnection, channel_id: int, group_prefix: str) -> None:
+    """Give up a channel's unsent posts in the groups that begin so, as when it stops following."""
     await connection.execute(
         update(outbox)
         .where(outbox.c.channel_id == channel_id, outbox.c.due_at.is_not(None), outbox.c.state == State.WAITING)
+        .where(outbox.c.group_key.startswith(group_prefix, autoescape=True))
         .values(state=State.DROPPED, **NOTHING_TO_DO)
     )
 

@@ -64,8 +64,8 @@ class Wire:
         async with self._queue:
             share = max(self._rate // self._peers.count, 1)
             window_opens = self._departures[-share] + 1 if len(self._departures) >= share else 0
-            while (wait := max(self._next_slot, window_opens, self._held_until) - time.monotonic()) > 0:
-                await asyncio.sleep(wait)
+            await asyncio.sleep(max(self._next_slot, window_opens) - time.monotonic())
+            await asyncio.sleep(self._held_until - time.monotonic())  # A ban may have begun meanwhile.
             now = time.monotonic()
             self._departures.append(now)
             self._next_slot = max(self._next_slot, now - _BURST / self._rate) + 1 / share

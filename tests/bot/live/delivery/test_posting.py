@@ -150,13 +150,13 @@ async def test_pruning_allows_no_repeat(rig, loopback, channel):
 
 
 async def test_unfollowing_drops_what_is_waiting(rig, channel):
-    await rig.enqueue(play(channel, 1))
+    await rig.enqueue(play(channel, 1), play(channel, 1, game=2))
     async with rig.database.write() as connection:
-        assert await count_unsent(connection, [channel.id]) == 1
-        await drop_waiting(connection, channel.id)
+        assert await count_unsent(connection, [channel.id]) == 2
+        await drop_waiting(connection, channel.id, "game:1")
         assert await keys_in_group(connection, "game:1") == {("play:1:1", channel.id)}
     await rig.deliver(play(channel, 1, text="Error"))
-    assert (keys(channel), await rig.states()) == ([], ["dropped"])
+    assert (keys(channel), await rig.states()) == (["play:2:1"], ["dropped", "sent"])
 
 
 async def test_the_largest_card_still_carries_its_key(rig, channel):
