@@ -51,6 +51,14 @@ async def unshare_prior(connection: AsyncConnection, prior: Prior, scope_id: int
     await connection.execute(delete(prior_shares).filter_by(scope_id=scope_id, **_identity(prior)))
 
 
+async def scopes_sharing(connection: AsyncConnection, prior: Prior) -> list[int]:
+    return list(await connection.scalars(select(prior_shares.c.scope_id).filter_by(**_identity(prior))))
+
+
+async def is_current(connection: AsyncConnection, prior: Prior) -> bool:
+    return await connection.scalar(select(priors.c.id).where(priors.c.id == prior.id, _CURRENT)) is not None
+
+
 async def priors_on_player(
     connection: AsyncConnection, user_id: int, player_id: int, season: int, scope_id: int
 ) -> list[tuple[Prior, bool]]:

@@ -1,4 +1,4 @@
-"""Saving, sharing, listing and deleting a fan's priors."""
+"""Saving, sharing, listing and deleting a fan's priors. Their contest entries start and end in the same transaction."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
 from bot.services.caller import Caller
+from bot.services.contest_entering import Entered, enter, entry_status, stake
 from bot.services.facts import Record, outlooks
 from bot.services.paging import PAGE_SIZE, Page, page_within
 from bot.services.players import players_named
@@ -19,6 +20,7 @@ from core.priors import Prior, Source, state_terms
 from core.reading.beliefs import parse_belief
 from core.stats import Stat
 from storage import priors as stored
+from storage.calls import end_calls_on
 
 MAX_PRIORS = 30_000  # For one user and season: a whole projection file, with several stats a player.
 _VERSIONS_SHOWN = 3
@@ -27,6 +29,7 @@ _VERSIONS_SHOWN = 3
 @dataclass(frozen=True)
 class PriorView:
     standing: Standing
+    entered: Entered
     earlier: Sequence[Prior] = ()
 
 
@@ -35,6 +38,7 @@ class ListedPrior:
     player: Player
     prior: Prior
     shared: bool
+    entered: Entered | None = None  # Known only when it has just been shared.
 
 
 async def set_prior(
@@ -77,12 +81,15 @@ async def save_guesses(
 
 
 async def save_prior(app: App, caller: Caller, subject: Subject, prior: Prior) -> PriorView:
+    """Save a prior, share it here, and enter it afresh wherever it is shared."""
+    stakes = await stake(app, prior, subject.record)
     async with app.db.write() as connection:
-        await store_priors(connection, [prior])
+        await store_priors(app, connection, [prior])
         await stored.share_prior(connection, prior, caller.scope_id)
-    return PriorView(
-        standing_of(app, replace(subject, priors=((prior, True),))), [subject.prior] if subject.prior else []
-    )
+        elsewhere = await stored.scopes_sharing(connection, prior) if subject.prior else []
+        entered = await enter(app, connection, caller, prior, stakes, elsewhere)
+    standing = standing_of(app, replace(subject, priors=((prior, True),)))
+    return PriorView(standing, entered, [subject.prior] if subject.prior else [])
 
 
 def draft_prior(
@@ -104,8 +111,10 @@ def draft_prior(
     return Prior(caller.user_id, record.player.id, stat.key, record.season, terms, now, app.today(), source)
 
 
-async def store_priors(connection: AsyncConnection, priors: Sequence[Prior]) -> None:
-    """Save one user's priors for one season, inside the caller's transaction."""
+async def store_priors(app: App, connection: AsyncConnection, priors: Sequence[Prior]) -> None:
+    """Save one user's priors for one season, inside the caller's transaction. This ends entries, and starts none."""
+    # By the clock, because an imported prior's own date could take back games that went badly.
+    await end_calls_on(connection, priors, app.clock.now().timestamp())
     await stored.replace_priors(connection, priors)
     if priors and await stored.count_priors(connection, priors[0].user_id, priors[0].season) > MAX_PRIORS:
         raise Refusal(f"You can keep {MAX_PRIORS:,} priors a season. Make room with `/prior delete`.")
@@ -115,7 +124,8 @@ async def show_prior(app: App, caller: Caller, player_text: str, stat_key: str |
     subject, prior = await _own_prior(app, caller, player_text, stat_key)
     async with app.db.read() as connection:
         earlier = await stored.earlier_versions(connection, prior, _VERSIONS_SHOWN)
-    return PriorView(standing_of(app, replace(subject, priors=subject.priors[:1])), earlier)
+        entered = await entry_status(app, connection, caller, prior, subject.record)
+    return PriorView(standing_of(app, replace(subject, priors=subject.priors[:1])), entered, earlier)
 
 
 async def list_priors(app: App, caller: Caller, index: int) -> Page[ListedPrior]:
@@ -133,15 +143,34 @@ async def list_priors(app: App, caller: Caller, index: int) -> Page[ListedPrior]
 async def delete_prior(app: App, caller: Caller, player_text: str, stat_key: str | None) -> ListedPrior:
     subject, prior = await _own_prior(app, caller, player_text, stat_key, must_be_clear=True)
     async with app.db.write() as connection:
-        await stored.end_prior(connection, prior, app.clock.now().timestamp())
+        await _require_current(connection, prior)
+        now = app.clock.now().timestamp()
+        await stored.end_prior(connection, prior, now)
+        await end_calls_on(connection, [prior], now)
     return ListedPrior(subject.record.player, prior, shared=False)
 
 
-async def set_sharing(app: App, caller: Caller, player_text: str, stat_key: str | None, *, shared: bool) -> ListedPrior:
+async def set_sharing(
+    app: App, caller: Caller, player_text: str, stat_key: str | None, *, shared: bool, switch: bool = False
+) -> ListedPrior:
+    """Share and enter a prior here, or stop both. With `switch`, it replaces an entry on another of his stats."""
     subject, prior = await _own_prior(app, caller, player_text, stat_key, must_be_clear=True)
+    if not shared:
+        async with app.db.write() as connection:
+            await stored.unshare_prior(connection, prior, caller.scope_id)
+            await end_calls_on(connection, [prior], app.clock.now().timestamp(), caller.scope_id)
+        return ListedPrior(subject.record.player, prior, shared)
+    stakes = Entered.OLD_TAP if prior.source is Source.TAP else await stake(app, prior, subject.record)
     async with app.db.write() as connection:
-        await (stored.share_prior if shared else stored.unshare_prior)(connection, prior, caller.scope_id)
-    return ListedPrior(subject.record.player, prior, shared)
+        await _require_current(connection, prior)
+        await stored.share_prior(connection, prior, caller.scope_id)
+        entered = await enter(app, connection, caller, prior, stakes, switch=switch)
+    return ListedPrior(subject.record.player, prior, shared, entered)
+
+
+async def _require_current(connection: AsyncConnection, prior: Prior) -> None:
+    if not await stored.is_current(connection, prior):
+        raise Refusal("That prior changed a moment ago, so nothing was done. See it with `/prior show`.")
 
 
 async def _own_prior(

@@ -74,11 +74,7 @@ class Score(NamedTuple):
     results: Line
     fan: Belief
     house: Belief
-
-    @property
-    def points(self) -> float:
-        counts = self.results.counts
-        return float(self.fan.log_evidence(counts) - self.house.log_evidence(counts)) * POINTS_PER_DOUBLING / log(2)
+    points: float
 
 
 class GameLog:
@@ -102,7 +98,9 @@ class GameLog:
         stakes, mix = call.stakes, np.array(call.stakes.mix)
         missed = Line(*(max(count, 0) for count in before.minus(stakes.banked)))
         fan = Belief.of(call.stat, stakes.humps, mix).updated(stakes.evidence.plus(missed))
-        return Score(call, results, fan, Belief.of(call.stat, [stakes.house], mix).updated(missed))
+        house = Belief.of(call.stat, [stakes.house], mix).updated(missed)
+        gain = float(fan.log_evidence(results.counts) - house.log_evidence(results.counts))
+        return Score(call, results, fan, house, gain * POINTS_PER_DOUBLING / log(2))
 
 
 def began_at(game: GameLine) -> float:

@@ -1,0 +1,47 @@
+"""The `/crowd` card."""
+
+from bot.cards import beliefs, words
+from bot.cards.card import Card, Field
+from bot.cards.charts import spec
+from bot.cards.entering import tap_buttons
+from bot.cards.standings import RANGE_NOTE, breakdown
+from bot.services.crowd import Crowd
+
+_LEVEL = 0.15  # A fan within this many of the house's standard deviations is with it.
+
+
+def crowd_card(crowd: Crowd) -> Card:
+    record, stat, house = crowd.subject.record, crowd.subject.stat, crowd.house
+    title = f"The crowd on {words.plain(record.player.name)}: {stat.noun}, {record.season}"
+    buttons, footer = (tap_buttons(record.player.id, stat.key),), f"{RANGE_NOTE} {crowd.subject.caveat}".strip()
+    the_house = f"The house has him headed for **{words.headed_for(house)}**."
+    if crowd.pooled is None:
+        text = f"Nobody here has shared a prior on this yet. {the_house} What do you say?"
+        return Card(title, text, footer=footer, buttons=buttons)
+    the_crowd = f"This server has him headed for **{words.headed_for(crowd.pooled)}**."
+    fields = (
+        Field(f"Crowd of {len(crowd.talents):,}", breakdown(crowd.pooled), inline=True),
+        Field("House", breakdown(house), inline=True),
+        Field("Who stands where", _sides(crowd)),
+    )
+    scale = beliefs.talent_scale(stat)
+    drawn = [("Crowd", spec.Ink.CROWD, crowd.pooled.belief), ("House", spec.Ink.HOUSE, house.belief)]
+    chart = spec.Chart(
+        f"{record.player.name}'s true talent for {stat.noun}. {the_crowd} {the_house}".replace("**", ""),
+        (beliefs.curves(beliefs.talent_title(stat, scale), scale, drawn),),
+    )
+    return Card(title, f"{the_crowd}\n{the_house}", fields, footer, chart=chart, buttons=buttons)
+
+
+def _sides(crowd: Crowd) -> str:
+    stat, house = crowd.subject.stat, crowd.house.belief
+    above = sum(talent > house.mean + _LEVEL * house.sd for _, talent in crowd.talents)
+    below = sum(talent < house.mean - _LEVEL * house.sd for _, talent in crowd.talents)
+    lines = [f"{above:,} above the house, {len(crowd.talents) - above - below:,} with it, {below:,} below."]
+    if len(crowd.talents) > 1:
+        scale = beliefs.talent_scale(stat)
+        lines += [
+            f"{name}: {words.mention(user_id)}, {words.amount(stat, talent * scale)}{beliefs.talent_unit(stat, scale)}"
+            for name, (user_id, talent) in (("Highest", crowd.talents[-1]), ("Lowest", crowd.talents[0]))
+        ]
+    return "\n".join(lines)

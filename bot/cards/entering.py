@@ -1,0 +1,56 @@
+"""What other cards say and offer about the contest."""
+
+from bot.cards import beliefs, words
+from bot.cards.card import Button, Card, Emphasis, Field, Tone, button_id
+from bot.services.contest_entering import Entered
+from bot.services.taps import InTheWay
+from core.contest.opinions import Lean
+from core.contest.scoring import MAX_LIVE_CALLS
+from core.priors import Prior
+
+_LEANS = {Lean.TOO_LOW: "Too low", Lean.ABOUT_RIGHT: "About right", Lean.TOO_HIGH: "Too high"}
+_NOTES = {
+    Entered.YES: "Entered. Games that begin after it was entered score it against the house. See `/leaderboard`.",
+    Entered.NOT_ASKED: "Not entered here.",
+    Entered.ECHO: "This is what the house thinks, so it can neither win nor lose points, and uses no entry.",
+    Entered.OLD_TAP: "Not entered: a tap answers the house's number of that moment. Tap again on `/project`.",
+    Entered.OTHER_STAT: "Not entered: one stat a player is scored, and you have entered another of his.",
+    Entered.FULL: f"Not entered: you have {MAX_LIVE_CALLS} live entries here. End one from `/me`; it keeps its points.",
+    Entered.UNOFFICIAL: "Not entered: only MLB's official results are scored.",
+    Entered.SEASON_OVER: "Not entered: this season is over. The next contest opens after the postseason.",
+    Entered.NO_HOUSE: "Not entered: the house has no data from MLB to play against yet.",
+}
+_REMEDIES = {
+    Entered.NOT_ASKED: "Share and enter the contest",
+    Entered.FULL: "Try entering again",
+    Entered.OTHER_STAT: "Score this stat instead",
+}
+
+
+def tap_buttons(player_id: int, stat_key: str) -> tuple[Button, ...]:
+    """Return the row with which anyone can say what they think of the house's number."""
+    return tuple(Button(label, button_id("tap", player_id, stat_key, lean)) for lean, label in _LEANS.items())
+
+
+def contest_field(entered: Entered) -> Field:
+    return Field("Contest", _NOTES[entered])
+
+
+def enter_buttons(prior: Prior, entered: Entered) -> tuple[Button, ...]:
+    """Return a button that enters the prior, where one could help."""
+    label = _REMEDIES.get(entered)
+    return (Button(label, button_id("enter", prior.player_id, prior.stat_key, prior.user_id)),) if label else ()
+
+
+def in_the_way_card(old: InTheWay, lean: Lean) -> Card:
+    prior = old.prior
+    replace = button_id("retap", prior.player_id, prior.stat_key, lean, prior.id)
+    return Card(
+        "Replace your prior?",
+        f"You already have a prior on **{words.plain(old.player.name)}**'s {prior.stat.noun}: "
+        f"{words.plain(words.clip(beliefs.stated(prior), 120))}. Nothing has changed. If you replace it, it is "
+        "replaced in every server, and the points that it has won or lost stay.",
+        tone=Tone.BAD,
+        buttons=((Button(f'Replace it with "{_LEANS[lean].lower()}"', replace, Emphasis.DANGER),),),
+        private=True,
+    )

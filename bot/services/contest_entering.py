@@ -1,0 +1,105 @@
+"""Entering a prior in the contest, against the house's belief at that moment."""
+
+from collections.abc import Collection, Mapping
+from enum import Enum, auto
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.app import App
+from bot.services.caller import Caller
+from bot.services.facts import Record, load_records, outlooks
+from core.contest.opinions import echoes_house
+from core.contest.scoring import MAX_LIVE_CALLS, Call, Stakes
+from core.priors import Prior
+from storage import calls
+from storage.contests import Contest, open_contests
+
+
+class Entered(Enum):
+    """Whether a prior is in this server's contest and, if not, why."""
+
+    YES = auto()
+    NOT_ASKED = auto()
+    ECHO = auto()  # It only repeats the house.
+    OLD_TAP = auto()  # It was an opinion on a number that the house has since left behind.
+    OTHER_STAT = auto()
+    FULL = auto()
+    UNOFFICIAL = auto()  # A server's own player.
+    SEASON_OVER = auto()
+    NO_HOUSE = auto()  # The house knows nothing yet, so beating it would mean nothing.
+
+
+async def stake(app: App, prior: Prior, seen: Record) -> Stakes | Entered:
+    """Freeze both beliefs, or say why the prior cannot be entered. `seen` is the record as the fan's channel shows it."""
+    if obstacle := _obstacle(app, seen):
+        return obstacle
+    # Judged by what the fan was shown, so that the answer gives away no play that a spoiler delay hides.
+    outlook = outlooks(app, [seen])[0]
+    if echoes_house(prior, seen.ledger, outlook):
+        return Entered.ECHO
+    async with app.db.read() as connection:
+        official = (await load_records(app, connection, [(seen.player, seen.role)]))[0]
+    if official != seen:
+        outlook = outlooks(app, [official])[0]
+    return Stakes.freeze(prior, official.ledger, outlook)
+
+
+async def enter(
+    app: App,
+    connection: AsyncConnection,
+    caller: Caller,
+    prior: Prior,
+    stakes: Stakes | Entered,
+    elsewhere: Collection[int] = (),
+    *,
+    switch: bool = False,
+) -> Entered:
+    """Start an entry here and in the other servers, where each has room. Return how it went here.
+
+    With `switch` it takes the place of the fan's entry here on another of the player's stats.
+    """
+    now = app.clock.now().timestamp()
+    live = await calls.live_calls(connection, prior.user_id, prior.season)
+    if _holds(live[caller.scope_id], prior):
+        return Entered.YES
+    if isinstance(stakes, Entered):
+        return stakes
+    if switch and (other := live[caller.scope_id].pop(prior.player_id, None)):
+        await calls.end_calls(connection, [other[0]], now)
+    room = {scope: _room(live[scope], prior) for scope in {caller.scope_id, *elsewhere}}
+    if scopes := [scope for scope, answer in room.items() if answer is Entered.YES]:
+        about = (prior.season, prior.user_id, prior.player_id, prior.stat_key)
+        await calls.start_calls(connection, [Call(scope, *about, stakes, now) for scope in scopes])
+        channels = {caller.scope_id: awards_channel(caller)}
+        await open_contests(connection, [Contest(scope, prior.season, channels.get(scope)) for scope in scopes])
+    return room[caller.scope_id]
+
+
+async def entry_status(app: App, connection: AsyncConnection, caller: Caller, prior: Prior, seen: Record) -> Entered:
+    live = (await calls.live_calls(connection, prior.user_id, prior.season))[caller.scope_id]
+    if _holds(live, prior):
+        return Entered.YES
+    room = _room(live, prior)
+    return _obstacle(app, seen) or (Entered.NOT_ASKED if room is Entered.YES else room)
+
+
+def awards_channel(caller: Caller) -> int | None:
+    return caller.channel_id if caller.in_server and caller.bot_is_member else None
+
+
+def _obstacle(app: App, record: Record) -> Entered | None:
+    if record.player.is_custom:
+        return Entered.UNOFFICIAL
+    if app.today() > record.league.season.last_day:
+        return Entered.SEASON_OVER
+    return None if record.season - 1 in record.league.past else Entered.NO_HOUSE
+
+
+def _holds(live: Mapping[int, tuple[int, str]], prior: Prior) -> bool:
+    return prior.player_id in live and live[prior.player_id][1] == prior.stat_key
+
+
+def _room(live: Mapping[int, tuple[int, str]], prior: Prior) -> Entered:
+    if prior.player_id in live:
+        return Entered.OTHER_STAT
+    return Entered.FULL if len(live) >= MAX_LIVE_CALLS else Entered.YES

@@ -1,0 +1,88 @@
+"""Working out entries' points from the official record, a few players at a time and off the event loop."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from math import inf
+from operator import itemgetter
+
+from bot.app import App
+from bot.services.caller import Caller
+from core.contest.scoring import Call, GameLog, Score
+from core.games import GameLine
+from core.ledger import as_seen
+from core.people import Level
+from storage import calls, facts
+from storage.contests import Contest, Place, running_totals
+
+_PLAYERS_AT_ONCE = 8  # Their games are decoded on the event loop.
+
+
+async def rescore(app: App, scope_id: int | None = None) -> None:
+    """Bring the stored points up to date, in one server or in all."""
+    async with app.db.read() as connection:
+        behind = await calls.unscored_players(connection, scope_id)
+    for season, pairs in groupby(behind, itemgetter(0)):
+        for player_ids in _batches([player_id for _, player_id in pairs]):
+            # Entries are read before results, so a play that lands in between leaves its entries marked.
+            async with app.db.read() as connection:
+                unscored = await calls.unscored_calls(connection, scope_id, season, player_ids)
+            if unscored:
+                worth = {score.call.id: (score.points, score.results.pa) for score in await scores_of(app, unscored)}
+                async with app.db.write() as connection:
+                    await calls.save_points(connection, [(call, *worth.get(call.id, (0.0, 0))) for call in unscored])
+
+
+async def scores_of(app: App, entered: Sequence[Call], known_by: float = inf) -> list[Score]:
+    """Score entries of one season on the plays that the bot knew of by a moment. Those with none are left out."""
+    by_player = defaultdict(list)
+    for call in entered:
+        by_player[call.player_id].append(call)
+    scores = []
+    for player_ids in _batches(list(by_player)):
+        async with app.db.read() as connection:
+            games = await facts.season_games(connection, player_ids, entered[0].season)
+        batch = [call for player_id in player_ids for call in by_player[player_id]]
+        scores += await asyncio.to_thread(_scores, batch, games, known_by)
+    return scores
+
+
+async def shown_until(app: App, caller: Caller) -> float:
+    """Return the moment after which the caller's channel may not see plays."""
+    async with app.db.read() as connection:
+        delay = await facts.spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+    return app.clock.now().timestamp() - delay if delay else inf
+
+
+async def running_places(app: App, contest: Contest, known_by: float = inf) -> list[Place]:
+    await rescore(app, contest.scope_id)
+    async with app.db.read() as connection:
+        recent = await calls.calls_moved_after(connection, contest.scope_id, contest.season, known_by)
+        places = {place.user_id: place for place in await running_totals(connection, contest, [c.id for c in recent])}
+    for score in await scores_of(app, recent, known_by):
+        if place := places.get(score.call.user_id):
+            places[place.user_id] = place._replace(points=place.points + score.points, calls=place.calls + 1)
+    return ranked(list(places.values()))
+
+
+def ranked(places: Sequence[Place]) -> list[Place]:
+    """Put the best first. Fans whose points look the same share a rank."""
+    ordered = sorted(places, key=lambda place: (-round(place.points, 1), place.since, place.user_id))
+    ranks: dict[float, int] = {}
+    return [p._replace(rank=ranks.setdefault(round(p.points, 1), rank)) for rank, p in enumerate(ordered, 1)]
+
+
+def _scores(entered: Sequence[Call], games: Sequence[GameLine], known_by: float) -> list[Score]:
+    played = defaultdict(list)
+    for game in as_seen(games, known_by):
+        if game.level is Level.MAJORS:
+            played[game.player_id, game.role].append(game)
+    logs = {key: GameLog(found) for key, found in played.items()}
+    return [
+        score for call in entered if (log := logs.get((call.player_id, call.stat.role))) and (score := log.score(call))
+    ]
+
+
+def _batches(player_ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (player_ids[start : start + _PLAYERS_AT_ONCE] for start in range(0, len(player_ids), _PLAYERS_AT_ONCE))
