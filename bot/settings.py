@@ -1,11 +1,13 @@
 """The operator's settings, from the environment or `.env`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from platformdirs import user_data_path
-from pydantic import AliasChoices, Field, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AliasChoices, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+
+from core.errors import Refusal
 
 
 class Settings(BaseSettings):
@@ -27,6 +29,18 @@ class Settings(BaseSettings):
     minimum_salary: float | None = Field(None, ge=0, le=1e9)
     arbitration_shares: tuple[Annotated[float, Field(ge=0, le=1)], ...] | None = Field(None, max_length=6)
     discount_rate: float | None = Field(None, ge=0, le=1)
+
+    def __init__(self, **values: Any) -> None:
+        # Neither message repeats the value, which may be a token or hold a password.
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise Refusal(f"SMALLSAMPLE_{str(first['loc'][0]).upper()} is wrong: {first['msg']}.") from None
+        except SettingsError as error:
+            raise Refusal(f"A list in the settings is wrong ({error}). Write it like `[0, 1]`.") from None
+        except UnicodeDecodeError:
+            raise Refusal("The .env file is not UTF-8 text. Save it again as UTF-8.") from None
 
     @classmethod
     def scratch(cls, folder: Path) -> "Settings":

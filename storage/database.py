@@ -8,7 +8,10 @@ from typing import Any
 
 from sqlalchemy import Table, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from core.errors import Refusal
 
 _ASYNC_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
 _WRITE_LOCK_ID = 0x536D616C6C
@@ -17,13 +20,23 @@ _AFTER_COMMIT = "after_commit"
 
 class Database:
     def __init__(self, url: str) -> None:
-        parsed = make_url(url)
-        self.url = parsed.set(drivername=_ASYNC_DRIVERS.get(parsed.drivername, parsed.drivername))
+        try:
+            parsed = make_url(url)
+            self.url = parsed.set(drivername=_ASYNC_DRIVERS[parsed.get_backend_name()])
+            # Transactions are begun by hand in `write`, so that a read pays for no BEGIN or ROLLBACK.
+            self.engine = create_async_engine(
+                self.url, isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True, hide_parameters=True
+            )
+        except (ArgumentError, KeyError, ValueError):
+            raise Refusal(
+                "SMALLSAMPLE_DATABASE_URL should look like `sqlite:///smallsample.db` or "
+                "`postgresql://user:password@host/name`."
+            ) from None
+        except ImportError:
+            raise Refusal("PostgreSQL needs one more library. In the checkout: `pip install '.[postgres]'`.") from None
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        # Transactions are begun by hand in `write`, so that a read pays for no BEGIN or ROLLBACK.
-        self.engine = create_async_engine(
-            self.url, isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True, hide_parameters=True
-        )
+        if self.is_sqlite and self.url.database in (None, "", ":memory:"):
+            raise Refusal("SMALLSAMPLE_DATABASE_URL must name a file, such as `sqlite:///smallsample.db`.")
         self._one_writer = asyncio.Lock()
         if self.is_sqlite:
             event.listen(self.engine.sync_engine, "connect", _configure_sqlite)

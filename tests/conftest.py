@@ -1,5 +1,8 @@
+import asyncio
 import os
+import shutil
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -59,11 +62,27 @@ async def database(database_url):
     await database.close()
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """An empty SQLite database, to copy instead of migrating again."""
+    path = tmp_path_factory.mktemp("template") / "empty.db"
+
+    async def create():
+        database = Database(f"sqlite:///{path}")
+        await migrate(database)
+        await database.close()
+
+    with ThreadPoolExecutor() as thread:
+        thread.submit(asyncio.run, create()).result()
+    return path
+
+
 @pytest.fixture
-async def server(sqlite_url):
+async def server(sqlite_url, migrated_file):
     """The bot in a simulated Discord server on Opening Day 2015, with no feed. It knows Pedroia and Porcello."""
     from tests.server import Server, add_red_sox
 
+    shutil.copy(migrated_file, make_url(sqlite_url).database)
     async with Server.running(sqlite_url) as server:
         await add_red_sox(server)
         yield server

@@ -12,7 +12,7 @@ def slow_feed(monkeypatch):
     async def slowly(app, player):
         await asyncio.to_thread(time.sleep, 0.05)
 
-    monkeypatch.setattr(replies, "DEFER_AFTER", 0.001)
+    monkeypatch.setattr(replies, "DEFER_AFTER", 0)
     monkeypatch.setattr(standings, "ensure_history", slowly)
 
 
