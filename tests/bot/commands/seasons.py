@@ -32,7 +32,8 @@ async def add_others(server):
 
 
 def game_line(server, player_id, day, results, *, final=True):
-    typed, seen = parse_results(results), min(evening_of(day), server.clock.now()).timestamp()
+    typed = parse_results(results)
+    seen = (server.clock.now() if day == server.app.today() else evening_of(day)).timestamp()
     role = Role.PITCHER if typed.line.outs_recorded else Role.HITTER
     line = typed.line._replace(games=1, starts=int(role is Role.PITCHER))
     turns = tuple(Turn(index, outcome, seen, seen) for index, outcome in enumerate(typed.outcomes))
