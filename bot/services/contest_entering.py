@@ -30,7 +30,7 @@ class Entered(Enum):
 
 
 async def stake(app: App, prior: Prior, seen: Record) -> Stakes | Entered:
-    """Freeze both beliefs, or say why the prior cannot be entered. `seen` is the record as the fan's channel shows it."""
+    """Freeze both beliefs, or say why the prior cannot be entered. `seen` is what the fan's channel shows."""
     if obstacle := _obstacle(app, seen):
         return obstacle
     # Judged by what the fan was shown, so that the answer gives away no play that a spoiler delay hides.

@@ -19,7 +19,7 @@ from core.games import GameLine
 from core.guesses import Guess
 from core.house.facts import Outlook
 from core.ledger import Ledger, season_line
-from core.outcomes import EMPTY, Line
+from core.outcomes import EMPTY, Floats, Line
 from core.priors import Prior
 from core.stats import STATS, Stat
 
@@ -99,8 +99,11 @@ class GameLog:
         missed = Line(*(max(count, 0) for count in before.minus(stakes.banked)))
         fan = Belief.of(call.stat, stakes.humps, mix).updated(stakes.evidence.plus(missed))
         house = Belief.of(call.stat, [stakes.house], mix).updated(missed)
-        gain = float(fan.log_evidence(results.counts) - house.log_evidence(results.counts))
-        return Score(call, results, fan, house, gain * POINTS_PER_DOUBLING / log(2))
+        return Score(call, results, fan, house, float(points_for(fan, house, results.counts)))
+
+
+def points_for(fan: Belief, house: Belief, counts: Floats) -> Floats:
+    return (fan.log_evidence(counts) - house.log_evidence(counts)) * (POINTS_PER_DOUBLING / log(2))
 
 
 def began_at(game: GameLine) -> float:
