@@ -5,11 +5,14 @@ from msgspec import structs
 from bot.cards import beliefs, words
 from bot.cards.card import Button, Card, Emphasis, Field, button_id
 from bot.cards.charts.spec import Chart
+from bot.cards.entering import contest_field, enter_buttons
 from bot.cards.paging import page_buttons
 from bot.cards.standings import explain_buttons, standing_card
 from bot.services.paging import Page
 from bot.services.priors import ListedPrior, PriorView
 from core.priors import Prior
+
+_ENDED = "Any contest entry has ended, and keeps its points."
 
 
 def prior_card(view: PriorView, *, just_saved: bool) -> Card:
@@ -17,7 +20,7 @@ def prior_card(view: PriorView, *, just_saved: bool) -> Card:
     fan, record, stat = standing.fans[0], standing.record, standing.stat
     prior, name = fan.prior, record.player.name
     card = standing_card(f"{'Prior saved' if just_saved else 'Prior'}: {words.plain(name)}, {stat.noun}", standing)
-    fields = [*card.fields, Field("How it is read", _reading(prior))]
+    fields = [*card.fields, Field("How it is read", _reading(prior)), contest_field(view.entered)]
     # An earlier version may have been saved in another server, so the history is for its owner alone.
     if view.earlier and not just_saved:
         history = (f"{words.day(old.saved_day)}: {words.plain(beliefs.stated(old))}" for old in view.earlier)
@@ -34,7 +37,8 @@ def prior_card(view: PriorView, *, just_saved: bool) -> Card:
         f"The prior {beliefs.stated(prior)} on {name}'s {stat.noun}. He is headed for {words.headed_for(fan.now)}.",
         (beliefs.talent_panel(prior, fan.now.belief, standing.house.belief, updated=updated),),
     )
-    return structs.replace(card, fields=tuple(fields), chart=chart, buttons=(tuple(buttons),), private=not just_saved)
+    rows = (tuple(buttons), enter_buttons(prior, view.entered))
+    return structs.replace(card, fields=tuple(fields), chart=chart, buttons=rows, private=not just_saved)
 
 
 def prior_list_card(page: Page[ListedPrior]) -> Card:
@@ -51,12 +55,19 @@ def prior_list_card(page: Page[ListedPrior]) -> Card:
 
 
 def deleted_card(row: ListedPrior) -> Card:
-    return Card("Prior deleted", f"{_named(row)}\nYou will see the house projection for him from now on.", private=True)
+    return Card("Prior deleted", f"{_named(row)}\nYou will see the house projection for him. {_ENDED}", private=True)
 
 
 def sharing_card(row: ListedPrior) -> Card:
-    where = "This server's cards can now show it." if row.shared else "Only you will see it here from now on."
-    return Card("Prior shared" if row.shared else "Prior no longer shared", f"{_named(row)}\n{where}", private=True)
+    if not row.shared:
+        return Card("Prior no longer shared", f"{_named(row)}\nOnly you will see it here. {_ENDED}", private=True)
+    return Card(
+        "Prior shared",
+        f"{_named(row)}\nThis server's cards can now show it.",
+        (contest_field(row.entered),) if row.entered else (),
+        buttons=(enter_buttons(row.prior, row.entered),) if row.entered else (),
+        private=True,
+    )
 
 
 def _named(row: ListedPrior) -> str:

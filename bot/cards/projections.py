@@ -8,6 +8,7 @@ from msgspec import structs
 from bot.cards import beliefs, words
 from bot.cards.card import Card
 from bot.cards.charts import spec
+from bot.cards.entering import tap_buttons
 from bot.cards.standings import explain_buttons, kept_private, standing_card
 from bot.services.projections import Moment, Story
 from bot.services.standings import Standing
@@ -18,7 +19,8 @@ def projection_card(story: Story) -> Card:
     def make(standing: Standing) -> Card:
         record = standing.record
         card = standing_card(f"{words.plain(record.player.name)}: {standing.stat.noun}, {record.season}", standing)
-        return structs.replace(card, chart=_chart(standing, story.path), buttons=(explain_buttons(standing),))
+        rows = (explain_buttons(standing), tap_buttons(record.player.id, standing.stat.key))
+        return structs.replace(card, chart=_chart(standing, story.path), buttons=rows)
 
     return kept_private(story.standing, make)
 

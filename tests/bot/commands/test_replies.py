@@ -1,35 +1,27 @@
-import asyncio
-import time
-
-import pytest
-
+from bot.clock import SetClock
 from bot.commands import replies
 from bot.services import standings
+from tests.fakes.discord import FakeDiscord
+from tests.fakes.mlb.server import FakeMlb
+from tests.fakes.process import BotProcess
+from tests.server import OPENING_DAY
 
 
-@pytest.fixture
-def slow_feed(monkeypatch):
-    async def slowly(app, player):
-        await asyncio.to_thread(time.sleep, 0.05)
+async def test_slow_work_is_deferred_in_time_and_a_late_error_is_still_private(shared_data, tmp_path):
+    clock = SetClock(OPENING_DAY.replace(month=7))
+    async with FakeDiscord() as discord, FakeMlb(clock) as mlb:
+        mlb.play_season(shared_data, 2015, teams={111})
+        channel = discord.add_guild().channel
+        async with BotProcess(discord, tmp_path, clock=clock, mlb_url=mlb.url, savant_url=mlb.savant_url):
+            mlb.fail("hang", "/people", times=100)
+            answer = await discord.slash("project", channel, player="Dustin Pedroia")
+            assert answer.deferred
+            assert "Headed for" in answer.text
 
-    monkeypatch.setattr(replies, "DEFER_AFTER", 0)
-    monkeypatch.setattr(standings, "ensure_history", slowly)
-
-
-@pytest.mark.usefixtures("slow_feed")
-async def test_slow_work_is_deferred_and_then_answered(server):
-    reply = await server.fan().slash("project", player="Pedroia")
-    assert reply.result.deferred
-    assert "Headed for" in reply.text
-    assert reply.message.attachments
-
-
-@pytest.mark.usefixtures("slow_feed")
-async def test_an_error_after_a_public_deferral_is_still_private(server):
-    reply = await server.fan().slash("project", player="Pedroia", stat="fip")
-    assert reply.result.deferred
-    assert [message.ephemeral for message in reply.result.followups] == [True]
-    assert server.channel.history() == []
+            error = await discord.slash("project", channel, player="Mookie Betts", stat="fip")
+            await discord.until(lambda: error.followups and channel.messages == [answer.message])
+            assert error.deferred
+            assert "no FIP projection" in error.followups[0].text
 
 
 async def test_a_bug_is_logged_and_apologised_for(server, monkeypatch, caplog):

@@ -1,0 +1,25 @@
+import re
+
+from discord import app_commands
+
+
+async def test_help_names_every_command_and_no_others(server):
+    fan = server.fan()
+    page = await fan.slash("help")
+    text = page.text
+    for topic in page.buttons[1:]:
+        await fan.click(page, topic)
+        text += page.text
+    tree = server.env.bot.tree
+    commands = {each.qualified_name for each in tree.walk_commands() if isinstance(each, app_commands.Command)}
+    named = {name.strip() for name in re.findall(r"`/([a-z ]+?)(?:`| \w+:)", text)}
+    assert named == commands - {"help"}
+
+
+async def test_the_example_gives_the_answer_that_help_promises(server):
+    fan = server.fan()
+    page = (await fan.slash("help")).text
+    for command, options in re.findall(r"`/(\w+ \w+) (\w+:.*?)`", page):
+        typed = dict(re.findall(r"(\w+):(.*?)(?= \w+:|$)", options))
+        reply = await fan.slash(command, **{k: int(v) if v.isdigit() else v.lower() for k, v in typed.items()})
+    assert reply.embed.description.replace("*", "").startswith(re.search(r"> (.*)", page)[1])
