@@ -16,6 +16,7 @@ from core.reading.names import NameIndex, list_players, name_words
 OWN_TEAM = "own player"  # An export's team for a server's own player, who must not be taken for an MLB namesake.
 _YEARS_AWAY = 3  # A name last seen longer ago than this is a younger namesake's.
 _SAME_NAME = 60  # Out of 100: enough for nicknames and misspellings.
+_FORMAL = {"mike": "michael", "tom": "thomas", "joe": "joseph", "jake": "jacob", "jim": "james", "tony": "anthony"}
 
 
 class Matcher:
@@ -83,12 +84,16 @@ class Matcher:
             if self._same_club(row, player)
             and player.last_season >= self._season - 1
             and (real := name_words(player.name)[0])[-1] == words[-1]
-            and real[0][:3] == words[0][:3]
+            and _stem(real[0]) == _stem(words[0])
         ]
 
     def _same_club(self, row: Row, player: Player) -> bool:
         club = self._club_of(row.team)
         return club is not None and club == self._club_of(player.team)
+
+
+def _stem(first_name: str) -> str:
+    return _FORMAL.get(first_name, first_name)[:3]
 
 
 def _in_role(row: Row, players: list[Player]) -> list[Player]:

@@ -1,3 +1,6 @@
+import csv
+import gzip
+
 import pytest
 
 from bot.files.clubs import club_of
@@ -76,3 +79,43 @@ def test_clubs():
     assert len({club_of(name) for name in ("CWS", "chw", "CHA", "White Sox", "Chicago White Sox", "ＣＷＳ.")}) == 1
     assert club_of("Red Sox") != club_of("White Sox")
     assert {club_of(name) for name in ("FA", "", "- - -", "Chicago")} == {None}
+
+
+def read_csv(path):
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize(
+    ("name", "season", "table"),
+    [
+        ("fangraphs_old_ros_hitters_2019.csv", 2019, "batting"),
+        ("fangraphs_old_zips_pitchers_2021.csv", 2021, "pitching"),
+        ("fangraphs_old_zips_hitters_2022.csv", 2022, "batting"),
+    ],
+)
+def test_names_and_teams_agree_with_the_ids_that_the_reader_ignores(shared_data, name, season, table):
+    stints = sorted(read_csv(shared_data / "history" / f"{table}_seasons.csv.gz"), key=lambda row: row["yearID"])
+    latest = {row["mlbam_id"]: row for row in stints if int(row["yearID"]) <= season}
+    people = read_csv(shared_data / "history" / "people.csv.gz")
+    players = {
+        int(person["mlbam_id"]): Player(
+            int(person["mlbam_id"]),
+            f"{person['first']} {person['last']} {person['suffix']}",
+            person["primary_position"],
+            team=stint["teamID"],
+            last_season=int(stint["yearID"]),
+        )
+        for person in people
+        if (stint := latest.get(person["mlbam_id"]))
+    }
+    ids = {person["fangraphs_id"]: int(person["mlbam_id"]) for person in people}
+    path = shared_data / "exports" / name
+    truth = {f"row {number}": ids.get(row["playerid"]) for number, row in enumerate(read_csv(path), 2)}
+
+    matched, _ = Matcher(players, NameIndex(players.values()), (), season).match(read_upload(path.read_bytes()).rows)
+    checked = [(truth[row.place], player.id) for row, player in matched if truth[row.place]]
+    findable = sum(player_id in players for player_id in truth.values())
+    print(f"{len(checked)} of {findable} matched")
+    assert [pair for pair in checked if pair[0] != pair[1]] == []
+    assert len(checked) > 0.95 * findable
