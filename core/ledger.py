@@ -9,7 +9,7 @@ from enum import StrEnum
 from msgspec import Struct, structs
 
 from core.games import GameLine, Turn
-from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Outcome, Role
+from core.outcomes import EMPTY, OUTCOME_COUNT, OUTS_PER_OUTCOME, Line, Outcome, Role
 
 
 class Reach(StrEnum):
@@ -62,12 +62,14 @@ def as_seen(official: Iterable[GameLine], moment: float) -> Iterator[GameLine]:
         if game.seen_at <= moment or not game.turns or max(turn.seen_at for turn in game.turns) <= moment:
             yield game
         elif turns := tuple(turn for turn in game.turns if turn.seen_at <= moment):
-            line = Line.of(turn.outcome for turn in turns)._replace(games=1, starts=game.line.starts)
+            line = _with_innings(Line.of(turn.outcome for turn in turns), game.role)
+            line = line._replace(games=1, starts=game.line.starts)
             yield structs.replace(game, line=line, turns=turns, final=False)
 
 
 def merge(official: Sequence[GameLine], typed: Sequence[Entry]) -> Ledger:
     """Return the season in order. Typed results stand in until the official record reaches them."""
+    typed = [structs.replace(entry, line=_with_innings(entry.line, entry.role)) for entry in typed]
     covered = max((game.day for game in official if game.is_total), default=date.min)
     games = {(game.day, game.number): game for game in official if not game.is_total}
     pieces = [
@@ -118,7 +120,7 @@ def _standing_in(entries: Sequence[Entry], official: GameLine | None) -> list[Pi
     for entry in entries:
         if entry.reach is Reach.PLAYS:
             position = max(position, entry.follows)
-            line = Line.of(entry.outcomes[max(known.pa - position, 0) :])
+            line = _with_innings(Line.of(entry.outcomes[max(known.pa - position, 0) :]), entry.role)
             position += len(entry.outcomes)
         else:
             if not covers(entry.line, known.plus(season_line(pieces))):
@@ -140,6 +142,13 @@ def _brought_up_to(pieces: list[Piece], totals: Entry) -> list[Piece]:
     after_day = max((piece.day for piece in complete), default=date.min) if kept else date.min
     rest = Piece(totals.day, 0, _beyond(totals.line, season_line(kept)), False, totals.entered_at)
     return [*kept, replace(rest, after_day=after_day), *later]
+
+
+def _with_innings(line: Line, role: Role) -> Line:
+    """Estimate a pitcher's innings where they are not given, or his FIP would divide by too few."""
+    if role is Role.HITTER or line.outs_recorded:
+        return line
+    return line._replace(outs_recorded=round(line.counts @ OUTS_PER_OUTCOME))
 
 
 def _beyond(whole: Line, part: Line) -> Line:

@@ -58,7 +58,7 @@ class Stat:
     @cached_property
     def involves(self) -> Floats:
         """1 for each outcome that the stat takes notice of, else 0."""
-        return np.any([(ratio.above != 0) | (ratio.below != 0) for ratio in self.ratios], axis=0).astype(np.float64)
+        return np.asarray(np.any([(ratio.above != 0) | (ratio.below != 0) for ratio in self.ratios], axis=0), float)
 
     def true_value(self, mix: Floats) -> Floats:
         """Return the stat's true value for each mix, shaped (..., 12). For a count it is the rate per turn."""

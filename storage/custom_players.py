@@ -46,5 +46,5 @@ async def remove_player(connection: AsyncConnection, player: Player) -> None:
     await connection.execute(delete(custom_players).where(custom_players.c.id == -player.id))
 
 
-def _player(row: Row[Any]) -> Player:
+def _player(row: Row[*tuple[Any, ...]]) -> Player:
     return Player(-row.id, row.name, row.position, season_pa=row.season_pa)

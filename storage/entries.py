@@ -69,7 +69,7 @@ async def set_recorder_role(connection: AsyncConnection, scope_id: int, role_id:
 
 
 @cache
-def _season_entries() -> Select[Any]:
+def _season_entries() -> Select[*tuple[Any, ...]]:
     return select(entries).where(
         entries.c.scope_id == bindparam("scope"),
         entries.c.player_id.in_(bindparam("players")),
@@ -84,7 +84,7 @@ def _values(entry: Entry) -> dict[str, Any]:
     return values | {"outcomes": msgspec.json.encode(entry.outcomes).decode()}
 
 
-def _entry(row: Row[Any]) -> Entry:
+def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
     entry_id, scope_id, user_id, player_id, role, season, day, number, reach, outcomes, at, follows, _, *counts = row
     played = msgspec.json.decode(outcomes, type=tuple[Outcome, ...])
     line = Line(*counts)

@@ -1,6 +1,6 @@
 """Reading what MLB has told us."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import date
 from functools import cache
 from typing import Any
@@ -19,6 +19,7 @@ from storage.tables.reference import players, season_lines, seasons, statcast_se
 
 _PLAYED = games.c.state.not_in([GameState.POSTPONED, GameState.CANCELLED])
 _COUNTS_FOR_SEASON = (games.c.kind == GameKind.REGULAR) & (games.c.level == Level.MAJORS) & _PLAYED
+_TURNS = msgspec.msgpack.Decoder(tuple[Turn, ...])
 _LINE_WIDTH = len(Line._fields)
 
 
@@ -109,41 +110,19 @@ async def past_statcast(connection: AsyncConnection, player_ids: Collection[int]
 async def season_games(connection: AsyncConnection, player_ids: Collection[int], season: int) -> list[GameLine]:
     """Return the players' regular-season lines, at every level."""
     rows = await connection.execute(_season_games(), {"players": list(player_ids), "season": season})
-    turns, roles, levels = msgspec.msgpack.Decoder(tuple[Turn, ...]), Role._value2member_map_, Level._value2member_map_
-    return [
-        GameLine(
-            game_id,
-            player_id,
-            roles[role],  # type: ignore[arg-type]
-            season,
-            day,
-            number,
-            Line._make(counts),
-            final,
-            GameKind.REGULAR,
-            levels[level],  # type: ignore[arg-type]
-            team_id,
-            home_id,
-            started_at,
-            seen_at,
-            turns.decode(packed),
-        )
-        for (
-            game_id,
-            player_id,
-            role,
-            day,
-            number,
-            final,
-            level,
-            team_id,
-            home_id,
-            started_at,
-            seen_at,
-            packed,
-            *counts,
-        ) in rows
-    ]
+    return [game_line(row) for row in rows]
+
+
+def select_game_lines() -> Select[*tuple[Any, ...]]:
+    """Return the query whose rows `game_line` reads."""
+    return select(*(game_lines.c[name] for name in GameLine.__struct_fields__ if name != "line"), *line_of(game_lines))
+
+
+def game_line(row: Sequence[Any]) -> GameLine:
+    game_id, player_id, role, season, day, number, final, kind, level, *where_and_when, packed = row[:-_LINE_WIDTH]
+    line, turns = Line._make(row[-_LINE_WIDTH:]), _TURNS.decode(packed)
+    played = (season, day, number, line, final, GameKind(kind), Level(level))
+    return GameLine(game_id, player_id, Role(role), *played, *where_and_when, turns=turns)  # type: ignore[misc]
 
 
 async def spoiler_delay(connection: AsyncConnection, channel_ids: Collection[int]) -> int:
@@ -151,20 +130,19 @@ async def spoiler_delay(connection: AsyncConnection, channel_ids: Collection[int
     return await connection.scalar(_spoiler_delay(), {"channels": list(channel_ids)}) or 0
 
 
-def _pitchers() -> Select[Any]:
+def _pitchers() -> Select[*tuple[Any, ...]]:
     return select(players.c.id).where(players.c.position == "P")
 
 
 # Every reply runs these, and building a statement costs more than running it.
 @cache
-def _season_games() -> Select[Any]:
+def _season_games() -> Select[*tuple[Any, ...]]:
     lines = game_lines.c
-    names = "game_id player_id role day number final level team_id home_id started_at seen_at turns"
-    return select(*(lines[name] for name in names.split()), *line_of(game_lines)).where(
+    return select_game_lines().where(
         lines.player_id.in_(bindparam("players")), lines.season == bindparam("season"), lines.kind == GameKind.REGULAR
     )
 
 
 @cache
-def _spoiler_delay() -> Select[Any]:
+def _spoiler_delay() -> Select[*tuple[Any, ...]]:
     return select(func.max(spoiler_delays.c.seconds)).where(spoiler_delays.c.channel_id.in_(bindparam("channels")))

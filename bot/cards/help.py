@@ -60,7 +60,8 @@ _PAGES = {
         "What is a prospect worth?",
         "`/prospect value` gives the odds of bust, contributor, everyday player and star, with wins and dollars.\n"
         "`/prospect trade` weighs two packages.\n"
-        "@PROSPECTS@",
+        "`/prospect odds` saves your own odds on him, and `/prospect rank` his ranking for this server. "
+        "`/prospect list` and `/prospect forget` look after both.",
     ),
     "Privacy": (
         "Your data",

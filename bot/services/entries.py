@@ -75,7 +75,8 @@ async def record_tap(
     """Record one more plate appearance in the card's game or, with no `tap`, in his current one."""
     player = await ready_player(app, caller, player_key(player_id))
     typed = TypedResults(Line.of([outcome]), (outcome,), False, ())
-    return await _record(app, caller, player, stat_key, typed, tap and tap.day, tap and tap.number, tap)
+    day, number = (tap.day, tap.number) if tap else (None, None)
+    return await _record(app, caller, player, stat_key, typed, day, number, tap)
 
 
 async def settle(app: App, caller: Caller, entry_id: int, stat_key: str, answer: Answer) -> Update | None:

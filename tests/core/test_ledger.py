@@ -3,6 +3,7 @@ from itertools import count
 
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import structs
 
 from core.games import GameLine, Turn
 from core.ledger import Entry, Reach, as_seen, later_part, merge, season_line
@@ -93,3 +94,10 @@ def test_a_spoiler_delay_hides_plays_seen_too_recently():
     assert [(seen.line.pa, seen.line.hr, seen.final) for seen in as_seen([game], 150.0)] == [(1, 0, False)]
     assert list(as_seen([game], 50.0)) == []
     assert list(as_seen([game], 500.0)) == [game]
+
+
+def test_a_pitcher_s_plays_bring_their_innings_with_them():
+    start = Line(so=6, out=12, single=4, outs_recorded=18)
+    entries = [typed(6, K, K, OUT), typed(7, K), typed(7, line=start, reach=Reach.GAME)]
+    pitched = [structs.replace(entry, role=Role.PITCHER) for entry in entries]
+    assert season_line(merge([], pitched)).outs_recorded == 21
