@@ -52,3 +52,9 @@ def odds_of(user_id: int) -> Shelf:
 
 def rankings_of(scope_id: int) -> Shelf:
     return Shelf(prospect_rankings, scope_id)
+
+
+async def rankings_of_player(connection: AsyncConnection, player_id: int) -> dict[int, Opinion]:
+    """Return every server's ranking of one prospect, by server."""
+    rows = await connection.execute(select(prospect_rankings).where(prospect_rankings.c.player_id == player_id))
+    return {row.scope_id: msgspec.json.decode(row.opinion, type=Opinion) for row in rows}

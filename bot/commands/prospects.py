@@ -9,17 +9,14 @@ from discord.app_commands import Choice, Range
 from bot.cards import prospect_replies as cards
 from bot.cards.card import Card
 from bot.cards.prospects import money_card
-from bot.cards.words import clip
+from bot.commands.any_player import AnyPlayerOption, player_choices
 from bot.commands.base import Topic, button
 from bot.commands.replies import caller_of
 from bot.services import prospect_opinions as opinions
 from bot.services import prospects
 from bot.services.caller import Caller
-from bot.services.minor_leaguers import suggest_at_any_level
-from bot.services.players import player_key
 from bot.services.prospect_money import money_of
 from core.outcomes import Role
-from core.people import Player
 from core.prospects.classic import POSITION_RUNS
 from core.prospects.prospect import GRADE_WAR
 from core.prospects.record import LADDER
@@ -62,7 +59,7 @@ class Prospects(Topic):
     async def value(
         self,
         interaction: discord.Interaction,
-        player: str | None = None,
+        player: AnyPlayerOption | None = None,
         rank: str | None = None,
         fv: str | None = None,
         age: float | None = None,
@@ -109,7 +106,7 @@ class Prospects(Topic):
     async def odds(
         self,
         interaction: discord.Interaction,
-        player: str,
+        player: AnyPlayerOption,
         bust: _Percent,
         contributor: _Percent,
         everyday: _Percent,
@@ -125,7 +122,7 @@ class Prospects(Topic):
     @app_commands.describe(player=_PLAYER, rank=_RANK, fv=_GRADE)
     @app_commands.choices(fv=_GRADES)
     async def rank(
-        self, interaction: discord.Interaction, player: str, rank: str | None = None, fv: str | None = None
+        self, interaction: discord.Interaction, player: AnyPlayerOption, rank: str | None = None, fv: str | None = None
     ) -> None:
         async def work(caller: Caller) -> Card:
             return cards.saved_card(*await opinions.save_ranking(self.app, caller, player, rank, fv))
@@ -146,16 +143,10 @@ class Prospects(Topic):
 
         await self.reply(interaction, work, private=what == "my odds")
 
-    @value.autocomplete("player")
-    @odds.autocomplete("player")
-    @rank.autocomplete("player")
-    async def suggest(self, interaction: discord.Interaction, text: str) -> list[Choice[str]]:
-        return _choices(await suggest_at_any_level(self.app, caller_of(interaction).scope_id, text))
-
     @forget.autocomplete("player")
     async def suggest_saved(self, interaction: discord.Interaction, text: str) -> list[Choice[str]]:
         ranking = interaction.namespace.what != "my odds"
-        return _choices(await opinions.suggest_saved(self.app, caller_of(interaction), text, ranking=ranking))
+        return player_choices(await opinions.suggest_saved(self.app, caller_of(interaction), text, ranking=ranking))
 
     @button("prospect_money", private=True)
     async def money(self, _caller: Caller) -> Card:
@@ -171,7 +162,3 @@ class Prospects(Topic):
     async def odds_page(self, caller: Caller, index: str) -> Card:
         page = await opinions.list_saved(self.app, caller, int(index), ranking=False)
         return cards.saved_list_card(page, ranking=False)
-
-
-def _choices(players: list[Player]) -> list[Choice[str]]:
-    return [Choice(name=clip(player.label, 100), value=player_key(player.id)) for player in players]

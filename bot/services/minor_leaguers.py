@@ -92,8 +92,5 @@ async def _ask(app: App, key: Hashable, request: Callable[[MlbClient], Awaitable
             return []
         except FeedError as error:
             log.warning("Could not look up a minor leaguer: %s", error)
-            raise Refusal(
-                "MLB is not answering just now. Try again soon, or leave out the player and type his numbers, "
-                "such as rank `22`, level `AA`, pa `450` and woba `.370`."
-            ) from error
+            raise Refusal("MLB is not answering just now, so I cannot look him up. Please try again soon.") from error
     return answer

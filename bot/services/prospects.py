@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec import structs
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
 from bot.services.caller import Caller
@@ -54,13 +53,15 @@ async def appraise(app: App, caller: Caller, name: str | None, request: Request)
     known = Prospect(request.role or Role.HITTER, Opinion())
     if name is not None:
         player = await find_at_any_level(app, caller, name)
-        if player.prominence > _ESTABLISHED_PA and not request.line:
+        if is_established(player) and not request.line:
             raise Refusal(f"{player.name} is an established major leaguer, not a prospect. Try `/project`.")
         lines = [] if request.line else await minor_league_lines(app, player)
         async with app.db.read() as connection:
-            ranking = await _ranking(connection, caller.scope_id, player)
+            ranking = (await rankings_of(caller.scope_id).read(connection, [player.id])).get(player.id)
             odds = (await odds_of(caller.user_id).read(connection, [player.id])).get(player.id)
-        known = _prospect(app, player, request.role or player.roles[0], lines, ranking)
+        known = _prospect(
+            app, player, request.role or player.roles[0], lines, ranking.opinion if ranking else Opinion()
+        )
     today, parameters, money = app.today(), app.parameters.prospects, money_of(app.settings)
     prospect, extras = read_request(request, known, today, parameters)
     own = None
@@ -92,22 +93,20 @@ async def trade(app: App, caller: Caller, give: str, get: str) -> Trade:
     return Trade(given, gotten, weigh(*([one.valuation.after for one in side] for side in (gotten, given))))
 
 
-async def tier_odds(
-    app: App, connection: AsyncConnection, scope_id: int, player: Player, role: Role, lines: Sequence[SeasonLine]
-) -> Odds:
-    """Return his odds today by the default method, on these lines and the server's ranking of him."""
-    prospect = _prospect(app, player, role, lines, await _ranking(connection, scope_id, player))
+def tier_odds(app: App, player: Player, role: Role, lines: Sequence[SeasonLine], opinion: Opinion) -> Odds:
+    """Return his odds today by the default method."""
+    prospect = _prospect(app, player, role, lines, opinion)
     return calibrated.outlooks(prospect, app.today(), app.parameters.prospects)[1].odds
+
+
+def is_established(player: Player) -> bool:
+    return player.prominence > _ESTABLISHED_PA
 
 
 async def _appraise_piece(app: App, caller: Caller, piece: Piece) -> Appraisal:
     return await appraise(app, caller, piece.name or None, Request(piece.opinion, role=piece.role))
 
 
-async def _ranking(connection: AsyncConnection, scope_id: int, player: Player) -> Saved | None:
-    return (await rankings_of(scope_id).read(connection, [player.id])).get(player.id)
-
-
-def _prospect(app: App, player: Player, role: Role, lines: Sequence[SeasonLine], ranking: Saved | None) -> Prospect:
+def _prospect(app: App, player: Player, role: Role, lines: Sequence[SeasonLine], opinion: Opinion) -> Prospect:
     stints = stints_of([line for line in lines if line.role is role])
-    return Prospect(role, ranking.opinion if ranking else Opinion(), age_on(app.today(), player.birth_date), stints)
+    return Prospect(role, opinion, age_on(app.today(), player.birth_date), stints)

@@ -19,7 +19,7 @@ prospect_rankings = Table(
     "prospect_rankings",
     metadata,
     Column("scope_id", BigInteger, primary_key=True),
-    Column("player_id", BigInteger, primary_key=True),
+    Column("player_id", BigInteger, primary_key=True, index=True),
     Column("name", String, nullable=False),
     Column("opinion", Text, nullable=False),
     Column("saved_day", Date, nullable=False),
