@@ -356,6 +356,7 @@ def upgrade() -> None:
         sa.Column("user_id", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("scope_id", "player_id", name=op.f("pk_prospect_rankings")),
     )
+    op.create_index(op.f("ix_prospect_rankings_player_id"), "prospect_rankings", ["player_id"], unique=False)
     op.create_index(op.f("ix_prospect_rankings_user_id"), "prospect_rankings", ["user_id"], unique=False)
     op.create_table(
         "readings",
