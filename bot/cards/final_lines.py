@@ -10,6 +10,7 @@ from core.projection import Projection, Totals
 
 _POINTS = 70
 _REACH = 1.1  # Beyond either end of the 80% range, in lengths of that range.
+_BLUR = (0.04, 0.12, 0.21, 0.26, 0.21, 0.12, 0.04)  # The chance that he plays no more would be a spike.
 
 
 def final_lines(views: Sequence[tuple[str, spec.Ink, Projection]]) -> spec.Curves:
@@ -27,4 +28,5 @@ def _curve(label: str, ink: spec.Ink, projection: Projection) -> spec.Curve:
         reach = _REACH * max(high - low, 1e-4)
         edges = np.linspace(max(low - reach, 0), high + reach, _POINTS + 1)
         values, density = (edges[1:] + edges[:-1]) / 2, np.diff(final.at_most(edges)) / np.diff(edges)
+        density = np.convolve(density, _BLUR, "same")
     return spec.Curve(label, ink, tuple(values.tolist()), tuple(density.tolist()))

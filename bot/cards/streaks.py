@@ -39,7 +39,7 @@ def for_real_card(stretch: Stretch) -> Card:
         Field("What it did to the house's projection", breakdown(stretch.now, stretch.before)),
     )
     drawn = [("Before", spec.Ink.BEFORE, stretch.before.belief), ("Now", spec.Ink.HOUSE, stretch.now.belief)]
-    mark = spec.Mark(pace, f"Last {games}: {words.number(stat, pace)}")
+    mark = spec.Mark(pace, f"Last {games}: {words.number(stat, pace)}{' pace' if stat.is_count else ''}")
     panel = structs.replace(beliefs.curves(beliefs.talent_title(stat, scale), scale, drawn), mark=mark)
     alt = f"{mark.label}. His true talent went from {words.number(stat, before)} to {words.number(stat, now)}{unit}."
     return Card(
@@ -53,6 +53,8 @@ def for_real_card(stretch: Stretch) -> Card:
 
 
 def _verdict(found: Rarity) -> str:
+    if found.in_given_games >= COMMON:
+        return "That is about his usual level."
     if found.in_a_season >= COMMON:
         return "Nothing that luck can't explain."
     return "Unusual, but it could be luck." if found.in_a_season >= RARE else "Hard to put down to luck."

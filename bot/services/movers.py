@@ -167,5 +167,10 @@ def _extremes(stat: Stat, everyone: Sequence[Mover]) -> tuple[list[Mover], list[
     def gain(mover: Mover) -> float:
         return mover.before - mover.after if stat.lower_is_better else mover.after - mover.before
 
-    ranked = sorted(everyone, key=gain)
+    def earned(mover: Mover) -> bool:
+        """The house also learns from how a player is used, but nobody calls a man a riser for being shelled."""
+        did = stat.of(mover.line)
+        return stat.is_count or (did is not None and (did > mover.before) == (mover.after > mover.before))
+
+    ranked = sorted(filter(earned, everyone), key=gain)
     return [m for m in ranked[::-1][:SHOWN] if gain(m) > 0], [m for m in ranked[:SHOWN] if gain(m) < 0]

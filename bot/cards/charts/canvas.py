@@ -44,7 +44,8 @@ class Canvas:
             mask, ascent = self.lettering.stamp(words.text, words.size, words.bold)
             image.paste(words.colour, (words.left, words.baseline - ascent), mask)
         file = BytesIO()
-        image.save(file, "png", compress_level=1)
+        # A palette makes the file a third of the size, and quicker to write.
+        image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "png", compress_level=1)
         return file.getvalue()
 
 

@@ -12,7 +12,7 @@ from bot.cards.charts.spec import Chart
 if TYPE_CHECKING:
     from bot.cards.charts.canvas import Canvas
 
-REMEMBERED = 128  # Charts, of some 40 kB each.
+REMEMBERED = 128  # Charts, of some 20 kB each.
 
 
 class Painter:
