@@ -21,6 +21,7 @@ from bot.mlb.shapes import (
     in_utc,
     kind_of,
     level_of,
+    with_ground_outs,
 )
 from core.games import Game, GameLine, GameState, Play, Snapshot, Turn
 from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Role
@@ -215,6 +216,8 @@ def _lines(
         agrees &= boxed[:OUTCOME_COUNT] == counted[:OUTCOME_COUNT]
         # During a game the box score can run ahead of the plays or behind them.
         line = (boxed if final else counted)._replace(outs_recorded=boxed.outs_recorded, games=1, starts=boxed.starts)
+        if boxed.ground_outs or boxed.air_outs:
+            line = with_ground_outs(line, boxed.ground_outs)
         if line.pa or line.outs_recorded:
             lines.append(
                 GameLine(

@@ -92,6 +92,7 @@ class Counts(Shape):
     outs: Count = 0
     games_played: Count = 0
     games_started: Count = 0
+    ground_outs: Count | None = None
 
     def line(self, role: Role) -> Line | None:
         """Return the line, or None if it is empty or its columns contradict each other."""
@@ -113,7 +114,16 @@ class Counts(Shape):
             games=self.games_played,
             starts=self.games_started if pitching else 0,
         )
-        return line if (line.pa or line.outs_recorded) and min(line) >= 0 else None
+        if min(line) < 0 or not (line.pa or line.outs_recorded):
+            return None
+        return line if self.ground_outs is None else with_ground_outs(line, self.ground_outs)
+
+
+def with_ground_outs(line: Line, ground_outs: int) -> Line:
+    """Split a line's outs in the field. Older box scores have no count of those in the air."""
+    in_the_field = line.out + line.sf + line.sh
+    on_the_ground = min(ground_outs, in_the_field)
+    return line._replace(ground_outs=on_the_ground, air_outs=in_the_field - on_the_ground)
 
 
 def kind_of(game_type: str) -> GameKind:

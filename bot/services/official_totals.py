@@ -14,7 +14,7 @@ from bot.mlb.client import batches
 from bot.mlb.errors import FeedError
 from bot.services.online import mlb
 from core.games import GameLine, GameState
-from core.outcomes import EMPTY, Line, Role
+from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Role
 from core.people import Season
 from storage import official, reference
 from storage.official import StoredGame
@@ -87,5 +87,5 @@ def _by_key(lines: Iterable[GameLine]) -> dict[tuple[int, Role, int], GameLine]:
 
 
 def _alike(ours: Line, theirs: Line) -> bool:
-    # MLB also counts the games in which a player only ran or fielded.
-    return ours._replace(games=0, starts=0) == theirs._replace(games=0, starts=0)
+    # The other columns differ harmlessly: MLB also counts the games in which a player only ran or fielded.
+    return (ours[:OUTCOME_COUNT], ours.outs_recorded) == (theirs[:OUTCOME_COUNT], theirs.outs_recorded)

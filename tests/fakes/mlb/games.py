@@ -49,6 +49,7 @@ class FakePlay:
     outs: int = 0  # Made on this play.
     away_score: int = 0
     home_score: int = 0
+    grounder: bool = False
     description: str = ""
     events: list = field(default_factory=list)  # The feed's `playEvents`.
     boxed_as: str | None = None  # What the box score makes of it, where that differs.
@@ -152,6 +153,9 @@ class FakeGame:
             if play.complete and (columns := COLUMNS.get(play.boxed_as or play.event)):
                 hitter = box[batting, play.batter, "hitting"]
                 hitter["gamesPlayed"] = 1
+                grounded = play.grounder and "hits" not in columns
+                hitter["groundOuts"] += grounded
+                pitcher["groundOuts"] += grounded
                 for column in columns:
                     hitter[column] += 1
                     pitcher["battersFaced" if column == "plateAppearances" else column] += 1
@@ -306,7 +310,8 @@ def unrolled_game(feed):
         plays.append(
             FakePlay(
                 *(matchup["batter"]["id"], matchup["pitcher"]["id"], result.get("eventType", ""), *half, made),
-                *(result.get("awayScore", 0), result.get("homeScore", 0), result.get("description", "")),
+                *(result.get("awayScore", 0), result.get("homeScore", 0)),
+                description=result.get("description", ""),
                 events=play["playEvents"],
                 complete=about["isComplete"],
             )

@@ -70,7 +70,7 @@ class History:
     def _read_game_rows(self, year):
         with gzip.open(self.folder / "plate_appearances" / f"{year}.csv.gz", "rt") as file:
             rows = csv.reader(file)
-            columns = "game_id date inning half batting_team fielding_team batter_id pitcher_id outcome rbi"
+            columns = "game_id date inning half batting_team fielding_team batter_id pitcher_id outcome rbi batted_ball"
             wanted = itemgetter(*map(next(rows).index, columns.split()))
             return [list(game) for _, game in groupby(map(wanted, rows), itemgetter(0))]
 
@@ -158,7 +158,7 @@ def _game(pk, rows):
     away, home = (TEAM_IDS[team] for team in ((batting, fielding) if half == "top" else (fielding, batting)))
     plays, score, outs = [], [0, 0], 0
     for row, following in zip(rows, [*rows[1:], None], strict=True):
-        _, _, inning, half, _, _, batter, pitcher, outcome, rbi = row
+        _, _, inning, half, _, _, batter, pitcher, outcome, rbi, batted_ball = row
         event, top = _EVENTS.get(outcome, outcome), half == "top"
         score[not top] += int(rbi)
         if following is None and score[0] == score[1]:
@@ -170,7 +170,7 @@ def _game(pk, rows):
         else:
             made = int(event in MAKES_AN_OUT and outs < 2)
         outs = (outs + made) % 3
-        plays.append(FakePlay(int(batter), int(pitcher), event, int(inning), top, made, *score))
+        plays.append(FakePlay(int(batter), int(pitcher), event, int(inning), top, made, *score, batted_ball == "G"))
     day, number = date.fromisoformat(day), int(game_id[-1])
     hours = -7 if number == 1 else 3 if home in WEST_COAST else 0
     return FakeGame(pk, day, away, home, plays, evening(day) + timedelta(hours=hours), max(number, 1))
