@@ -8,7 +8,7 @@ from msgspec import structs
 
 from bot.app import App
 from bot.services.caller import Caller
-from bot.services.minor_leaguers import find_at_any_level, minor_league_lines
+from bot.services.minor_leaguers import career_lines, find_at_any_level
 from bot.services.prospect_money import money_of
 from core.errors import Refusal
 from core.outcomes import Role
@@ -55,7 +55,7 @@ async def appraise(app: App, caller: Caller, name: str | None, request: Request)
         player = await find_at_any_level(app, caller, name)
         if is_established(player) and not request.line:
             raise Refusal(f"{player.name} is an established major leaguer, not a prospect. Try `/project`.")
-        lines = [] if request.line else await minor_league_lines(app, player)
+        lines = [] if request.line else await career_lines(app, player)
         async with app.db.read() as connection:
             ranking = (await rankings_of(caller.scope_id).read(connection, [player.id])).get(player.id)
             odds = (await odds_of(caller.user_id).read(connection, [player.id])).get(player.id)

@@ -1,11 +1,13 @@
 import re
+from functools import partial
 
+import aiohttp
 import pytest
 
 from bot.clock import SetClock
 from bot.services import prospect_opinions, prospects
 from bot.services.caller import Caller
-from bot.services.minor_leaguers import find_at_any_level, minor_league_lines
+from bot.services.minor_leaguers import career_lines, find_at_any_level
 from core.outcomes import Role
 from storage.privacy import forget_scope, forget_user
 from storage.prospects import rankings_of_player
@@ -27,7 +29,9 @@ async def mlb():
 
 
 @pytest.fixture
-async def farm(mlb, database_url):
+async def farm(mlb, database_url, monkeypatch):
+    # simcord would wait out the keep-alive timer of every connection.
+    monkeypatch.setattr(aiohttp, "TCPConnector", partial(aiohttp.TCPConnector, force_close=True))
     async with Server.running(database_url, clock=mlb.clock, mlb_url=mlb.url) as server:
         await add_red_sox(server)
         yield server
@@ -75,7 +79,9 @@ async def test_namesakes_veterans_and_an_outage_get_clear_words(farm, mlb):
     assert "Sam Hotshot (SS, b. 1994)" in reply.text
     assert "520 PA" in (await fan.slash("prospect value", player="Sam Hotshot (SS, b. 1994)")).text
     assert "established" in (await fan.slash("prospect value", player="#1")).text
+    await fan.slash("prospect rank", player="Ray Raw", rank="5")
     mlb.fail(406)
+    assert "520 PA" in (await fan.slash("prospect value", player=f"#{HOTSHOT}")).text
     reply = await fan.slash("prospect value", player="Ray Raw", rank="5")
     assert reply.refused
     assert "MLB is not answering" in reply.text
@@ -145,7 +151,7 @@ async def test_a_game_post_gets_the_odds_that_the_command_shows(farm):
     fan, app = farm.fan(), farm.app
     await fan.slash("prospect rank", player="Hotshot", rank="8")
     player = await find_at_any_level(app, Caller(fan.id, farm.guild.id), "Hotshot")
-    lines = await minor_league_lines(app, player)
+    lines = await career_lines(app, player)
     async with app.db.read() as connection:
         rankings = await rankings_of_player(connection, HOTSHOT)
     odds = prospects.tier_odds(app, player, Role.HITTER, lines, rankings[farm.guild.id])
