@@ -28,6 +28,8 @@ _CLOSE_REASONS = {
     4010: "Discord refused these shards. Check SMALLSAMPLE_SHARD_IDS and SMALLSAMPLE_SHARD_COUNT.",
     4011: "The bot is in too many servers for its shards. Raise SMALLSAMPLE_SHARD_COUNT, or leave it unset.",
 }
+_COMMAND_TASKS = ("CommandTree-invoker", "discord.py: on_interaction")  # discord.py keeps no list, only these names.
+_FINISH_SECONDS = 3.0
 
 
 def point_at_discord(settings: Settings) -> None:
@@ -88,6 +90,12 @@ class Client(commands.AutoShardedBot):
             await self.connect()
         except discord.ConnectionClosed as closed:
             raise Refusal(_CLOSE_REASONS.get(closed.code, f"Discord closed the connection ({closed.code}).")) from None
+
+    async def finish_commands(self) -> None:
+        """Take no more commands, and let those under way be answered."""
+        await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+        if under_way := [task for task in asyncio.all_tasks() if task.get_name().startswith(_COMMAND_TASKS)]:
+            await asyncio.wait(under_way, timeout=_FINISH_SECONDS)
 
     @property
     def is_online(self) -> bool:

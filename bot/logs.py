@@ -8,7 +8,15 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
 
 from core.errors import Refusal
 
-_SURROUNDINGS = (Refusal, OSError, aiohttp.ClientError, discord.HTTPException, discord.RateLimited, DBAPIError)
+_SURROUNDINGS = (
+    Refusal,
+    OSError,
+    DBAPIError,
+    aiohttp.ClientError,
+    discord.HTTPException,
+    discord.RateLimited,
+    discord.GatewayNotFound,
+)
 
 
 class _WithoutToken(logging.Formatter):

@@ -26,8 +26,6 @@ from storage.peers import Peers, join_peers
 
 log = logging.getLogger(__name__)
 
-_FINISH_COMMANDS_SECONDS = 3.0
-
 
 async def serve(settings: Settings, clock: Clock, token: str) -> None:
     """Run until told to stop. A fault of the surroundings that cannot be waited out ends in a `Refusal`."""
@@ -65,11 +63,10 @@ async def _serve(settings: Settings, clock: Clock, token: str) -> None:
         await client.log_in(token)
         log.info("Invite the bot to a server: %s", invite_link(client.application_id or 0))
         stack.push_async_callback(background.stop)
-        stack.push_async_callback(_finish_commands)
+        stack.push_async_callback(client.finish_commands)
         background.start(client.stay_connected())
         background.start(keep_trying("command sync", client.sync_commands))
-        delivery = Delivery(app.outbox, Courier(client, app.outbox, wire, app.painter), peers)
-        background.start(keep_trying("delivery", delivery.run))
+        background.start(Delivery(app.outbox, Courier(client, app.outbox, wire, app.painter), peers).run())
         background.start(_run_jobs(app, peers))
         background.start(_show_health(app, client))
         background.start(keep_trying("warm-up", lambda: _warm_up(app, client)))
@@ -134,10 +131,3 @@ async def _show_health(app: App, client: Client) -> None:
     finally:
         with suppress(OSError):
             heartbeat.unlink()
-
-
-async def _finish_commands() -> None:
-    """Let the commands under way be answered. discord.py knows them only by the names of their tasks."""
-    names = ("CommandTree-invoker", "discord-ui-", "discord.py: on_interaction")
-    if commands := [task for task in asyncio.all_tasks() if task.get_name().startswith(names)]:
-        await asyncio.wait(commands, timeout=_FINISH_COMMANDS_SECONDS)

@@ -5,6 +5,7 @@ import logging
 from collections import OrderedDict, deque
 
 from bot.live.delivery_courier import Blocked, Courier
+from bot.live.jobs import keep_trying
 from bot.live.outbox import Outbox
 from bot.logs import log_failure
 from storage import outbox_claims, pauses
@@ -59,12 +60,15 @@ class Delivery:
     async def run(self) -> None:
         self._running = True
         try:
-            while True:
-                self._outbox.changed.clear()
-                await self._wait(await self._look())
+            await keep_trying("delivery", self._keep_looking)
         finally:
             self._running = False
             await self._finish_turns()
+
+    async def _keep_looking(self) -> None:
+        while True:
+            self._outbox.changed.clear()
+            await self._wait(await self._look())
 
     async def _look(self) -> float | None:
         """Put every channel that is due on the rota, and return when the next delayed post is."""

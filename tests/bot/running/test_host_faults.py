@@ -56,16 +56,20 @@ async def sending(rig):
     return "sending" in await rig.states()
 
 
-async def test_a_lock_is_waited_out_and_sigterm_finishes_a_send(rig, loopback, channel, tmp_path, clock):
+async def test_a_lock_is_waited_out_and_sigterm_finishes_what_is_under_way(rig, loopback, channel, tmp_path, clock):
     async with BotProcess(loopback, tmp_path, clock=clock) as bot:
         with closing(sqlite3.connect(rig.database.file, timeout=60)) as intruder:
             intruder.execute("BEGIN IMMEDIATE")
             answered = loopback.count("callback")
             adding = asyncio.create_task(add_player(loopback, channel, "Patient"))
             await loopback.until(lambda: loopback.count("callback") > answered)  # Deferred, within Discord's time.
+            bot.process.terminate()
+            await loopback.until(lambda: not loopback.gateway.connected)
             assert not adding.done()
         assert await adding
+        assert await bot.exited() == 0
 
+        await bot.start()
         loopback.latency = 0.5
         await rig.enqueue(recap(channel))
         await rig.until(lambda: sending(rig))
