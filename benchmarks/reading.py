@@ -73,8 +73,10 @@ def files_of(names, chance):
     for row in [header, *rows]:
         sheet.append(row)
     book.save(packed := io.BytesIO())
-    forms = ("{}", "{}-45", "{} or 45")
-    beliefs = "".join(f"{name},HR,{chance.choice(forms).format(chance.randint(1, 40))}\n" for name in names)
+    forms = ("{}", "{}-{}", "{} or {}")
+    beliefs = "".join(
+        f"{name},HR,{chance.choice(forms).format(*sorted(chance.sample(range(1, 50), 2)))}\n" for name in names
+    )
     return {"csv": text.getvalue().encode(), "xlsx": packed.getvalue(), "beliefs": beliefs.encode()}
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.files.columns import Header, find_header
@@ -54,11 +55,16 @@ class Stated(NamedTuple):
         if role is None:
             with suppress(Refusal):  # "Strikeouts" is a hitter's rate or a pitcher's count, whichever the belief fits.
                 return self.read(Role.HITTER)
-        stat = parse_stat(self.stat, role)
-        return stat, parse_belief(self.belief, stat)
+        return _parsed(self.stat, self.belief, role)
 
     def about(self, player: Player) -> tuple[Stat, tuple[Guess, ...]]:
         return self.read(player.roles[0] if len(player.roles) == 1 else None)
+
+
+@lru_cache(maxsize=5000)  # A row is read again when it is matched and when it is drafted.
+def _parsed(stat_name: str, belief: str, role: Role | None) -> tuple[Stat, tuple[Guess, ...]]:
+    stat = parse_stat(stat_name, role)
+    return stat, parse_belief(belief, stat)
 
 
 class Row(NamedTuple):
@@ -107,7 +113,9 @@ def _workload(figures: Figures) -> float:
 
 def read_upload(data: bytes, filename: str = "") -> Upload:
     """Read a file. A row that cannot be read is listed, and a file with no readable row is refused."""
-    rows, skipped, titles = [], [], [filename]
+    rows: list[Row] = []
+    skipped: list[Skipped] = []
+    titles = [filename]
     for header, record in _under_headers(read_records(data), titles):
         if len(rows) + len(skipped) == MAX_ROWS:
             raise Refusal(f"That file has more than {MAX_ROWS:,} rows. Upload the players that you care about.")

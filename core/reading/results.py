@@ -72,30 +72,30 @@ def _dashed_meaning(text: str, following: list[Term] | None) -> str:
         return "line"
     if more or first > second or following is None or any(term.name in ("out", "dashed") for term in following):
         return "out"
-    if any(term.count for term in following):
+    if any(term.amount for term in following):
         return "line"
     raise Refusal(f"{quote(text)} could be a box-score line or an out. Type `{first}-for-{second}` or `G{text}`.")
 
 
 def _count(term: Term) -> int:
-    if term.count is None and term.name in _OUTCOMES:
+    if term.amount is None and term.name in _OUTCOMES:
         return 1
-    if term.count is None or not term.count.isdigit():
+    if term.amount is None or not term.amount.isdigit():
         raise Refusal(f"{quote(term.text)} needs a whole number. Try {EXAMPLES}.")
-    return int(term.count)
+    return int(term.amount)
 
 
 def _read_outcomes(terms: list[Term]) -> TypedResults:
     outcomes: list[Outcome] = []
     for term in terms:
-        if term.name == "hits" and not term.count:
+        if term.name == "hits" and not term.amount:
             raise Refusal("Say which kind of hit: `1B`, `2B`, `3B` or `HR`.")
         if term.name not in _OUTCOMES or _count(term) > _MOST_WITHOUT_TURNS:
             raise Refusal(f"Say in how many turns. Try `3-for-5, 2 HR` or {_TOTALS_EXAMPLE}.")
         outcomes += [_OUTCOMES[term.name]] * _count(term)
     if len(outcomes) > MAX_OUTCOMES:
         raise Refusal(f"That is more than {MAX_OUTCOMES} outcomes. Give totals, such as {_TOTALS_EXAMPLE}.")
-    in_order = len(set(outcomes)) == 1 or not any(term.count for term in terms)
+    in_order = len(set(outcomes)) == 1 or not any(term.amount for term in terms)
     return TypedResults(Line.of(outcomes), tuple(outcomes) if in_order else (), is_totals=False)
 
 
@@ -105,7 +105,7 @@ def _columns(terms: list[Term]) -> Counter[str]:
         if term.name == "line":
             found = dict(zip(("hits", "ab"), map(int, re.findall(r"[0-9]+", term.text)), strict=True))
         elif term.name == "innings":
-            whole, _, part = (term.count or "?").partition(".")
+            whole, _, part = (term.amount or "?").partition(".")
             if part not in _THIRDS or whole == "?":
                 raise Refusal(f"Innings go in thirds: 6, 6.1 or 6.2. Try {_PITCHING_EXAMPLE}.")
             found = {"innings": 3 * int(whole or 0) + _THIRDS[part]}

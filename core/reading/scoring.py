@@ -60,7 +60,7 @@ _FILLER = r"he|she|went|was|is|had|has|an?|another|solo|in|today|tonight|allowed
 class Term(NamedTuple):
     name: str
     text: str
-    count: str | None = None  # As typed, because innings are not a plain number.
+    amount: str | None = None  # As typed, because innings are not a plain number.
 
 
 def read_terms(text: str) -> list[Term]:
@@ -86,11 +86,11 @@ def _read_clause(clause: str) -> list[Term]:
     tokens, position = [], 0
     pattern = re.compile(_TOKEN)
     while position < len(clause):
-        token = pattern.match(clause, position)
-        if not token:
+        found = pattern.match(clause, position)
+        if not found:
             raise Refusal(f"I can't read {quote(clause[position:])} as a result. Try {EXAMPLES}.")
-        tokens.append(Term(token.lastgroup or "", token[0].strip()))
-        position = token.end()
+        tokens.append(Term(found.lastgroup or "", found[0].strip()))
+        position = found.end()
 
     # Counts come first ("2 HR") unless the clause ends in one ("PA 425 HR 12").
     counts_follow = bool(tokens) and tokens[-1].name == "number"
@@ -101,7 +101,7 @@ def _read_clause(clause: str) -> list[Term]:
         if token.name == "number":
             count = token.text
         else:
-            terms.append(token._replace(count=count))
+            terms.append(token._replace(amount=count))
             count = None
     if count:
         raise Refusal(f"I can't tell what {quote(count)} counts. Try {EXAMPLES}.")

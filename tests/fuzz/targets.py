@@ -37,8 +37,12 @@ class Target(NamedTuple):
         try:
             self.check(data)
         except (Refusal, FeedError) as refusal:
-            assert 10 < len(str(refusal)) < 900
-            assert "\n" not in str(refusal)
+            _check_clear(str(refusal))
+
+
+def _check_clear(message):
+    assert 10 < len(message) < 900
+    assert "\n" not in message
 
 
 def _text(data):

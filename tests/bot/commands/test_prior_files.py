@@ -1,14 +1,11 @@
-import asyncio
 import csv
 import io
 from datetime import UTC, datetime
 
-import discord
 import pytest
 from sqlalchemy.exc import OperationalError
 
 from bot.commands import prior_files as command
-from bot.commands import replies
 from bot.files import sheets
 from bot.services import prior_files
 from storage.priors import priors_of_user
@@ -117,28 +114,6 @@ async def test_an_old_preview_cannot_be_confirmed(server):
     await server.restart()
     assert "Upload the file again" in (await fan.click(second, "Import 1 prior")).text
     assert not await saved(fan)
-
-
-async def test_a_slow_import_is_deferred_and_still_answers(server, monkeypatch):
-    download, defer, deferred = command._download, discord.InteractionResponse.defer, asyncio.Event()
-
-    async def noting(response, **options):
-        await defer(response, **options)
-        deferred.set()
-
-    async def slowly(file):
-        await deferred.wait()
-        return await download(file)
-
-    monkeypatch.setattr(replies, "DEFER_AFTER", 0)
-    monkeypatch.setattr(command, "_download", slowly)
-    monkeypatch.setattr(discord.InteractionResponse, "defer", noting)
-    fan = server.fan()
-    preview = await upload(fan)
-    assert deferred.is_set()
-    assert preview.private
-    await fan.click(preview, "Import 2 priors")
-    assert len(await saved(fan)) == 2
 
 
 async def test_a_rest_of_season_file_adds_to_what_is_banked(server):

@@ -116,6 +116,5 @@ def test_names_and_teams_agree_with_the_ids_that_the_reader_ignores(shared_data,
     matched, _ = Matcher(players, NameIndex(players.values()), (), season).match(read_upload(path.read_bytes()).rows)
     checked = [(truth[row.place], player.id) for row, player in matched if truth[row.place]]
     findable = sum(player_id in players for player_id in truth.values())
-    print(f"{len(checked)} of {findable} matched")
     assert [pair for pair in checked if pair[0] != pair[1]] == []
     assert len(checked) > 0.95 * findable

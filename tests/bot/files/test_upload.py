@@ -70,7 +70,7 @@ def test_a_file_reads_the_same_however_it_was_saved(variant):
         ("mlbamid,steamerid,firstname,lastname,PA,NIBB,K,AB,H,HR\r123456,77,Al,Ames,600,45,120,540,150,20", 123456),
         ("BPID,LASTNAME,FIRSTNAME,PA,AB,H,HR,SO,TAv,MLBCODE\n9,Ames,Al,600,540,150,20,120,.29,123456.0", 123456),
         (
-            "mlbid,name,percentile,pa,ab,b2,h,hr,so\n1,Al Ames,90,600,540,9,170,30,99\n1,Al Ames,50,600,540,9,150,20,120",
+            "mlbid,name,percentile,pa,ab,b2,h,hr,so\n1,Al,90,600,540,9,170,30,99\n1,Al Ames,50,600,540,9,150,20,120",
             1,
         ),
         ("mlbamid,Name,split,PA,AB,H,HR,K\n1,Al Ames,vL,200,180,50,7,40\n1,Al Ames,overall,600,540,150,20,120", 1),
