@@ -16,6 +16,15 @@ MONEY_BUTTONS = ((Button("Money settings", button_id("prospect_money")),),)
 _MEANINGS = ("never arrives, or adds nothing", "under 2 WAR a year", "2 to 4 WAR a year", "4 or more WAR a year")
 _SEASONS_SHOWN = 3
 _VISIBLE_MOVE = 0.02
+_VISIBLE_PULL = 0.04
+_SIGN_WORDS = {
+    "level": "his level",
+    "age": "his age",
+    "woba": "wOBA",
+    "strikeouts": "strikeouts",
+    "walks": "walks",
+    "starting": "his share of starts",
+}
 
 
 def dollars(amount: float) -> str:
@@ -33,13 +42,13 @@ def wins(war: Estimate) -> str:
 
 def odds_line(odds: Odds) -> str:
     """Print "20% bust, 50% contributor, 20% everyday, 10% star"."""
-    return ", ".join(f"{_tier_chance(share)} {tier}" for tier, share in zip(TIERS, odds, strict=True))
+    return ", ".join(f"{chance(share)} {tier}" for tier, share in zip(TIERS, odds, strict=True))
 
 
 def standing(opinion: Opinion) -> str:
     """Print "No. 22 (average of 31, 14 and 22), 55 FV"."""
     if opinion.odds:
-        return odds_line(opinion.odds)
+        return ", ".join(f"{100 * share:.3g}% {tier}" for tier, share in zip(TIERS, opinion.odds, strict=True))
     averaged = f" (average of {join([str(rank) for rank in opinion.ranks])})" if len(opinion.ranks) > 1 else ""
     parts = (opinion.rank and f"No. {int(opinion.rank + 0.5)}{averaged}", opinion.grade and f"{opinion.grade} FV")
     return ", ".join(part for part in parts if part) or "unranked"
@@ -56,7 +65,7 @@ def valuation_card(name: str | None, valuation: Valuation, own: Valuation | None
     fields = [
         Field("What he may become", _tiers(before, after)),
         Field("Starting point", f"{prospect.role.title()}{age}: {_starting_point(valuation)}{note}"),
-        Field("His record", _record(prospect)),
+        Field("His record", _record(prospect) + _reasons(valuation)),
     ]
     if valuation.steps:
         fields.append(Field("The classic method's working", _working(prospect.role, valuation.steps)))
@@ -68,7 +77,7 @@ def valuation_card(name: str | None, valuation: Valuation, own: Valuation | None
         footer = f"The classic method is far too sure of itself: the default's odds hold up better. {footer}"
     return Card(
         f"{plain(name) if name else 'This prospect'}: worth about {dollars(valuation.surplus.mean)}",
-        f"**{_tier_chance(regular).capitalize()}** to be an everyday player or better{moved}.\n"
+        f"**{chance(regular).capitalize()}** to be an everyday player or better{moved}.\n"
         f"Over six years of club control: **{wins(valuation.war)}**. Surplus value **{worth(valuation.surplus)}**.",
         tuple(fields),
         footer,
@@ -94,13 +103,27 @@ def money_card(money: Money) -> Card:
     )
 
 
-def _tier_chance(share: float) -> str:
-    # Only a fan's own odds can rule a tier out.
-    return "0%" if share == 0 else chance(share)
+def _reasons(valuation: Valuation) -> str:
+    """Say which parts of the record counted, since a high wOBA can come with falling odds."""
+    if not valuation.pulls:
+        return ""
+    prospect = valuation.prospect
+    # A rate that was not typed is inferred from wOBA, and is no reason of its own.
+    unknown = {name for name in ("strikeouts", "walks") if any(getattr(s, name) is None for s in prospect.stints)}
+    pulls = {words: getattr(valuation.pulls, name) for name, words in _SIGN_WORDS.items() if name not in unknown}
+    sentences = [
+        f"{heading}: {join(found)}."
+        for heading, sign in (("In his favour", 1), ("Against him", -1))
+        if (found := [words for words, pull in pulls.items() if sign * pull > _VISIBLE_PULL])
+    ]
+    if sentences and prospect.opinion:
+        sentences.append("Scouts have seen his results too, so the higher his standing, the more it takes to raise it.")
+    return f"
+{' '.join(sentences)}" if sentences else ""
 
 
 def _tiers(before: Odds, after: Odds) -> str:
-    rows = zip(TIERS, map(_tier_chance, before), map(_tier_chance, after), _MEANINGS, strict=True)
+    rows = zip(TIERS, map(chance, before), map(chance, after), _MEANINGS, strict=True)
     return "\n".join(
         f"{tier.title()}: {'' if old == new else f'{old} → '}**{new}** ({meaning})" for tier, old, new, meaning in rows
     )

@@ -8,7 +8,7 @@ from core.belief import bayes
 from core.outcomes import Floats, Ints, Role
 from core.prospects.parameters import MILESTONES, CareerModel, ProspectParameters
 from core.prospects.prospect import GRADE_WAR, Prospect
-from core.prospects.record import read_record, years_older
+from core.prospects.record import Signs, read_record, years_older
 from core.prospects.tiers import TIER_FLOORS, TIERS, Outlook
 
 HALF_TRUST_PA = 250.0
@@ -70,6 +70,14 @@ def outlooks(prospect: Prospect, today: date, parameters: ProspectParameters) ->
     precision = share / (1 - share) / spread**2
     posterior, _ = bayes(prior, -precision * (scale.points - signs @ model.reading) ** 2 / 2)
     return scale.outlook(prior), scale.outlook(posterior)
+
+
+def pulls(prospect: Prospect, today: date, parameters: ProspectParameters) -> Signs:
+    """Return how far each part of his record moves him along the career scale."""
+    fitted = parameters.roles[prospect.role]
+    model = fitted.ranked if prospect.opinion else fitted.unranked
+    signs, evidence = read_record(prospect.stints, prospect.age, today, parameters.environment, fitted.habits)
+    return Signs(*(signs * model.reading * record_share(model.trust, evidence)).tolist())
 
 
 def _centre(prospect: Prospect, model: CareerModel, scale: _Scale) -> float:

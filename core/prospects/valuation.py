@@ -10,6 +10,7 @@ from core.prospects import calibrated, classic
 from core.prospects.money import Money
 from core.prospects.parameters import ProspectParameters
 from core.prospects.prospect import Prospect
+from core.prospects.record import Signs
 from core.prospects.tiers import Estimate, Outlook
 
 
@@ -25,7 +26,8 @@ class Valuation:
     money: Money
     before: Outlook
     after: Outlook
-    steps: classic.Steps | None = None
+    steps: classic.Steps | None = None  # The classic method's.
+    pulls: Signs | None = None  # The default method's.
 
     @property
     def war(self) -> Estimate:
@@ -53,7 +55,8 @@ def value(
     if method is Method.DEFAULT:
         if extras != classic.Extras():
             raise Refusal("Fielding runs, position and level weights belong to the method `classic`.")
-        return Valuation(prospect, method, money, *calibrated.outlooks(prospect, today, parameters))
+        before, after = calibrated.outlooks(prospect, today, parameters)
+        return Valuation(prospect, method, money, before, after, pulls=calibrated.pulls(prospect, today, parameters))
     if prospect.role is Role.PITCHER and (extras.fielding_runs or extras.position):
         raise Refusal("Fielding runs and position are for hitters. Leave them out for a pitcher.")
     return Valuation(prospect, method, money, *classic.outlooks(prospect, today, parameters, extras))

@@ -65,6 +65,7 @@ async def test_a_minor_leaguers_age_and_lines_come_from_mlb(farm, mlb):
     assert "2014 Double-A: 520 PA" in reply.text
     before, after = star_odds(reply)
     assert after > before
+    assert "In his favour: wOBA, strikeouts and walks." in reply.text
     assert "no rank or grade" in (await fan.slash("prospect value", player="sam hotshot")).text
     assert len(mlb.asked("milb_all")) == 1
     assert "no minor-league line" in (await fan.slash("prospect value", player="Ray Raw", fv="50")).text
