@@ -118,8 +118,7 @@ def _reasons(valuation: Valuation) -> str:
     ]
     if sentences and prospect.opinion:
         sentences.append("Scouts have seen his results too, so the higher his standing, the more it takes to raise it.")
-    return f"
-{' '.join(sentences)}" if sentences else ""
+    return f"\n{' '.join(sentences)}" if sentences else ""
 
 
 def _tiers(before: Odds, after: Odds) -> str:
