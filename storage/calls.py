@@ -1,13 +1,13 @@
 """Entries in the contest. Their points are a cache, which any change to a player's results marks as out of date."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 from functools import cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Select, Update, bindparam, case, insert, or_, select, update
+from sqlalchemy import ColumnElement, Select, Update, bindparam, case, func, insert, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.contest.scoring import Call, Stakes, morning_of
@@ -16,6 +16,7 @@ from core.priors import Prior
 from storage.tables.contest import calls
 
 _LIVE = calls.c.ended_at.is_(None)
+_USED = or_(_LIVE, calls.c.pa > 0)
 _UNSCORED = calls.c.scored < calls.c.changes
 
 
@@ -63,6 +64,12 @@ async def live_calls(connection: AsyncConnection, user_id: int, season: int) -> 
     return found
 
 
+async def calls_used(connection: AsyncConnection, user_id: int, season: int) -> Counter[int]:
+    """Count a user's entries in each server. One that ended before any plate appearance was free."""
+    rows = await connection.execute(_calls_used(), {"user": user_id, "year": season})
+    return Counter({scope_id: count for scope_id, count in rows})
+
+
 async def note_new_results(connection: AsyncConnection, lines: Iterable[GameLine]) -> None:
     """Mark the entries that these lines could bear on. Call it in whatever transaction saves or deletes them."""
     if changed := list(lines):
@@ -82,10 +89,10 @@ async def unscored_players(connection: AsyncConnection, scope_id: int | None) ->
 
 
 async def unscored_calls(
-    connection: AsyncConnection, scope_id: int | None, season: int, player_ids: Collection[int]
+    connection: AsyncConnection, scope_id: int | None, season: int, player_ids: Collection[int], limit: int
 ) -> list[Call]:
     about = (calls.c.season == season, calls.c.player_id.in_(player_ids))
-    return await _calls(connection, _UNSCORED, *about, *_within(scope_id))
+    return await _calls(connection, _UNSCORED, *about, *_within(scope_id), limit=limit)
 
 
 async def save_points(connection: AsyncConnection, scored: Sequence[tuple[Call, float, int]]) -> None:
@@ -100,7 +107,7 @@ async def save_points(connection: AsyncConnection, scored: Sequence[tuple[Call, 
 async def calls_of_user(connection: AsyncConnection, scope_id: int, season: int, user_id: int) -> list[Call]:
     """Return the entries that are live or have scored."""
     mine = (calls.c.season == season, calls.c.user_id == user_id)
-    return await _calls(connection, *_within(scope_id), *mine, or_(_LIVE, calls.c.pa > 0))
+    return await _calls(connection, *_within(scope_id), *mine, _USED)
 
 
 async def calls_moved_after(connection: AsyncConnection, scope_id: int, season: int, moment: float) -> list[Call]:
@@ -125,22 +132,28 @@ def _within(scope_id: int | None) -> list[ColumnElement[bool]]:
     return [] if scope_id is None else [calls.c.scope_id == scope_id]
 
 
-async def _calls(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[Call]:
+async def _calls(connection: AsyncConnection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Call]:
     stakes = msgspec.json.Decoder(Stakes)
     return [
         Call(
             *(row.scope_id, row.season, row.user_id, row.player_id, row.stat),
             *(stakes.decode(row.stakes), row.started_at, row.ended_at, row.id, row.changes),
         )
-        for row in await connection.execute(select(calls).where(*conditions).order_by(calls.c.id))
+        for row in await connection.execute(select(calls).where(*conditions).order_by(calls.c.id).limit(limit))
     ]
 
 
 # Every saved prior and every play runs one of these, and building a statement costs more than running it.
 @cache
-def _live_calls() -> Select[Any]:
+def _live_calls() -> Select[*tuple[Any, ...]]:
     columns = (calls.c[name] for name in ("id", "scope_id", "season", "player_id", "stat"))
     return select(*columns).where(calls.c.user_id == bindparam("user"), _LIVE)
+
+
+@cache
+def _calls_used() -> Select[*tuple[Any, ...]]:
+    mine = (calls.c.user_id == bindparam("user"), calls.c.season == bindparam("year"))
+    return select(calls.c.scope_id, func.count()).where(*mine, _USED).group_by(calls.c.scope_id)
 
 
 @cache

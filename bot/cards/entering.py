@@ -5,7 +5,7 @@ from bot.cards.card import Button, Card, Emphasis, Field, Tone, button_id
 from bot.services.contest_entering import Entered
 from bot.services.taps import InTheWay
 from core.contest.opinions import Lean
-from core.contest.scoring import MAX_LIVE_CALLS
+from core.contest.scoring import MAX_CALLS_A_SEASON, MAX_LIVE_CALLS
 from core.priors import Prior
 
 _LEANS = {Lean.TOO_LOW: "Too low", Lean.ABOUT_RIGHT: "About right", Lean.TOO_HIGH: "Too high"}
@@ -16,6 +16,7 @@ _NOTES = {
     Entered.OLD_TAP: "Not entered: a tap answers the house's number of that moment. Tap again on `/project`.",
     Entered.OTHER_STAT: "Not entered: one stat a player is scored, and you have entered another of his.",
     Entered.FULL: f"Not entered: you have {MAX_LIVE_CALLS} live entries here. End one from `/me`; it keeps its points.",
+    Entered.SPENT: f"Not entered: you have made all {MAX_CALLS_A_SEASON} of this season's entries here.",
     Entered.UNOFFICIAL: "Not entered: only MLB's official results are scored.",
     Entered.SEASON_OVER: "Not entered: this season is over. The next contest opens after the postseason.",
     Entered.NO_HOUSE: "Not entered: the house has no data from MLB to play against yet.",

@@ -10,7 +10,7 @@ from bot.cards.paging import page_buttons
 from bot.services.contest import FanRecord
 from bot.services.paging import Page
 from core.contest.calibration import FEWEST_TURNS, Calibration
-from core.contest.scoring import MAX_LIVE_CALLS, Call, Score
+from core.contest.scoring import MAX_CALLS_A_SEASON, MAX_LIVE_CALLS, Call, Score
 from core.reading.beliefs import format_belief
 
 _CALLS_SHOWN = 3
@@ -27,7 +27,8 @@ def fan_record_card(record: FanRecord) -> Card:
         return Card(title, text, private=True)
     text = f"**{points(place.points)}** points, number {place.rank} of {len(board.places):,}."
     if not board.contest.closed:
-        text += f" You are using {len(record.live)} of your {MAX_LIVE_CALLS} live entries."
+        made = len({call.id for call in record.live} | {score.call.id for score in record.scores})
+        text += f"\nEntries: {len(record.live)} of {MAX_LIVE_CALLS} live, {made} of {MAX_CALLS_A_SEASON} this season."
     extremes = {
         "Best calls": [score for score in record.scores if score.points > 0],
         "Worst calls": [score for score in reversed(record.scores) if score.points < 0],

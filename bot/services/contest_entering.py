@@ -9,7 +9,7 @@ from bot.app import App
 from bot.services.caller import Caller
 from bot.services.facts import Record, load_records, outlooks
 from core.contest.opinions import echoes_house
-from core.contest.scoring import MAX_LIVE_CALLS, Call, Stakes
+from core.contest.scoring import MAX_CALLS_A_SEASON, MAX_LIVE_CALLS, Call, Stakes
 from core.priors import Prior
 from storage import calls
 from storage.contests import Contest, open_contests
@@ -24,6 +24,7 @@ class Entered(Enum):
     OLD_TAP = auto()  # It was an opinion on a number that the house has since left behind.
     OTHER_STAT = auto()
     FULL = auto()
+    SPENT = auto()  # The season's entries are used up.
     UNOFFICIAL = auto()  # A server's own player.
     SEASON_OVER = auto()
     NO_HOUSE = auto()  # The house knows nothing yet, so beating it would mean nothing.
@@ -64,9 +65,14 @@ async def enter(
         return Entered.YES
     if isinstance(stakes, Entered):
         return stakes
-    if switch and (other := live[caller.scope_id].pop(prior.player_id, None)):
+    used = await calls.calls_used(connection, prior.user_id, prior.season)
+    if (
+        switch
+        and used[caller.scope_id] < MAX_CALLS_A_SEASON
+        and (other := live[caller.scope_id].pop(prior.player_id, None))
+    ):
         await calls.end_calls(connection, [other[0]], now)
-    room = {scope: _room(live[scope], prior) for scope in {caller.scope_id, *elsewhere}}
+    room = {scope: _room(live[scope], used[scope], prior) for scope in {caller.scope_id, *elsewhere}}
     if scopes := [scope for scope, answer in room.items() if answer is Entered.YES]:
         about = (prior.season, prior.user_id, prior.player_id, prior.stat_key)
         await calls.start_calls(connection, [Call(scope, *about, stakes, now) for scope in scopes])
@@ -79,7 +85,8 @@ async def entry_status(app: App, connection: AsyncConnection, caller: Caller, pr
     live = (await calls.live_calls(connection, prior.user_id, prior.season))[caller.scope_id]
     if _holds(live, prior):
         return Entered.YES
-    room = _room(live, prior)
+    used = await calls.calls_used(connection, prior.user_id, prior.season)
+    room = _room(live, used[caller.scope_id], prior)
     return _obstacle(app, seen) or (Entered.NOT_ASKED if room is Entered.YES else room)
 
 
@@ -99,7 +106,9 @@ def _holds(live: Mapping[int, tuple[int, str]], prior: Prior) -> bool:
     return prior.player_id in live and live[prior.player_id][1] == prior.stat_key
 
 
-def _room(live: Mapping[int, tuple[int, str]], prior: Prior) -> Entered:
+def _room(live: Mapping[int, tuple[int, str]], used: int, prior: Prior) -> Entered:
+    if used >= MAX_CALLS_A_SEASON:
+        return Entered.SPENT
     if prior.player_id in live:
         return Entered.OTHER_STAT
     return Entered.FULL if len(live) >= MAX_LIVE_CALLS else Entered.YES

@@ -17,6 +17,7 @@ from storage import calls, facts
 from storage.contests import Contest, Place, running_totals
 
 _PLAYERS_AT_ONCE = 8  # Their games are decoded on the event loop.
+_CALLS_AT_ONCE = 250
 
 
 async def rescore(app: App, scope_id: int | None = None) -> None:
@@ -25,13 +26,8 @@ async def rescore(app: App, scope_id: int | None = None) -> None:
         behind = await calls.unscored_players(connection, scope_id)
     for season, pairs in groupby(behind, itemgetter(0)):
         for player_ids in _batches([player_id for _, player_id in pairs]):
-            # Entries are read before results, so a play that lands in between leaves its entries marked.
-            async with app.db.read() as connection:
-                unscored = await calls.unscored_calls(connection, scope_id, season, player_ids)
-            if unscored:
-                worth = {score.call.id: (score.points, score.results.pa) for score in await scores_of(app, unscored)}
-                async with app.db.write() as connection:
-                    await calls.save_points(connection, [(call, *worth.get(call.id, (0.0, 0))) for call in unscored])
+            while await _rescore_some(app, scope_id, season, player_ids) == _CALLS_AT_ONCE:
+                pass
 
 
 async def scores_of(app: App, entered: Sequence[Call], known_by: float = inf) -> list[Score]:
@@ -71,6 +67,17 @@ def ranked(places: Sequence[Place]) -> list[Place]:
     ordered = sorted(places, key=lambda place: (-round(place.points, 1), place.since, place.user_id))
     ranks: dict[float, int] = {}
     return [p._replace(rank=ranks.setdefault(round(p.points, 1), rank)) for rank, p in enumerate(ordered, 1)]
+
+
+async def _rescore_some(app: App, scope_id: int | None, season: int, player_ids: Sequence[int]) -> int:
+    # Entries are read before results, so a play that lands in between leaves its entries marked.
+    async with app.db.read() as connection:
+        unscored = await calls.unscored_calls(connection, scope_id, season, player_ids, _CALLS_AT_ONCE)
+    if unscored:
+        worth = {score.call.id: (score.points, score.results.pa) for score in await scores_of(app, unscored)}
+        async with app.db.write() as connection:
+            await calls.save_points(connection, [(call, *worth.get(call.id, (0.0, 0))) for call in unscored])
+    return len(unscored)
 
 
 def _scores(entered: Sequence[Call], games: Sequence[GameLine], known_by: float) -> list[Score]:

@@ -7,7 +7,7 @@ fair game, and no rule for starting, stopping or repeating entries has a positiv
 from bisect import bisect_right
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, time
-from itertools import accumulate
+from functools import cache
 from math import inf, log
 from typing import NamedTuple
 
@@ -25,6 +25,8 @@ from core.stats import STATS, Stat
 
 POINTS_PER_DOUBLING = 10
 MAX_LIVE_CALLS = 25  # For one fan in one server.
+# Without this, the contest would go to whoever re-entered each morning after reading the pitching matchups.
+MAX_CALLS_A_SEASON = 100
 
 _DAY = 86_400
 _DAY_BEGINS = time(9, tzinfo=UTC)  # 5 a.m. Eastern, in season.
@@ -83,10 +85,10 @@ class GameLog:
     def __init__(self, games: Iterable[GameLine]) -> None:
         ordered = sorted((began_at(game), game.line) for game in games)
         self._starts = [start for start, _ in ordered]
-        self._totals = list(accumulate((line for _, line in ordered), Line.plus, initial=EMPTY))
+        self._totals = np.cumsum([EMPTY, *(line for _, line in ordered)], axis=0)
 
     def begun_by(self, moment: float) -> Line:
-        return self._totals[bisect_right(self._starts, moment)]
+        return Line._make(self._totals[bisect_right(self._starts, moment)].tolist())
 
     def score(self, call: Call) -> Score | None:
         """Return None until there is a plate appearance to score."""
@@ -115,5 +117,6 @@ def began_at(game: GameLine) -> float:
     return game.started_at if 0 < game.started_at < morning + _DAY else morning
 
 
+@cache
 def morning_of(day: date) -> float:
     return datetime.combine(day, _DAY_BEGINS).timestamp()
