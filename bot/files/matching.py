@@ -64,6 +64,8 @@ class Matcher:
         if row.team != OWN_TEAM:
             recent = [p for p in find(self._names, row.name) if p.last_season >= self._season - _YEARS_AWAY]
             found += recent or self._nicknamed(row)
+        if not found and not self._players:
+            raise Refusal("the bot has no players from MLB yet; `/status` says why")
         if not found:
             raise Refusal("no current player that I know has this name")
         found = _in_role(row, found)

@@ -5,11 +5,16 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy.exc import OperationalError
 
+from bot.clock import SetClock
 from bot.commands import prior_files as command
 from bot.files import sheets
 from bot.services import prior_files
 from storage.priors import priors_of_user
-from tests.server import PEDROIA, PORCELLO
+from tests.fakes.discord import FakeDiscord, Upload
+from tests.fakes.discord.interactions import Interactions
+from tests.fakes.process import BotProcess
+from tests.fuzz.targets import SHEET, workbook_of
+from tests.server import OPENING_DAY, PEDROIA, PORCELLO
 
 PROJECTIONS = (
     b"Name,Team,PA,HR,AVG,RBI,IP,FIP\n"
@@ -179,3 +184,23 @@ async def test_a_file_for_another_season_says_so(server):
     assert "for **2012**" in (await upload(server.fan(), b"Name,year,PA,HR\nDustin Pedroia,2012,600,16\n")).text
     several = await upload(server.fan(), b"Name,year,PA,HR\nDustin Pedroia,2015,600,16\nDustin Pedroia,2016,500,9\n")
     assert "about 16 in 600 PA" in several.text
+
+
+async def test_the_running_bot_defers_a_slow_upload_and_then_imports_it(tmp_path, monkeypatch):
+    hand_over = Interactions._download
+
+    async def only_once_deferred(interactions, request):
+        await discord.until(lambda: any(reply.deferred for reply in interactions._replies.values()))
+        return await hand_over(interactions, request)
+
+    monkeypatch.setattr(Interactions, "_download", only_once_deferred)
+    async with FakeDiscord() as discord:
+        channel = discord.add_guild().channel
+        async with BotProcess(discord, tmp_path, clock=SetClock(OPENING_DAY)):
+            await discord.slash("player add", channel, name="Al Ames")
+            preview = await discord.slash(
+                "prior import", channel, file=Upload("mine.xlsx", workbook_of(SHEET.encode()))
+            )
+            assert preview.deferred
+            assert "Imported 1 prior" in (await discord.click(preview.message, "Import 1 prior")).text
+            assert "about 20" in (await discord.slash("prior show", channel, player="Al Ames")).text
