@@ -26,7 +26,7 @@ def stated_odds(archive, house, years, months=MONTHS):
     """Ask about every open mark on Opening Day and the first of each month, for everyone who has lately played."""
     rows = []
     for year in years:
-        finals = archive.games(Role.HITTER, year).groupby("player_id").hr.sum()
+        finals = archive.stints(Role.HITTER, year).groupby("player_id").hr.sum()
         for day in (archive.season(year).first_day, *(date(year, month, 1) for month in months)):
             players = [facts for facts in archive.players(Role.HITTER, day) if _on_a_club(facts, year)]
             for facts, outlook in zip(players, house.outlooks(players, archive.league(day)), strict=True):

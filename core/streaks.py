@@ -42,7 +42,7 @@ def rarity(stat: Stat, mix: Floats, stretch: Line, *, games: int, season_pa: flo
     effect = stat.gradient(mix)
     high = bool((stretch.counts - stretch.pa * mix) @ effect >= 0)
     scores = _whole_scores(effect if high else -effect)
-    turn = np.bincount(scores, mix / mix.sum())
+    turn = np.asarray(np.bincount(scores, mix / mix.sum()), dtype=np.float64)
     given = float(_at_least(turn, stretch.pa)[int(stretch.counts @ scores)])
 
     per_game = max(round(stretch.pa / games), 1)
@@ -74,5 +74,4 @@ def _simulate(game_at_least: Floats, games: int) -> Ints:
     shares = -np.diff(np.round(game_at_least * _DRAW_SIZE).astype(np.int64), append=0)
     game_scores = np.repeat(np.arange(len(shares), dtype=np.int32), np.maximum(shares, 0))
     draws = np.random.default_rng(0).integers(len(game_scores), size=(games + 1, SEASONS), dtype=np.uint16)
-    running = game_scores.take(draws).cumsum(axis=0, dtype=np.int32)
-    return np.asarray(running)
+    return np.asarray(game_scores.take(draws).cumsum(axis=0, dtype=np.int32))

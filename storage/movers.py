@@ -3,7 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.games import GameKind
@@ -13,6 +13,7 @@ from storage.database import upsert
 from storage.tables.official import game_lines
 from storage.tables.questions import weekly_movers
 
+MANY = 100  # Players.
 _COUNTS = (game_lines.c.kind == GameKind.REGULAR) & (game_lines.c.level == Level.MAJORS)
 
 
@@ -31,6 +32,14 @@ async def latest_game_day(connection: AsyncConnection, season: int, through: dat
     if team_id:
         query = query.where(lines.team_id == team_id)
     day: date | None = await connection.scalar(query.order_by(lines.day.desc()).limit(1))
+    return day
+
+
+async def totals_through(connection: AsyncConnection, season: int, since: date) -> date | None:
+    """Return the latest day, from `since` on, through which much of the league has only a total, as in a new bot."""
+    lines = game_lines.c
+    query = select(lines.day).where(lines.game_id == 0, lines.season == season, lines.day >= since).group_by(lines.day)
+    day: date | None = await connection.scalar(query.having(func.count() >= MANY).order_by(lines.day.desc()).limit(1))
     return day
 
 
@@ -64,5 +73,5 @@ async def take_due(
 ) -> list[Subscription]:
     """Return the subscriptions that are waiting for one list, and put them off until `next_due`."""
     query = weekly_movers.update().filter_by(team_id=team_id, stat=stat).where(weekly_movers.c.due_on <= today)
-    rows = await connection.execute(query.values(due_on=next_due).returning(weekly_movers))
+    rows = await connection.execute(query.values(due_on=next_due).returning(*weekly_movers.c))
     return [Subscription(*row) for row in rows]

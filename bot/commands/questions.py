@@ -9,6 +9,7 @@ from bot.cards.odds import odds_card, what_if_card
 from bot.cards.streaks import for_real_card
 from bot.commands.base import Topic
 from bot.commands.options import PlayerOption, StatOption
+from bot.permissions import missing_permissions
 from bot.services import questions
 from bot.services.caller import Caller
 
@@ -21,7 +22,11 @@ class Questions(Topic):
     @app_commands.describe(player=PLAYER_HINT, mark=MARK_HINT)
     async def odds(self, interaction: discord.Interaction, player: PlayerOption, mark: str) -> None:
         async def work(caller: Caller) -> Card:
-            return odds_card(*await questions.odds(self.app, caller, player, mark), can_chase=caller.bot_is_member)
+            in_thread = isinstance(interaction.channel, discord.Thread)
+            can_post = caller.bot_is_member and not missing_permissions(
+                interaction.app_permissions, in_thread=in_thread
+            )
+            return odds_card(*await questions.odds(self.app, caller, player, mark), can_chase=can_post)
 
         await self.reply(interaction, work)
 

@@ -5,20 +5,16 @@ from functools import cache
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-from storage.official import open_games
-
 from bot.app import App
 from bot.cards.card import Card
 from bot.cards.chases import odds_news_card, outcome_card
 from bot.live.jobs import DAY, Job
 from bot.live.outbox import Post
-from bot.services.chases import News, Twist, is_playing, judge
+from bot.services.chases import News, Twist, is_playing, judge, teams_with_missing_games
 from bot.services.facts import Record, load_records
 from bot.services.players import players_named
 from bot.services.projections import Story, story_of
 from bot.services.standings import Subject
-from core.games import GameState
 from core.reading.marks import Mark
 from core.stats import Stat
 from storage import chases as stored
@@ -27,7 +23,6 @@ from storage.tables.outbox import Kind
 
 CHECK_EVERY = 15  # Seconds.
 CORRECTED_FOR = timedelta(days=7)
-_RECENT = timedelta(days=3)
 
 
 async def post_chase_news(app: App) -> None:
@@ -36,24 +31,13 @@ async def post_chase_news(app: App) -> None:
         if not (judged := await stored.last_judged(connection, season)):
             return
         versions = await stored.line_versions(connection, {player_id for player_id, _ in judged}, season)
-        behind = await _teams_with_missing_games(app, connection)
+        behind = await teams_with_missing_games(app, connection)
     for player_id, names in groupby(sorted(judged), key=itemgetter(0)):
         player = app.directory.players.get(player_id)
         current = not player or player.team_id not in behind
         facts = f"{today} {current} {versions.get(player_id)}"
         if any(name != facts for _, name in names):
             await _judge_player(app, player_id, facts, current=current)
-
-
-async def _teams_with_missing_games(app: App, connection: AsyncConnection) -> set[int]:
-    """After an outage a player seems to have stopped playing, until his games are read."""
-    first, last = app.today() - _RECENT, app.today() - timedelta(days=1)
-    return {
-        team_id
-        for game, _, is_read in await open_games(connection, first, last, app.clock.now().timestamp())
-        if first <= game.day <= last and (game.state is GameState.LIVE or not is_read)
-        for team_id in game.team_ids
-    }
 
 
 async def forget_old_chases(app: App) -> None:

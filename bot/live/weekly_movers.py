@@ -7,6 +7,7 @@ from bot.cards.movers import movers_card
 from bot.clock import baseball_day
 from bot.live.jobs import HOUR, Job
 from bot.live.outbox import Post
+from bot.services.chases import teams_with_missing_games
 from bot.services.movers import Span, find_movers, next_monday
 from core.stats import STATS
 from storage import movers as stored
@@ -20,7 +21,10 @@ async def post_weekly_movers(app: App) -> None:
     sunday = next_monday(today) - timedelta(days=8)
     async with app.db.read() as connection:
         due = await stored.lists_due(connection, today)
+        behind = await teams_with_missing_games(app, connection) if due else set()
     for team_id, stat in due:
+        if team_id in behind or (behind and not team_id):
+            continue
         team = app.directory.teams.get(team_id)
         movers = await find_movers(app, team, Span.WEEK, STATS[stat], sunday, spoiler_free=True)
         played = movers.days and sunday - movers.days[1] < timedelta(days=7) and (movers.risers or movers.fallers)

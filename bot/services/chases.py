@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot.app import App
 from bot.services.caller import Caller
 from bot.services.facts import Record, load_record, load_records, outlooks
@@ -12,14 +14,17 @@ from bot.services.players import find_player, players_named
 from bot.services.questions import read_mark, season_is_over
 from bot.services.standings import ready_player
 from core.errors import Refusal
+from core.games import GameState
 from core.odds import chance_of, crossed, settled
 from core.people import Player
 from core.projection import Projection
 from core.reading.marks import Mark
 from storage import chases as stored
 from storage.chases import Chase
+from storage.official import open_games
 
 MAX_CHASES = 50  # In one server.
+_RECENT = timedelta(days=3)
 
 
 class Twist(StrEnum):
@@ -100,6 +105,17 @@ def check_may_schedule(caller: Caller) -> None:
         raise Refusal("The bot can post by itself only in a server that has added it. `/odds` and `/movers` work here.")
     if not caller.manages_channels:
         raise Refusal("Choosing what the bot posts here needs the Manage Channels permission.")
+
+
+async def teams_with_missing_games(app: App, connection: AsyncConnection) -> set[int]:
+    """After an outage a player seems to have stopped playing, until his games are read."""
+    first, last = app.today() - _RECENT, app.today() - timedelta(days=1)
+    return {
+        team_id
+        for game, _, is_read in await open_games(connection, first, last, app.clock.now().timestamp())
+        if first <= game.day <= last and (game.state is GameState.LIVE or not is_read)
+        for team_id in game.team_ids
+    }
 
 
 def is_playing(record: Record) -> bool:

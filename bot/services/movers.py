@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
 from bot.services.caller import Caller
@@ -18,7 +19,7 @@ from core.errors import Refusal
 from core.house.facts import Outlook
 from core.ledger import as_seen
 from core.outcomes import Floats, Line, Role
-from core.people import Player, Team
+from core.people import Player, Season, Team
 from core.stats import STATS, Stat
 from storage import movers as stored
 from storage.facts import spoiler_delay
@@ -103,12 +104,9 @@ async def _rank(
 ) -> dict[str, Movers]:
     season, stats = app.season(), [stat for stat in STATS.values() if stat.role is role]
     async with app.db.read() as connection:
-        last = await stored.latest_game_day(connection, season.year, through, team.id if team else 0)
-        if last is None:
+        if (days := await _days(connection, season, team, span, through)) is None:
             return {stat.key: Movers(team, stat, span) for stat in stats}
-        week = min(through, max(last, season.last_day)) - timedelta(days=6)
-        first = min({Span.DAY: last, Span.WEEK: max(week, season.first_day), Span.SEASON: season.first_day}[span], last)
-        ids = await stored.played_since(connection, season.year, role, first)
+        ids = await stored.played_since(connection, season.year, role, days[0])
     known = (app.directory.players.get(player_id) for player_id in ids)
     wanted = [(p, role) for p in known if p and role in p.roles and (team is None or p.team_id == team.id)]
     cutoff = app.clock.now().timestamp() - MAX_SPOILER_DELAY if spoiler_free else np.inf
@@ -116,9 +114,25 @@ async def _rank(
     for start in range(0, len(wanted), _BATCH):
         async with app.db.read() as connection:
             records = await load_records(app, connection, wanted[start : start + _BATCH])
-        for stat, mover in await asyncio.to_thread(_moves, app, records, stats, span, (first, last), cutoff):
+        for stat, mover in await asyncio.to_thread(_moves, app, records, stats, span, days, cutoff):
             moved[stat.key].append(mover)
-    return {stat.key: Movers(team, stat, span, (first, last), *_extremes(stat, moved[stat.key])) for stat in stats}
+    return {stat.key: Movers(team, stat, span, days, *_extremes(stat, moved[stat.key])) for stat in stats}
+
+
+async def _days(
+    connection: AsyncConnection, season: Season, team: Team | None, span: Span, through: date
+) -> tuple[date, date] | None:
+    """Return the first and last day of the span, as far as there are games on record for it."""
+    last = await stored.latest_game_day(connection, season.year, through, team.id if team else 0)
+    if last is None:
+        return None
+    first = min(season.first_day, last)
+    if span is not Span.SEASON:
+        week = min(through, max(last, season.last_day)) - timedelta(days=6)
+        first = last if span is Span.DAY else min(max(first, week), last)
+        if covered := await stored.totals_through(connection, season.year, first):
+            first = covered + timedelta(days=1)
+    return (first, last) if first <= last else None
 
 
 def _moves(
@@ -160,7 +174,8 @@ def _figures(stat: Stat, views: Sequence[Outlook]) -> Floats:
     talents = stat.true_value(np.array([view.mix for view in views]))
     if not stat.is_count:
         return talents
-    return np.array([stat.of(view.banked) for view in views]) + talents * np.array([view.time.mean for view in views])
+    banked, left = np.array([(stat.of(view.banked), view.time.mean) for view in views]).T
+    return np.asarray(banked + talents * left)
 
 
 def _extremes(stat: Stat, everyone: Sequence[Mover]) -> tuple[list[Mover], list[Mover]]:

@@ -3,12 +3,11 @@
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import count
 
-from storage.official import save_lines
-
 from core.games import GameLine, Turn
 from core.outcomes import Role
 from core.reading.results import parse_results
 from storage.facts import season_games
+from storage.official import save_lines
 from tests.server import PEDROIA, PORCELLO, player_row
 
 ORTIZ, OHTANI, TROUT = 120074, 660271, 545361

@@ -1,13 +1,13 @@
 from datetime import date
 
 import pytest
-from storage.official import StoredGame, save_games
 
 from bot.live.chases import forget_old_chases, post_chase_news
 from bot.live.outbox import decode_card
 from core.games import Game, GameKind, GameState
 from storage.chases import chased_players, last_judged
 from storage.database import upsert
+from storage.official import StoredGame, save_games
 from storage.outbox import waiting_entries
 from storage.tables.fans import spoiler_delays
 from tests.bot.commands.seasons import QUIET, evening_of, play

@@ -2,13 +2,16 @@ import asyncio
 from datetime import UTC, date, datetime
 
 import pytest
+from msgspec import structs
 
 from bot.live.outbox import decode_card
 from bot.live.weekly_movers import post_weekly_movers
 from bot.services import movers
 from core.stats import STATS
+from storage.movers import MANY
+from storage.official import save_lines
 from storage.outbox import waiting_entries
-from tests.bot.commands.seasons import ORTIZ, QUIET, TROUT, add_others, play, play_april
+from tests.bot.commands.seasons import ORTIZ, QUIET, TROUT, add_others, game_line, play, play_april
 from tests.server import PEDROIA, PORCELLO
 
 HOT, COLD = "HR, 2B, out, BB", "K, out, K, out"
@@ -43,6 +46,13 @@ async def test_each_span_team_and_role_has_its_own_movers(may):
     assert names(await fan.click(week, "Pitchers")) == {"Risers": ["Porcello"]}
     assert "after 6 HR in 28 PA" in (await fan.slash("movers", team="BOS", stat="hr")).text
     assert (await fan.slash("movers", team="Expos")).refused
+
+
+async def test_a_new_bot_claims_only_the_days_that_it_has_games_for(may):
+    total = structs.replace(game_line(may, TROUT, date(2015, 5, 9), "1B, out"), game_id=0, turns=())
+    async with may.app.db.write() as connection:
+        await save_lines(connection, [structs.replace(total, player_id=number + 1) for number in range(MANY)])
+    assert (await may.fan().slash("movers")).embed.title.endswith("May 10 to May 12")
 
 
 async def test_before_any_game_there_are_none(server):
