@@ -85,7 +85,7 @@ async def plays_posted(connection: AsyncConnection, group: str) -> dict[int, int
     return {row[0]: row[1] for row in await connection.execute(_plays_posted(), {"group": group})}
 
 
-def _follow(row: Row[Any]) -> Follow:
+def _follow(row: Row[*tuple[Any, ...]]) -> Follow:
     channel_id, is_team, target_id, scope_id, parent_id, mode, stat_key, threads, since, *_ = row
     return Follow(channel_id, is_team, target_id, scope_id, parent_id, Mode(mode), stat_key, threads, since)
 
@@ -96,12 +96,12 @@ def _channel_exists() -> ColumnElement[bool]:
 
 # These run with every play, and building a statement costs more than running it.
 @cache
-def _targets() -> Select[Any]:
+def _targets() -> Select[*tuple[Any, ...]]:
     return select(follows.c.target_id, follows.c.is_team).where(_channel_exists()).distinct()
 
 
 @cache
-def _followers() -> Select[Any]:
+def _followers() -> Select[*tuple[Any, ...]]:
     here_or_above = spoiler_delays.c.channel_id.in_([follows.c.channel_id, follows.c.parent_id])
     delay = select(func.max(spoiler_delays.c.seconds)).where(here_or_above).scalar_subquery()
     teams = follows.c.is_team & follows.c.target_id.in_(bindparam("teams"))
@@ -110,11 +110,11 @@ def _followers() -> Select[Any]:
 
 
 @cache
-def _posted() -> Select[Any]:
+def _posted() -> Select[*tuple[Any, ...]]:
     return select(outbox.c.key, outbox.c.channel_id).where(outbox.c.key.in_(bindparam("keys")))
 
 
 @cache
-def _plays_posted() -> Select[Any]:
+def _plays_posted() -> Select[*tuple[Any, ...]]:
     of_game = (outbox.c.group_key == bindparam("group")) & (outbox.c.kind == Kind.PLAY)
     return select(outbox.c.channel_id, func.count()).where(of_game).group_by(outbox.c.channel_id)

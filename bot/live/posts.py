@@ -1,0 +1,112 @@
+"""Turning each change in a game into posts, in the transaction that records the change."""
+
+import asyncio
+from datetime import timedelta
+from functools import cache
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.app import App
+from bot.cards.games import called_off_card, suspended_card
+from bot.cards.recaps import for_server, recap_card, recap_title
+from bot.live.jobs import Job
+from bot.live.outbox import Post
+from bot.live.posts_audience import Audience, load_audience
+from bot.live.posts_plays import STALE_AFTER, play_posts
+from bot.live.tracker import Tracker
+from bot.live.watcher import Following, GameChange
+from bot.services.recaps import interests_of, rows_for, work_out_recap
+from core.games import GameLine, GameState
+from storage import follows
+from storage.chases import chased_players
+from storage.tables.outbox import Kind
+
+
+class Announcer:
+    """The tracker's watcher."""
+
+    def __init__(self, app: App, stale_after: timedelta = STALE_AFTER) -> None:
+        self._app, self._stale_after = app, stale_after
+
+    async def following(self, connection: AsyncConnection) -> Following:
+        targets = await follows.followed_targets(connection)
+        return Following(
+            frozenset(id_ for id_, is_team in targets if is_team),
+            frozenset(id_ for id_, is_team in targets if not is_team) | await chased_players(connection),
+        )
+
+    async def game_changed(self, connection: AsyncConnection, change: GameChange) -> None:
+        app = self._app
+        if _is_called_off(change):
+            posts = self._called_off(change, await load_audience(app, connection, change, whole_clubs=True))
+        elif (audience := await load_audience(app, connection, change)).channels:
+            posts = await play_posts(app, connection, change, audience, self._stale_after)
+            posts += self._suspended(change, audience) + await self._recaps(connection, change, audience)
+        else:
+            return
+        await app.outbox.enqueue(connection, posts)
+
+    def _called_off(self, change: GameChange, audience: Audience) -> list[Post]:
+        game = change.after
+        cancelled = game.state is GameState.CANCELLED
+        day = game.day if cancelled else game.postponed_from or game.day
+        if self._app.today() - day > timedelta(days=1):
+            return []
+        card = called_off_card(audience.box, had_begun=bool(change.plays_before))
+        key = f"{'cancelled' if cancelled else 'postponed'}:{game.id}:{day}"
+        return [
+            audience.post(channel, key, card, card.title, Kind.NOTICE, in_thread=False) for channel in audience.channels
+        ]
+
+    def _suspended(self, change: GameChange, audience: Audience) -> list[Post]:
+        game, box = change.after, audience.box
+        if game.state is not GameState.SUSPENDED or (change.before and change.before.state is game.state):
+            return []
+        card, key = suspended_card(box), f"suspended:{game.id}:{box.day_of(box.time_of())}"
+        return [audience.post(channel, key, card, card.title, Kind.NOTICE) for channel in audience.channels]
+
+    async def _recaps(self, connection: AsyncConnection, change: GameChange, audience: Audience) -> list[Post]:
+        box, key = audience.box, f"recap:{change.after.id}"
+        if not change.settled or (change.was_settled and not _box_score_changed(change)):
+            return []
+        # A correction only edits. A channel that began to follow after the game gets nothing.
+        posted = await follows.already_posted(connection, [key]) if change.was_settled else None
+        ended, rows_of = box.time_of().timestamp(), cache(lambda interests: rows_for(box, interests))
+        readers = [
+            (channel, rows_of(interests_of(wanted)))
+            for channel in audience.channels
+            if (wanted := [follow for follow in channel.follows if follow.since <= ended])
+            and (posted is None or (key, channel.id) in posted)
+        ]
+        if not readers:
+            return []
+        layouts = {rows for _, rows in readers}
+        every_row, scope_ids = {row for rows in layouts for row in rows}, {channel.scope_id for channel, _ in readers}
+        recap = await work_out_recap(self._app, connection, box, every_row, scope_ids)
+
+        def compose() -> list[Post]:
+            cards = {rows: recap_card(recap, rows, corrected=change.was_settled) for rows in layouts}
+            title = recap_title(box)
+            return [
+                audience.post(channel, key, for_server(cards[rows], recap, rows, channel.scope_id), title, Kind.RECAP)
+                for channel, rows in readers
+            ]
+
+        return await asyncio.to_thread(compose)
+
+
+def _is_called_off(change: GameChange) -> bool:
+    state = change.after.state
+    is_new = change.before is None or change.before.state is not state
+    return (change.postponed and not change.plays) or (is_new and state in (GameState.POSTPONED, GameState.CANCELLED))
+
+
+def _box_score_changed(change: GameChange) -> bool:
+    def counts(lines: tuple[GameLine, ...]) -> set[object]:
+        return {(line.player_id, line.role, line.line) for line in lines}
+
+    scores = {(game.away_score, game.home_score) for game in (change.before, change.after) if game}
+    return len(scores) > 1 or counts(change.lines) != counts(change.lines_before)
+
+
+JOBS = [Job("tracker", lambda app: Tracker(app, Announcer(app)).run())]

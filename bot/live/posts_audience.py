@@ -1,0 +1,63 @@
+"""The channels that follow a game, and how a post is addressed to each."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.app import App
+from bot.cards.card import Card
+from bot.cards.games import marked, matchup
+from bot.live.outbox import Post
+from bot.live.watcher import GameChange
+from bot.services.follows import GAME_GROUP
+from bot.services.showings import Box, box_of
+from storage.follows import Follow, followers
+from storage.tables.outbox import Kind
+
+
+@dataclass(frozen=True, eq=False)
+class Channel:
+    id: int
+    scope_id: int
+    delay: int
+    follows: list[Follow] = field(default_factory=list)  # Those that this game concerns.
+
+
+@dataclass(frozen=True)
+class Audience:
+    box: Box
+    channels: list[Channel]
+    now: datetime
+
+    @cached_property
+    def group(self) -> str:
+        # A game that was washed out is played again under the same id, and numbers its plays afresh.
+        return f"{GAME_GROUP}{self.box.game.id}:{self.box.game.day}"
+
+    @cached_property
+    def _thread_name(self) -> str:
+        return marked(self.box.game, matchup(self.box))
+
+    def post(self, channel: Channel, key: str, card: Card, summary: str, kind: Kind, *, in_thread: bool = True) -> Post:
+        not_before = self.now + timedelta(seconds=channel.delay) if channel.delay else None
+        thread = self._thread_name if in_thread and channel.follows[0].threads else None
+        return Post(key, channel.id, channel.scope_id, card, summary, self.group, kind, not_before, thread)
+
+
+async def load_audience(
+    app: App, connection: AsyncConnection, change: GameChange, *, whole_clubs: bool = False
+) -> Audience:
+    """Find who follows either team, or a player who has appeared. `whole_clubs` adds those who have not."""
+    game = change.after
+    player_ids = {line.player_id for line in (*change.lines, *change.lines_before)}
+    if whole_clubs:
+        player_ids |= {player.id for player in app.directory.players.values() if player.team_id in game.team_ids}
+    channels: dict[int, Channel] = {}
+    for follow, delay in await followers(connection, game.team_ids, player_ids):
+        if follow.channel_id not in channels:
+            channels[follow.channel_id] = Channel(follow.channel_id, follow.scope_id, delay)
+        channels[follow.channel_id].follows.append(follow)
+    box = box_of(app, game, change.plays, change.lines, change.players)
+    return Audience(box, list(channels.values()), app.clock.now())

@@ -1,0 +1,74 @@
+"""A finished game, worked out once and then read by each channel that follows a part of it."""
+
+import asyncio
+import heapq
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.app import App
+from bot.services.fan_moves import FanMove, fan_moves, load_shares
+from bot.services.farm import FarmShowing, farm_showings
+from bot.services.showings import Box, Part, Showing, lead_stat, seasons_at, showings
+from core.people import Level
+from core.stats import Stat
+from storage.follows import Follow
+
+_PRIORS_SHOWN = 3
+_REAL_EDGE = 1.05
+
+
+class Interest(NamedTuple):
+    """A team or a player that a recap is about, and the stat to lead with."""
+
+    is_team: bool
+    target_id: int
+    stat_key: str | None
+
+
+Rows = tuple[tuple[Part, Stat], ...]
+
+
+@dataclass(frozen=True)
+class Recap:
+    box: Box
+    showings: Mapping[Part, Showing]
+    fans: Mapping[Part, Mapping[int, Sequence[FanMove]]]  # By server.
+    farm: Mapping[Part, FarmShowing]
+
+    def gainers(self, scope_id: int, rows: Rows) -> list[FanMove]:
+        """Return the server's priors that most outdid the house in foreseeing this game."""
+        moves = (move for part, _ in rows for move in self.fans.get(part, {}).get(scope_id, ()))
+        gained = (move for move in moves if move.edge >= _REAL_EDGE)
+        return heapq.nlargest(_PRIORS_SHOWN, gained, key=lambda move: (move.edge, -move.prior.id))
+
+
+def interests_of(follows: Iterable[Follow]) -> tuple[Interest, ...]:
+    return tuple(Interest(follow.is_team, follow.target_id, follow.stat_key) for follow in follows)
+
+
+def rows_for(box: Box, interests: Iterable[Interest]) -> Rows:
+    """Return whose lines a recap shows, each in one stat. A player's own stat comes before his team's."""
+    chosen = {(interest.is_team, interest.target_id): interest.stat_key for interest in interests}
+    rows = []
+    for part, line in box.lines.items():
+        if keys := [chosen[name] for name in ((False, line.player_id), (True, line.team_id or 0)) if name in chosen]:
+            rows.append((part, lead_stat(line.role, keys[0] or keys[-1])))
+    return tuple(rows)
+
+
+async def work_out_recap(
+    app: App, connection: AsyncConnection, box: Box, rows: Collection[tuple[Part, Stat]], scope_ids: Collection[int]
+) -> Recap:
+    parts, ended = list(dict.fromkeys(part for part, _ in rows)), box.time_of()
+    seasons = await seasons_at(app, connection, box, parts, ended)
+    shares = await load_shares(connection, seasons.keys(), box.game.season, scope_ids, ended.timestamp())
+    farm = {} if box.game.level is Level.MAJORS else await farm_showings(app, connection, box, parts)
+
+    def calculate() -> Recap:
+        shown = dict(zip(parts, showings(app, box, seasons, [(part, None) for part in parts]), strict=True))
+        return Recap(box, shown, {part: fan_moves(shown[part], shares) for part in shares}, farm)
+
+    return await asyncio.to_thread(calculate)

@@ -1,0 +1,161 @@
+"""What players did in one game, and what that did to their seasons. Nothing that happened later gets in."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from functools import cached_property
+
+from msgspec import structs
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.app import App
+from bot.clock import baseball_day
+from bot.services.facts import Record, load_records, outlooks
+from core.games import Game, GameLine, Play, Turn
+from core.house.facts import Outlook
+from core.outcomes import OUTS_PER_OUTCOME, Line, Role
+from core.people import Player, RosterStatus
+from core.projection import Projection
+from core.stats import LEAD_STAT, STATS, Stat
+from storage.facts import league_so_far
+
+Part = tuple[int, Role]  # A player in one role.
+
+
+@dataclass(frozen=True)
+class Box:
+    """A game as it is on record."""
+
+    game: Game
+    clubs: tuple[str, str]  # Away and home, as fans call them.
+    plays: Sequence[Play]
+    lines: Mapping[Part, GameLine]
+    players: Mapping[int, Player]
+
+    def time_of(self, play: Play | None = None) -> datetime:
+        """Return when a play ended, by default the last."""
+        play = play or (self.plays[-1] if self.plays else None)
+        return (play and play.ended_at) or self.game.starts_at
+
+    def day_of(self, moment: datetime) -> date:
+        """Return the day on which that part of the game was played, which is later if it was suspended."""
+        return max(self.game.day, baseball_day(moment))
+
+    def parts_in(self, play: Play) -> list[Part]:
+        both = ((play.batter_id, Role.HITTER), (play.pitcher_id, Role.PITCHER))
+        return [part for part in both if part in self.lines]
+
+
+@dataclass(frozen=True, eq=False)
+class Showing:
+    """One player's game, whole or through some play.
+
+    `records` and `outlooks` are his season at the first pitch, [before the play,] and after. They are empty if the
+    game does not count, or he is not projected in this role.
+    """
+
+    player: Player
+    role: Role
+    line: Line
+    records: Sequence[Record] = ()
+    outlooks: Sequence[Outlook] = ()
+    _projections: dict[Stat, tuple[Projection, Projection]] = field(default_factory=dict)
+
+    def projections(self, stat: Stat) -> tuple[Projection, Projection]:
+        """Return the house's before and after, worked out once however many channels show them."""
+        if stat not in self._projections:
+            self._projections[stat] = (self.outlooks[-2].project(stat), self.outlooks[-1].project(stat))
+        return self._projections[stat]
+
+    @cached_property
+    def season_line(self) -> Line | None:
+        return self.records[-1].line if self.records else None
+
+
+def box_of(
+    app: App, game: Game, plays: Sequence[Play] = (), lines: Sequence[GameLine] = (), met: Sequence[Player] = ()
+) -> Box:
+    """Gather a game. `met` are the feed's people, of whom a newcomer is not yet in the directory."""
+    newcomers, known = {player.id: player for player in met}, app.directory.players
+    ids = (line.player_id for line in lines)
+    players = {id_: known.get(id_) or newcomers.get(id_) or Player(id_, f"Player {id_}") for id_ in ids}
+    away, home = (
+        team.club if (team := app.directory.teams.get(team_id)) else name
+        for team_id, name in zip(game.team_ids, (game.away_name, game.home_name), strict=True)
+    )
+    in_order = sorted(lines, key=lambda line: (line.turns[0].index if line.turns else len(plays), line.player_id))
+    return Box(game, (away, home), plays, {(line.player_id, line.role): line for line in in_order}, players)
+
+
+def lead_stat(role: Role, key: str | None) -> Stat:
+    """Return the stat that a follow leads with for hitters or for pitchers."""
+    return STATS[key] if key and STATS[key].role is role else LEAD_STAT[role]
+
+
+async def seasons_at(
+    app: App, connection: AsyncConnection, box: Box, parts: Collection[Part], moment: datetime
+) -> dict[Part, Record]:
+    """Return the players' official seasons as they stood at a moment of the game, without the game itself."""
+    game, day = box.game, box.day_of(moment)
+    if not game.counts or game.season != app.season().year:
+        return {}
+    # Whatever the rosters say now, he was active then, and with that club.
+    wanted = [
+        (structs.replace(player, status=RosterStatus.ACTIVE, team_id=box.lines[player_id, role].team_id), role)
+        for player_id, role in parts
+        if role in (player := box.players[player_id]).roles
+    ]
+    if not (records := await load_records(app, connection, wanted)):
+        return {}
+    league = records[0].league
+    if league.as_of != day:
+        league = replace(league, as_of=day, so_far=await league_so_far(connection, game.season, day))
+    return {
+        (record.player.id, record.role): replace(
+            record,
+            league=league,
+            official=tuple(_played_by(record.official, game, day, moment.timestamp())),
+            team_games_left=app.directory.games_left(record.player.team_id, game.season, day),
+        )
+        for record in records
+    }
+
+
+def showings(
+    app: App, box: Box, seasons: Mapping[Part, Record], wanted: Sequence[tuple[Part, Play | None]]
+) -> list[Showing]:
+    """Weigh each part's play or, for None, his whole game."""
+    made = []
+    for part, play in wanted:
+        steps = [box.lines[part]] if play is None else _around(box.lines[part], play.index)
+        season = seasons.get(part)
+        later = [replace(season, official=(*season.official, step)) for step in steps] if season else []
+        made.append(Showing(box.players[part[0]], part[1], steps[-1].line, [season, *later] if season else ()))
+    views = iter(outlooks(app, [record for showing in made for record in showing.records]))
+    return [replace(showing, outlooks=[next(views) for _ in showing.records]) for showing in made]
+
+
+def _around(whole: GameLine, index: int) -> list[GameLine]:
+    """Return his line before a play, unless it was his first, and after it."""
+    turns = [turn for turn in whole.turns if turn.index <= index]
+    return [_cut_to(whole, part) for part in (turns[:-1], turns) if part]
+
+
+def _cut_to(whole: GameLine, turns: Sequence[Turn]) -> GameLine:
+    # A play does not say how many outs it made, and the box score's count includes later ones.
+    outs = round(sum(OUTS_PER_OUTCOME[turn.outcome] for turn in turns)) if whole.role is Role.PITCHER else 0
+    line = Line.of(turn.outcome for turn in turns)._replace(games=1, starts=whole.line.starts, outs_recorded=outs)
+    return structs.replace(whole, line=line, turns=tuple(turns), final=False)
+
+
+def _played_by(official: Sequence[GameLine], game: Game, day: date, moment: float) -> Iterator[GameLine]:
+    for line in official:
+        if line.game_id == game.id:
+            continue
+        if not line.turns:
+            if line.is_total or (line.day, line.number) < (day, game.number):
+                yield line
+        elif line.turns[-1].ended_at <= moment:
+            yield line
+        elif turns := [turn for turn in line.turns if turn.ended_at <= moment]:
+            yield _cut_to(line, turns)

@@ -1,0 +1,63 @@
+"""Whether a server's posts are flowing, and what comes next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec import structs
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.app import App
+from bot.services.caller import Caller
+from bot.services.follows import Followed, list_follows
+from bot.services.health import SCORES, read_health
+from bot.services.past_games import may_know_result
+from bot.services.showings import Box, box_of
+from core.games import Game, GameState
+from core.people import Team
+from storage import official, team_games
+from storage.facts import spoiler_delay
+
+_GAMES_SHOWN = 8
+_CALLED_OFF = (GameState.POSTPONED, GameState.CANCELLED)
+
+
+@dataclass(frozen=True)
+class Status:
+    follows: Sequence[Followed]
+    games: Sequence[Box]  # Today's and the next, without any ending that the channel may not know of.
+    delay: int  # While there is one, the score of a game under way must stay hidden.
+    heard_at: float  # When MLB last sent the scores; 0 for never.
+    warning: str | None
+    refused: bool  # Whether MLB turns this host away.
+
+
+async def server_status(app: App, caller: Caller) -> Status:
+    follows = await list_follows(app, caller)
+    team_ids = {(each.target.id if isinstance(each.target, Team) else each.target.team_id or 0) for each in follows}
+    async with app.db.read() as connection:
+        delay = await spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+        games = [await _as_known(app, connection, game, delay) for game in await _games(app, connection, team_ids)]
+        health = await read_health(connection)
+    boxes = [box_of(app, game) for game in games]
+    return Status(follows, boxes, delay, health.of(SCORES).fetched_at, health.warning(app.clock.now()), health.refused)
+
+
+async def _games(app: App, connection: AsyncConnection, team_ids: set[int]) -> list[Game]:
+    """Return today's games, and each team's next after today."""
+    today = app.today()
+    ids = await team_games.upcoming(connection, team_ids, today)
+    stored = await official.games_by_id(connection, ids)
+    shown, waiting = [], set(team_ids)
+    for game in (stored[id_].game for id_ in ids):
+        if game.day == today or (game.state not in _CALLED_OFF and waiting & set(game.team_ids)):
+            shown.append(game)
+            waiting -= set(game.team_ids) if game.day > today else set()
+    return shown[:_GAMES_SHOWN]
+
+
+async def _as_known(app: App, connection: AsyncConnection, game: Game, delay: int) -> Game:
+    if delay and game.state in (GameState.FINAL, GameState.SUSPENDED):
+        reading = await official.reading_of(connection, game.id)
+        if not may_know_result(reading, app.clock.now().timestamp(), delay):
+            return structs.replace(game, state=GameState.LIVE)
+    return game

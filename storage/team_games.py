@@ -1,0 +1,43 @@
+"""Looking up a team's or a player's games, for fans who ask about one."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from core.games import GameState
+from storage.tables.official import game_lines, games
+
+_LATEST = 8  # More than a spoiler delay could be hiding.
+_UPCOMING = 40
+
+
+async def latest(
+    connection: AsyncConnection,
+    team_ids: Collection[int],
+    player_ids: Collection[int],
+    season: int,
+    day: date | None = None,
+    number: int | None = None,
+) -> Sequence[int]:
+    """Return the last few finished games of the teams and players, newest first. In winter they are last year's."""
+    lines = game_lines.c
+    played = select(lines.game_id).where(lines.player_id.in_(player_ids), lines.season >= season - 1)
+    query = select(games.c.id).where(games.c.state == GameState.FINAL, _involves(team_ids) | games.c.id.in_(played))
+    if day:
+        query = query.where(games.c.day == day)
+    if number:
+        query = query.where(games.c.number == number)
+    newest_first = query.order_by(games.c.day.desc(), games.c.number.desc(), games.c.starts_at.desc())
+    return (await connection.scalars(newest_first.limit(_LATEST))).all()
+
+
+async def upcoming(connection: AsyncConnection, team_ids: Collection[int], today: date) -> Sequence[int]:
+    """Return the teams' next games, in order, beginning with today's."""
+    query = select(games.c.id).where(_involves(team_ids), games.c.day >= today)
+    return (await connection.scalars(query.order_by(games.c.day, games.c.number).limit(_UPCOMING))).all()
+
+
+def _involves(team_ids: Collection[int]) -> ColumnElement[bool]:
+    return games.c.home_id.in_(team_ids) | games.c.away_id.in_(team_ids)

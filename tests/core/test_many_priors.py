@@ -1,0 +1,55 @@
+from datetime import UTC, date, datetime, timedelta
+
+import numpy as np
+import pytest
+
+from core.games import GameLine, Turn
+from core.ledger import merge
+from core.many_priors import evidence, posteriors
+from core.outcomes import Line, Outcome, Role
+from core.priors import Prior, state_terms
+from core.reading.beliefs import parse_belief
+from core.stats import STATS
+
+START = datetime(2015, 4, 20, 23, tzinfo=UTC)
+MIX = np.array([20, 8, 1, 1, 15, 5, 0.5, 3, 45, 0.7, 0.7, 0.1]) / 100
+BELIEFS = {
+    "hr": ["8 or 16", "about 30", "10 to 25", "about 10 or 40"],
+    "avg": [".250 or .300", "about .280"],
+    "ops": [".700 or .900", "about .800", ".650 to .850"],
+    "fip": ["about 3.50", "3.00 or 4.50"],
+}
+
+
+def season(random):
+    """A total, then games with and without their plays, of which one was suspended for a fortnight."""
+    games = [GameLine(0, 1, Role.HITTER, 2015, date(2015, 4, 19), 0, Line(so=9, single=9, hr=2, out=30))]
+    for count in range(20):
+        start, outcomes = START + timedelta(days=count), list(map(Outcome, random.choice(12, 4, p=MIX)))
+        hours = [1, 2, 340, 341] if count == 3 else [1, 2, 3, 4]
+        ends = [start.timestamp() + 3600 * hour for hour in hours]
+        turns = tuple(Turn(index, outcomes[index], end, end) for index, end in enumerate(ends) if count % 5)
+        game = (count + 1, 1, Role.HITTER, 2015, start.date(), 1, Line.of(outcomes))
+        games.append(GameLine(*game, started_at=start.timestamp(), turns=turns))
+    return games
+
+
+@pytest.mark.parametrize("key", BELIEFS)
+def test_many_at_once_agree_with_one_at_a_time(key):
+    random, stat, priors = np.random.default_rng(1), STATS[key], []
+    for count in range(140):
+        saved = START + timedelta(hours=random.uniform(-200, 550) if count % 3 else 24 * (count % 20) + 2.5)
+        guesses = parse_belief(BELIEFS[key][count % len(BELIEFS[key])], stat)
+        mix = MIX if count % 2 else random.dirichlet(MIX * 2000)
+        terms = state_terms(stat, guesses, mix, Line(), 600, preseason=count % 7 == 0)
+        priors.append(Prior(count, 1, key, 2015, terms, saved.timestamp(), (saved - timedelta(hours=9)).date()))
+    games = season(random)
+    ledgers = [(), merge(games, [])]
+    found = posteriors(priors, ledgers)
+    for place, ledger in enumerate(ledgers):
+        seen = [prior.evidence(ledger) for prior in priors]
+        assert evidence(priors, ledger).tolist() == [line.counts.tolist() for line in seen]
+        for prior, line, mean, chances in zip(priors, seen, found.means[place], found.hump_chances[place], strict=True):
+            belief = prior.belief().updated(line)
+            assert mean == pytest.approx(belief.mean, rel=1e-6)
+            assert chances[: len(prior.terms.humps)] == pytest.approx(belief.hump_chances, abs=1e-6)
