@@ -1,4 +1,4 @@
-"""Name search and a 5,000-row import, each beside a plain baseline: `python -m benchmarks.reading`."""
+"""Name search beside a plain baseline, and 5,000-row imports: `python -m benchmarks.reading`."""
 
 import asyncio
 import csv
@@ -6,6 +6,7 @@ import gc
 import io
 import itertools
 import json
+import os
 import random
 import tempfile
 import time
@@ -83,11 +84,17 @@ def files_of(names, chance):
 async def watched(work):
     """Return the work's result, its seconds, and the longest that it kept the event loop from anything else."""
     task, start, worst = asyncio.ensure_future(work), time.perf_counter(), 0.0
+    cpu_start = _cpu_seconds()
     while not task.done():
         before = time.perf_counter()
         await asyncio.sleep(0.001)
         worst = max(worst, time.perf_counter() - before)
-    return task.result(), {"seconds": time.perf_counter() - start, "longest_stall_ms": 1000 * worst}
+    seconds, cpu_seconds = time.perf_counter() - start, _cpu_seconds() - cpu_start
+    return task.result(), {"seconds": seconds, "cpu_seconds": cpu_seconds, "longest_stall_ms": 1000 * worst}
+
+
+def _cpu_seconds():
+    return sum(os.times()[:4])  # With the workbook reader's.
 
 
 async def time_files(names, chance, folder):

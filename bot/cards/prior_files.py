@@ -31,7 +31,7 @@ def import_preview_card(plan: ImportPlan, filename: str, ticket: str) -> Card:
             else "Read as **rest-of-season** projections, so they add to what is banked."
         )
         lines[-1] += " If that is wrong, upload again and set `covers`."
-        lines.append("Each figure becomes an *about*: as unsure as a good projection should be.")
+        lines.append('Each figure becomes an *about*. "Give or take" is the 80% range of his true level, before luck.')
 
     fields = [
         Field(name, _examples(drafts, is_projection=plan.preseason is not None))
