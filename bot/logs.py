@@ -39,7 +39,8 @@ def start_logging(token: str) -> None:
 
 def is_surprise(error: BaseException) -> bool:
     """Tell a bug from a fault of the network, the disk or another service."""
-    return isinstance(error, IntegrityError | ProgrammingError) or not isinstance(error, _SURROUNDINGS)
+    bad_query = isinstance(error, IntegrityError | ProgrammingError) and error.statement is not None
+    return bad_query or not isinstance(error, _SURROUNDINGS)
 
 
 def one_line(error: BaseException) -> str:

@@ -61,7 +61,7 @@ async def _without_recapped_plays(connection: AsyncConnection, entries: list[Ent
     ]
 
 
-async def _correct(connection: AsyncConnection, changed: list[tuple[Row[Any], Entry]]) -> None:
+async def _correct(connection: AsyncConnection, changed: list[tuple[Row[*tuple[Any, ...]], Entry]]) -> None:
     contents, edits = [], []
     for row, entry in changed:
         shows_card = row.carrier_id is None and row.state in (State.WAITING, State.SENDING, State.SENT)

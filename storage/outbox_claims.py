@@ -115,11 +115,11 @@ async def claim_next(
     )
 
 
-def _is_waiting_play(row: Row[Any]) -> bool:
+def _is_waiting_play(row: Row[*tuple[Any, ...]]) -> bool:
     return bool(row.kind == Kind.PLAY and row.state == State.WAITING)
 
 
-async def _supersede(connection: AsyncConnection, due: Sequence[Row[Any]]) -> list[Row[Any]]:
+async def _supersede(connection: AsyncConnection, due: Sequence[Row[*tuple[Any, ...]]]) -> list[Row[*tuple[Any, ...]]]:
     """Let each recap that is due replace its plays. Until then, those under a spoiler delay go out as usual."""
     recapped = {row.group_key for row in due if row.kind == Kind.RECAP and row.state == State.WAITING}
     stale = {row.id for row in due if _is_waiting_play(row) and row.group_key in recapped}
@@ -130,7 +130,7 @@ async def _supersede(connection: AsyncConnection, due: Sequence[Row[Any]]) -> li
     return [row for row in due if row.id not in stale]
 
 
-def _batch(due: list[Row[Any]], behind: bool) -> list[Row[Any]]:
+def _batch(due: list[Row[*tuple[Any, ...]]], behind: bool) -> list[Row[*tuple[Any, ...]]]:
     """Return the rows to show in one message, which begin with the first that is due."""
     head = due[0]
     plays = [
@@ -141,7 +141,7 @@ def _batch(due: list[Row[Any]], behind: bool) -> list[Row[Any]]:
     return plays[:MOST_MERGED] if _is_waiting_play(head) and (behind or len(plays) >= PILE_UP) else [head]
 
 
-async def _merge(connection: AsyncConnection, batch: list[Row[Any]]) -> None:
+async def _merge(connection: AsyncConnection, batch: list[Row[*tuple[Any, ...]]]) -> None:
     carrier, *others = (row.id for row in batch)
     await connection.execute(_UPDATE_ROW, {"row": carrier, "carrier_id": carrier, "card": None})
     await connection.execute(
@@ -158,7 +158,9 @@ def _opener_key(group_key: str) -> str:
     return f"{group_key}:thread"
 
 
-async def _opener(connection: AsyncConnection, channel_id: int, post: Row[Any], now: float) -> Row[Any]:
+async def _opener(
+    connection: AsyncConnection, channel_id: int, post: Row[*tuple[Any, ...]], now: float
+) -> Row[*tuple[Any, ...]]:
     """Return the row of the message that the post's thread hangs from, adding it if this is the first."""
     name = {"key": _opener_key(post.group_key), "channel_id": channel_id}
     found = (await connection.execute(select(outbox).filter_by(**name))).first()

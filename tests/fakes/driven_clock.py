@@ -10,7 +10,7 @@ import weakref
 from datetime import UTC, datetime, timedelta
 
 import aiohttp
-import sqlalchemy.ext.asyncio.engine
+from sqlalchemy.ext.asyncio import engine
 
 import bot.clock
 from bot.cli.main import main
@@ -26,9 +26,9 @@ class Activity:
         self._calls = 0
         self._responses = weakref.WeakSet()
         aiohttp.ClientSession._request = self._counted(aiohttp.ClientSession._request)
-        sqlalchemy.ext.asyncio.engine.greenlet_spawn = self._counted(sqlalchemy.ext.asyncio.engine.greenlet_spawn)
-        loop = asyncio.get_running_loop()
-        loop.run_in_executor = functools.partial(self._in_executor, loop.run_in_executor)
+        engine.greenlet_spawn = self._counted(engine.greenlet_spawn)
+        engine._ensure_sync_result = self._counted(engine._ensure_sync_result)
+        asyncio.wrap_future = asyncio.futures.wrap_future = functools.partial(self._in_thread, asyncio.wrap_future)
 
     def _counted(self, function):
         async def counted(*arguments, **keywords):
@@ -43,8 +43,8 @@ class Activity:
 
         return counted
 
-    def _in_executor(self, run_in_executor, *arguments):
-        future = run_in_executor(*arguments)
+    def _in_thread(self, wrap_future, *arguments, **keywords):
+        future = wrap_future(*arguments, **keywords)
         self._calls += 1
         future.add_done_callback(self._finished)
         return future
