@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Table, event, make_url
+from sqlalchemy import Insert, Table, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
@@ -15,6 +16,8 @@ from core.errors import Refusal
 
 _ASYNC_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
 _WRITE_LOCK_ID = 0x536D616C6C
+# A frozen process would otherwise keep the one write lock, and stop all the others.
+_POSTGRES_OPTIONS = {"server_settings": {"idle_in_transaction_session_timeout": "30s"}}
 _AFTER_COMMIT = "after_commit"
 
 
@@ -23,9 +26,14 @@ class Database:
         try:
             parsed = make_url(url)
             self.url = parsed.set(drivername=_ASYNC_DRIVERS[parsed.get_backend_name()])
+            self.is_sqlite = self.url.get_backend_name() == "sqlite"
             # Transactions are begun by hand in `write`, so that a read pays for no BEGIN or ROLLBACK.
             self.engine = create_async_engine(
-                self.url, isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True, hide_parameters=True
+                self.url,
+                isolation_level="AUTOCOMMIT",
+                skip_autocommit_rollback=True,
+                hide_parameters=True,
+                connect_args={} if self.is_sqlite else _POSTGRES_OPTIONS,
             )
         except (ArgumentError, KeyError, ValueError):
             raise Refusal(
@@ -34,7 +42,6 @@ class Database:
             ) from None
         except ImportError:
             raise Refusal("PostgreSQL needs one more library. In the checkout: `pip install '.[postgres]'`.") from None
-        self.is_sqlite = self.url.get_backend_name() == "sqlite"
         if self.is_sqlite and self.url.database in (None, "", ":memory:"):
             raise Refusal("SMALLSAMPLE_DATABASE_URL must name a file, such as `sqlite:///smallsample.db`.")
         self._one_writer = asyncio.Lock()
@@ -80,21 +87,25 @@ def after_commit(connection: AsyncConnection, callback: Callable[[], object]) ->
 
 def insert_into(connection: AsyncConnection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """Return an INSERT that has `on_conflict_do_update` and `on_conflict_do_nothing`."""
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+    return _insert(connection.dialect.name, table)
 
 
 async def upsert(connection: AsyncConnection, table: Table, rows: list[dict[str, Any]]) -> None:
     """Insert rows, overwriting the given columns of any that share a primary key."""
-    if not rows:
-        return
-    insert = insert_into(connection, table)
-    changes = {name: insert.excluded[name] for name in rows[0] if name not in table.primary_key}
-    await connection.execute(
-        insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes)
-        if changes
-        else insert.on_conflict_do_nothing(),
-        rows,
-    )
+    if rows:
+        await connection.execute(_upsert(connection.dialect.name, table, tuple(rows[0])), rows)
+
+
+def _insert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+
+
+@cache
+def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Insert:
+    insert = _insert(dialect, table)
+    if changes := {name: insert.excluded[name] for name in columns if name not in table.primary_key}:
+        return insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes)
+    return insert.on_conflict_do_nothing()
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:

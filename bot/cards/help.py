@@ -37,7 +37,7 @@ _PAGES = {
         "Let the bot watch the games",
         "`/follow team` or `/follow player` posts updates in this channel during games, and a recap after each. "
         "Choose every plate appearance, big moments or postgame only, a spoiler delay, and a thread per game.\n"
-        "`/follow list` and `/unfollow` manage them. Changing follows needs Manage Channels.\n"
+        "`/follow settings`, `/follow list` and `/unfollow` manage them. Changing follows needs Manage Channels.\n"
         "`/recap` shows a finished game, and `/status` says whether MLB's feed and your channels are working.",
     ),
     "Questions": (

@@ -34,7 +34,11 @@ class Story:
 
 
 async def project(app: App, caller: Caller, player_text: str, stat_key: str | None) -> Story:
-    return await story_of(app, await find_subject(app, caller, player_text, stat_key))
+    story = await story_of(app, await find_subject(app, caller, player_text, stat_key))
+    # Ranges are worked out on first use, so use them here, off the event loop.
+    views = [view for moment in story.path for view in (moment.house, moment.fan) if view]
+    await asyncio.to_thread(lambda: [view.expected for view in views])
+    return story
 
 
 async def story_of(app: App, subject: Subject) -> Story:
@@ -58,8 +62,6 @@ def season_path(app: App, subject: Subject, standing: Standing) -> tuple[Moment,
         held = prior and (prior.terms.preseason or days[index] + timedelta(days=1) >= prior.saved_day)
         fan = prior.project(ledger[:index], views[index].time) if prior and held else None
         moments.append(Moment(days[index], views[index].project(subject.stat), fan))
-    for projection in (p for moment in moments for p in (moment.house, moment.fan) if p):
-        _ = projection.expected  # Worked out here, off the event loop.
     return (*moments, now)
 
 
