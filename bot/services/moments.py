@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from bot.services.fan_moves import FanMove
 from bot.services.questions import OVERALL_STAT
 from bot.services.showings import Showing
@@ -14,7 +16,7 @@ from core.outcomes import Outcome, Role
 from core.stats import STATS, Stat
 
 # In units of a good projection's error. One plate appearance rarely moves the house far, so its swing is the game's.
-HOUSE_SWING = 0.2
+HOUSE_SWING = 0.3
 FAN_SWING = 1 / 3
 SCENARIO_SWING = 0.1  # In the chance of a fan's leading scenario.
 
@@ -58,8 +60,8 @@ class Moment:
     def _crossing(self, stat: Stat) -> Swing | None:
         if not (views := self.showing.outlooks):
             return None
-        start, before, now = (float(stat.true_value(views[place].mix)) for place in (0, -2, -1))
+        start, *earlier, now = stat.true_value(np.array([view.mix for view in views])).tolist()
         # A belief moves in proportion to its variance, so every out would swing that about a newcomer.
         needed = HOUSE_SWING * stat.about_sd * max(views[0].hump(stat).sd / stat.about_sd, 1) ** 2
-        crossed = abs(before - start) < needed <= abs(now - start)
-        return Swing(stat, start, now) if crossed else None
+        is_first = abs(now - start) >= needed > max((abs(value - start) for value in earlier), default=0)
+        return Swing(stat, start, now) if is_first else None

@@ -50,8 +50,8 @@ class Box:
 class Showing:
     """One player's game, whole or through some play.
 
-    `records` and `outlooks` are his season at the first pitch, [before the play,] and after. They are empty if the
-    game does not count, or he is not projected in this role.
+    `records` and `outlooks` are his season at the first pitch and then after each of his plays, or after the whole
+    game. They are empty if the game does not count, or he is not projected in this role.
     """
 
     player: Player
@@ -125,20 +125,28 @@ def showings(
     app: App, box: Box, seasons: Mapping[Part, Record], wanted: Sequence[tuple[Part, Play | None]]
 ) -> list[Showing]:
     """Weigh each part's play or, for None, his whole game."""
-    made = []
+    # A part's steps are made once, as far as his latest play that is wanted.
+    latest = {part: play for part, play in sorted(wanted, key=lambda pair: pair[1].index if pair[1] else 0)}
+    steps = {part: _steps(box.lines[part], play) for part, play in latest.items()}
+    records = {
+        part: [season, *(replace(season, official=(*season.official, step)) for step in steps[part])]
+        for part in steps
+        if (season := seasons.get(part))
+    }
+    made = iter(outlooks(app, [record for path in records.values() for record in path]))
+    views = {part: [next(made) for _ in path] for part, path in records.items()}
+    found = []
     for part, play in wanted:
-        steps = [box.lines[part]] if play is None else _around(box.lines[part], play.index)
-        season = seasons.get(part)
-        later = [replace(season, official=(*season.official, step)) for step in steps] if season else []
-        made.append(Showing(box.players[part[0]], part[1], steps[-1].line, [season, *later] if season else ()))
-    views = iter(outlooks(app, [record for showing in made for record in showing.records]))
-    return [replace(showing, outlooks=[next(views) for _ in showing.records]) for showing in made]
+        count = sum(turn.index <= play.index for turn in box.lines[part].turns) if play else 1
+        path = (records.get(part, [])[: count + 1], views.get(part, [])[: count + 1])
+        found.append(Showing(box.players[part[0]], part[1], steps[part][count - 1].line, *path))
+    return found
 
 
-def _around(whole: GameLine, index: int) -> list[GameLine]:
-    """Return his line before a play, unless it was his first, and after it."""
-    turns = [turn for turn in whole.turns if turn.index <= index]
-    return [_cut_to(whole, part) for part in (turns[:-1], turns) if part]
+def _steps(whole: GameLine, through: Play | None) -> list[GameLine]:
+    if through is None:
+        return [whole]
+    return [_cut_to(whole, whole.turns[:count]) for count, turn in enumerate(whole.turns, 1) if turn.index <= through.index]
 
 
 def _cut_to(whole: GameLine, turns: Sequence[Turn]) -> GameLine:
