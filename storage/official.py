@@ -5,7 +5,7 @@ No regular-season line is ever stored under a total that covers its day, so a pl
 
 import zlib
 from collections.abc import Collection, Iterable, Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -16,7 +16,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from core.games import Game, GameKind, GameLine, GameState, Play
 from core.outcomes import Line, Role
 from core.people import Level
+from storage.calls import note_new_results
 from storage.database import upsert
+from storage.facts import game_line, select_game_lines
 from storage.tables.base import line_of
 from storage.tables.official import game_lines, games, readings
 
@@ -66,7 +68,7 @@ async def mark_due(connection: AsyncConnection, game_ids: Collection[int]) -> No
 
 
 async def reading_of(connection: AsyncConnection, game_id: int) -> Reading:
-    row = (await connection.execute(select(readings).where(readings.c.game_id == game_id))).first()
+    row = (await connection.execute(_reading(), {"game": game_id})).first()
     if row is None:
         return Reading()
     return Reading(
@@ -80,7 +82,7 @@ async def save_reading(connection: AsyncConnection, game_id: int, reading: Readi
 
 
 async def lines_of_game(connection: AsyncConnection, game_id: int) -> list[GameLine]:
-    return await _lines(connection, game_lines.c.game_id == game_id)
+    return [game_line(row) for row in await connection.execute(_lines_of_game(), {"game": game_id})]
 
 
 async def lines_of_players(connection: AsyncConnection, player_ids: Collection[int], season: int) -> list[GameLine]:
@@ -94,38 +96,39 @@ async def totals_of(connection: AsyncConnection, player_ids: Collection[int]) ->
     return await _lines(connection, game_lines.c.player_id.in_(player_ids), game_lines.c.game_id == 0)
 
 
+async def within_totals(connection: AsyncConnection, season: int, day: date) -> set[tuple[int, Role]]:
+    """Return the players and roles whose totals cover a day."""
+    rows = await connection.execute(_within_totals(), {"season": season, "day": day})
+    return {(player_id, Role(role)) for player_id, role in rows}
+
+
 async def sums_through(connection: AsyncConnection, season: int, day: date) -> dict[tuple[int, Role], Line | None]:
     """Return each player's regular season through a day, or None if it is within a total through a later one."""
     lines, key = game_lines.c, (game_lines.c.player_id, game_lines.c.role)
     query = select(*key, *map(func.sum, line_of(game_lines))).where(lines.season == season, _COUNTS_FOR_SEASON)
     rows = await connection.execute(query.where(lines.day <= day).group_by(*key))
     sums: dict[tuple[int, Role], Line | None] = {(id_, Role(role)): Line(*counts) for id_, role, *counts in rows}
-    later = await _lines(connection, lines.game_id == 0, lines.season == season, lines.day > day)
-    return sums | {(total.player_id, total.role): None for total in later}
+    return sums | dict.fromkeys(await within_totals(connection, season, day + timedelta(days=1)))
 
 
-async def save_lines(connection: AsyncConnection, lines: Iterable[GameLine]) -> None:
+async def save_lines(connection: AsyncConnection, lines: Sequence[GameLine]) -> None:
     rows = []
     for line in lines:
         row = structs.asdict(line)
         rows.append(row.pop("line")._asdict() | row | {"turns": msgpack.encode(line.turns)})
     await upsert(connection, game_lines, rows)
+    await note_new_results(connection, lines)
 
 
 async def delete_lines(connection: AsyncConnection, lines: Sequence[GameLine]) -> None:
     if lines:
         matching = delete(game_lines).where(*(game_lines.c[name] == bindparam(name) for name in _LINE_KEY))
         await connection.execute(matching, [{name: getattr(line, name) for name in _LINE_KEY} for line in lines])
+        await note_new_results(connection, lines)
 
 
 async def _lines(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[GameLine]:
-    names = [name for name in GameLine.__struct_fields__ if name != "line"]
-    query = select(*(game_lines.c[name] for name in names), *line_of(game_lines)).where(*conditions)
-    lines = []
-    for row in await connection.execute(query):
-        fields = dict(zip(names, row, strict=False), line=row[len(names) :])
-        lines.append(convert(fields | {"turns": msgpack.decode(fields["turns"])}, GameLine))
-    return lines
+    return [game_line(row) for row in await connection.execute(select_game_lines().where(*conditions))]
 
 
 def _stored_game(row: Sequence[Any]) -> StoredGame:
@@ -152,3 +155,20 @@ def _open_games() -> Select[*tuple[Any, ...]]:
     begun = (games.c.state == GameState.LIVE) | (games.c.state == GameState.SUSPENDED)
     begun &= games.c.day >= bindparam("season_start")
     return _games().where(upcoming | begun | (games.c.due_at <= bindparam("now")))
+
+
+@cache
+def _reading() -> Select[*tuple[Any, ...]]:
+    return select(readings).where(readings.c.game_id == bindparam("game"))
+
+
+@cache
+def _lines_of_game() -> Select[*tuple[Any, ...]]:
+    return select_game_lines().where(game_lines.c.game_id == bindparam("game"))
+
+
+@cache
+def _within_totals() -> Select[*tuple[Any, ...]]:
+    lines = game_lines.c
+    covering = (lines.game_id == 0, lines.season == bindparam("season"), lines.day >= bindparam("day"))
+    return select(lines.player_id, lines.role).where(*covering)

@@ -1,10 +1,11 @@
 """A bot and its tracker, in this process, against the loopback MLB."""
 
+import shutil
 from collections import Counter
 from contextlib import asynccontextmanager
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import make_url, select
 
 from bot.app import open_app
 from bot.live.tracker import Tracker
@@ -45,7 +46,10 @@ class Bot:
 
     @classmethod
     @asynccontextmanager
-    async def running(cls, mlb, database_url, watcher=None):
+    async def running(cls, mlb, database_url, watcher=None, start_from=None):
+        """Run a bot. A SQLite database begins as a copy of the file `start_from`, which spares migrating it."""
+        if start_from and database_url.startswith("sqlite"):
+            shutil.copy(start_from, make_url(database_url).database)
         settings = Settings(_env_file=None, database_url=database_url, mlb_url=mlb.url, savant_url=mlb.savant_url)
         async with open_app(settings, mlb.clock) as app:
             yield cls(app, mlb, watcher or Recorder())

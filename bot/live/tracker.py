@@ -77,13 +77,15 @@ class Tracker:
         following, games, due = await self._look_around()
         live = {game.id: game for game in games if self._is_live(game)}
         self._news_at = {id_: self._news_at.get(id_, self._now()) for id_ in live}
-        self._failing = {id_: error for id_, error in self._failing.items() if id_ in live or id_ in due}
+        # An older game that cannot be read has been made good from game logs.
+        missed = live.keys() | {game.id for game in due.values() if game.day >= today - _DAY}
+        self._failing = {id_: error for id_, error in self._failing.items() if id_ in missed}
         for game in live.values():
             # The end of a game that has gone quiet need not wait for its slow poll.
-            tasks.start(game.id, partial(self._read_live, game), LOOK_AROUND if game.id in due else inf)
+            tasks.start(game.id, partial(self._read_live, game), LOOK_AROUND if game.id in due else inf, urgent=True)
         if any(tasks.is_ready(id_) for id_ in due.keys() - live):
             tasks.start("finished games", self._read_backlog)
-        tasks.start(SCORES, self._read_scores, self._scores_interval(games, Level.MAJORS))
+        tasks.start(SCORES, self._read_scores, self._scores_interval(games, Level.MAJORS), urgent=True)
         for level, team_ids in self._followed_minors().items():
             work = partial(self._read_schedule, level, team_ids)
             tasks.start((level.name, *sorted(team_ids)), work, self._scores_interval(games, level))
@@ -167,6 +169,8 @@ class Tracker:
         except FeedError as error:
             await self._report(SCORES, error)
             raise
+        if SCORES in self._reported and self._is_news(SCORES, None):  # An outage has ended.
+            self._tasks.retry_now()
         await self._report(SCORES, None)
         return SCORES_OTHERWISE
 

@@ -15,7 +15,8 @@ log = logging.getLogger(__name__)
 Work = Callable[[], Awaitable[float]]  # Returns the seconds to wait before it is run again.
 
 _FIRST_RETRY = 10.0
-_LONGEST_RETRY = 900.0
+_LONGEST_URGENT_RETRY = 120.0
+_LONGEST_RETRY = 1800.0
 _FORGOTTEN_AFTER = 3600.0
 
 
@@ -53,15 +54,20 @@ class Tasks:
         # A clock that was set back ends the rest.
         return not 0 <= self._now() - rest.since < (rest.seconds if rest.failures else min(rest.seconds, at_most))
 
-    def start(self, key: Hashable, work: Work, at_most: float = inf) -> None:
+    def start(self, key: Hashable, work: Work, at_most: float = inf, *, urgent: bool = False) -> None:
         if self.is_ready(key, at_most):
-            self._running[key] = asyncio.create_task(self._attempt(key, work, announced=True))
+            longest_retry = _LONGEST_URGENT_RETRY if urgent else _LONGEST_RETRY
+            self._running[key] = asyncio.create_task(self._attempt(key, work, longest_retry, announced=True))
 
     async def finish(self, key: Hashable, work: Work) -> None:
         """Run the work if it is ready, as a part of the caller's."""
         if self.is_ready(key):
-            self._running[key] = task = asyncio.create_task(self._attempt(key, work, announced=False))
+            self._running[key] = task = asyncio.create_task(self._attempt(key, work, _LONGEST_RETRY, announced=False))
             await asyncio.wait([task])
+
+    def retry_now(self) -> None:
+        """End every rest that follows a failure."""
+        self._resting = {key: rest for key, rest in self._resting.items() if not rest.failures}
 
     async def wait(self, longest: float) -> None:
         """Return when some work or some rest has ended."""
@@ -86,13 +92,13 @@ class Tasks:
         await asyncio.gather(*tasks, return_exceptions=True)
         self._running.clear()
 
-    async def _attempt(self, key: Hashable, work: Work, *, announced: bool) -> None:
+    async def _attempt(self, key: Hashable, work: Work, longest_retry: float, *, announced: bool) -> None:
         began = self._now()
         try:
             self._resting[key] = _Rest(began, await work())
         except Exception as error:
             failures = self._resting.get(key, _Rest(0, 0)).failures
-            pause = min(_FIRST_RETRY * 2 ** min(failures, 10), _LONGEST_RETRY)
+            pause = min(_FIRST_RETRY * 2 ** min(failures, 10), longest_retry)
             self._resting[key] = _Rest(self._now(), pause, failures + 1)
             if not isinstance(error, FeedError):  # Those reach the operator through the feed's health.
                 log_failure(log, f"Tracking {key} failed, and will be tried again", error)

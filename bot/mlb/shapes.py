@@ -34,7 +34,7 @@ _LEVELS = {level.value: level for level in Level}
 
 
 @dataclass_transform(frozen_default=True)
-class Shape(Struct, rename="camel", frozen=True):
+class Shape(Struct, rename="camel", frozen=True, gc=False):
     """A JSON object, of which only the declared fields are asked for."""
 
 

@@ -12,10 +12,11 @@ from storage.notes import read_note, write_note
 
 log = logging.getLogger(__name__)
 
-# The sources of results. Every other source is named for what it is, followed by its year.
+# A source is named for what it is, followed by its year if it has one.
 SCORES = "scores"
 GAMES = "games"
 TOTALS = "season totals"
+STATCAST = "Statcast"  # The one that is not the Stats API's.
 
 _NOTE = "feed_health"
 _BLIP = 120  # Seconds of failure that are not worth a word.
@@ -46,7 +47,7 @@ class FeedHealth(Struct, frozen=True):
 
     @property
     def refused(self) -> bool:
-        return self.of(SCORES).refused
+        return any(source.refused for name, source in self.sources.items() if not name.startswith(STATCAST))
 
     def warning(self, now: datetime) -> str | None:
         """Return what a fan should know about the data behind a card, if anything."""

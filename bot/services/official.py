@@ -38,7 +38,7 @@ async def ensure_player(app: App, player_id: int, patience: float = PATIENCE) ->
         await app.mlb.errands.run((app.today(), player_id), partial(look_up_players, app, [player_id]), patience)
     if player := app.directory.players.get(player_id):
         await ensure_history(app, player, patience=patience)
-    return player
+    return app.directory.players.get(player_id)
 
 
 async def search_players(app: App, name: str) -> list[Player]:
@@ -53,10 +53,10 @@ async def search_players(app: App, name: str) -> list[Player]:
 
 async def look_up_players(app: App, player_ids: Collection[int]) -> None:
     """Store who the players are and which clubs they are with today."""
-    found = await mlb(app).people(player_ids)
-    async with app.db.write() as connection:
-        if await reference.save_players(connection, found):
-            await reference.mark_changed(connection)
+    if found := await mlb(app).people(player_ids):
+        async with app.db.write() as connection:
+            if await reference.save_players(connection, found):
+                await reference.mark_changed(connection)
     await app.refresh_directory()
 
 
@@ -73,7 +73,7 @@ async def _fetch_history(app: App, players: Sequence[Player]) -> None:
     minors = {player.id for player in players if player.level is not Level.MAJORS}
     if stale := [id_ for id_, day in fetched_on.items() if day is None or (id_ in minors and day < app.today())]:
         await fetch_careers(app, stale)
-        await app.refresh_directory()
+        await look_up_players(app, minors.intersection(stale))  # He may have moved up.
 
 
 def _with_club(app: App, player: Player) -> Player:

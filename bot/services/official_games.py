@@ -61,8 +61,7 @@ async def record_snapshot(
             return None
         await official.delete_lines(connection, gone)
         await official.save_lines(connection, changed)
-        if len(lines) > len(before):
-            await _meet_players(connection, snapshot, app.today())
+        await _meet_players(app, connection, snapshot, before)
         change = GameChange(
             *(stored.game if stored else None, game, old.plays, new.plays, tuple(before), tuple(lines)),
             players=snapshot.players,
@@ -128,18 +127,21 @@ def _as_seen(lines: Sequence[GameLine], before: Sequence[GameLine], now: float) 
 
 
 async def _within_totals(connection: AsyncConnection, game: Game, lines: Sequence[GameLine]) -> list[GameLine]:
-    totals = await official.totals_of(connection, {line.player_id for line in lines})
-    covered = {
-        (total.player_id, total.role) for total in totals if total.season == game.season and total.day >= game.day
-    }
+    covered = await official.within_totals(connection, game.season, game.day)
     return [line for line in lines if (line.player_id, line.role) in covered]
 
 
-async def _meet_players(connection: AsyncConnection, snapshot: Snapshot, today: date) -> None:
-    """Add newcomers. Today's game also shows a call-up or a trade before the daily lists do."""
-    current = snapshot.game.counts and snapshot.game.day == today
-    players = [
-        structs.replace(player, status=RosterStatus.ACTIVE) if current else player for player in snapshot.players
-    ]
-    if await reference.save_players(connection, players, only_new=not current):
+async def _meet_players(app: App, connection: AsyncConnection, snapshot: Snapshot, before: Sequence[GameLine]) -> None:
+    """Add newcomers. Entering today's game also shows a call-up or a trade before the daily lists do."""
+    current = snapshot.game.counts and snapshot.game.day == app.today()
+    entered = {line.player_id for line in before}
+    news = []
+    for player in snapshot.players:
+        known = app.directory.players.get(player.id)
+        if current and player.id not in entered:
+            if not known or (known.team_id, known.status) != (player.team_id, RosterStatus.ACTIVE):
+                news.append(structs.replace(player, status=RosterStatus.ACTIVE))
+        elif not current and not known:
+            news.append(player)
+    if news and await reference.save_players(connection, news, only_new=not current):
         await reference.mark_changed(connection)

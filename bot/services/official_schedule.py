@@ -15,6 +15,7 @@ from storage.official import AT_ONCE, Reading, StoredGame
 # After a longer outage, game logs fill in the older games with far fewer requests than their feeds would take.
 CATCH_UP = timedelta(days=14)
 
+_GAMES_PER_WRITE = 400  # So that no command waits long for its turn to write.
 _CALLED_OFF = (GameState.POSTPONED, GameState.CANCELLED)
 _BEGUN = (GameState.LIVE, GameState.SUSPENDED, GameState.FINAL)
 
@@ -31,6 +32,11 @@ def is_followed(game: Game, team_ids: Collection[int]) -> bool:
 
 async def record_schedule(app: App, listed: Sequence[Game], watcher: Watcher) -> None:
     """Store games, mark the finished ones for reading, and tell the watcher of those called off."""
+    for start in range(0, len(listed), _GAMES_PER_WRITE):
+        await _record(app, listed[start : start + _GAMES_PER_WRITE], watcher)
+
+
+async def _record(app: App, listed: Sequence[Game], watcher: Watcher) -> None:
     today = app.today()
     async with app.db.write() as connection:
         team_ids = followed_teams(app, await watcher.following(connection))
@@ -75,7 +81,7 @@ def _updated(stored: StoredGame | None, row: Game, today: date, followed: bool) 
     recent = row.day >= today - CATCH_UP or game.state in _BEGUN
     if row.state is GameState.FINAL and (followed or row.counts) and recent:
         return stored._replace(game=game, due_at=AT_ONCE)
-    return stored._replace(game=row)
+    return stored._replace(game=row, due_at=None)
 
 
 def _place(game: Game) -> tuple[date, bool]:

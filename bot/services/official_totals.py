@@ -4,7 +4,7 @@ One comparison does it all: the first install, a scoring change to any game, a l
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from datetime import date, timedelta
+from datetime import timedelta
 
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -18,6 +18,8 @@ from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Role
 from core.people import Season
 from storage import official, reference
 from storage.official import StoredGame
+
+_LOGS_PER_WRITE = 4  # So that no command waits long for its turn to write.
 
 
 async def reconcile(app: App, season: Season) -> None:
@@ -40,11 +42,14 @@ async def adopt_game_logs(app: App, player_ids: Collection[int], season: int) ->
     """Replace players' totals by their game logs. Where a log contradicts a feed, mark the feed for another reading."""
     for batch in batches(player_ids):
         logs = await mlb(app).game_logs(batch, season)
-        async with app.db.write() as connection:
-            await _adopt(connection, logs, season, app.today())
+        for start in range(0, len(batch), _LOGS_PER_WRITE):
+            few = batch[start : start + _LOGS_PER_WRITE]
+            async with app.db.write() as connection:
+                await _adopt(app, connection, [line for line in logs if line.player_id in few], season)
 
 
-async def _adopt(connection: AsyncConnection, logs: Sequence[GameLine], season: int, today: date) -> None:
+async def _adopt(app: App, connection: AsyncConnection, logs: Sequence[GameLine], season: int) -> None:
+    today, now = app.today(), app.clock.now().timestamp()
     # An empty log is more likely a fault than the truth, so a role without one keeps what it has.
     logged = {(line.player_id, line.role) for line in logs}
     lines = await official.lines_of_players(connection, {player_id for player_id, _ in logged}, season)
@@ -61,7 +66,7 @@ async def _adopt(connection: AsyncConnection, logs: Sequence[GameLine], season: 
         if old and game and game.is_read:
             continue
         if new:
-            saved.append(new)
+            saved.append(structs.replace(new, seen_at=now))
         elif old:
             deleted.append(old)
     await official.delete_lines(connection, deleted)

@@ -13,7 +13,16 @@ from bot.clock import baseball_day
 from bot.live.watcher import Unwatched, Watcher
 from bot.mlb.errors import FeedError, NotFound
 from bot.services import sync_lines
-from bot.services.health import SCORES, TOTALS, FeedHealth, Source, forget_other_sources, read_health, record_attempt
+from bot.services.health import (
+    SCORES,
+    STATCAST,
+    TOTALS,
+    FeedHealth,
+    Source,
+    forget_other_sources,
+    read_health,
+    record_attempt,
+)
 from bot.services.official_schedule import record_schedule
 from bot.services.official_totals import reconcile
 from bot.services.online import mlb
@@ -104,7 +113,7 @@ def _steps(app: App, health: FeedHealth, watcher: Watcher, catch_up: Work | None
         yield _Step(f"minor leagues {year}", partial(sync_lines.fetch_minors, app, year), season.last_day)
     for earlier in past:
         if earlier >= max(_FIRST_STATCAST_YEAR, past[0] + 1 - _STATCAST_SEASONS):
-            yield _Step(f"Statcast {earlier}", partial(sync_lines.fetch_statcast, app, earlier), closes(earlier))
+            yield _Step(f"{STATCAST} {earlier}", partial(sync_lines.fetch_statcast, app, earlier), closes(earlier))
 
 
 async def _attempt(app: App, step: _Step) -> bool:

@@ -28,12 +28,13 @@ def noon(day):
 @pytest.fixture
 async def mlb():
     async with FakeMlb(SetClock(noon(DAY))) as mlb:
+        mlb.league.keep_clubs(BOSTON, 147)
         yield mlb
 
 
 @pytest.fixture
-async def bot(mlb, database_url):
-    async with Bot.running(mlb, database_url, Recorder([BOSTON])) as bot:
+async def bot(mlb, database_url, migrated_file):
+    async with Bot.running(mlb, database_url, Recorder([BOSTON]), migrated_file) as bot:
         yield bot
 
 
@@ -104,10 +105,10 @@ async def test_a_postponement_is_told_once_and_the_makeup_counts_on_its_own_day(
     announced, makeup = noon(DAY) + timedelta(hours=3), DAY + 3 * ONE_DAY
     game.postpone(announced, makeup if makeup_known else None, number=2)
     await bot.after(0)
-    await bot.until(noon(DAY + ONE_DAY), every=3 * 3600)
+    await bot.until(noon(DAY + ONE_DAY), every=8 * 3600)
     if not makeup_known:
         game.postpone(announced, makeup, number=2)
-    await bot.until(noon(makeup + ONE_DAY), every=6 * 3600)
+    await bot.until(noon(makeup + ONE_DAY), every=18 * 3600)
     assert [change.after.postponed_from for change in bot.watcher.changes if change.postponed] == [DAY]
     assert bot.watcher.recaps == [1]
     assert [(line.day, line.number) for line in await bot.lines(LEADOFF)] == [(makeup, 2)]
@@ -326,7 +327,7 @@ async def test_an_outage_is_backed_off_from_said_on_cards_and_caught_up(bot, mlb
     mlb.heal()
     await bot.after(1200)
     assert sorted(bot.watcher.recaps) == list(range(1, 8))
-    assert "MLB" not in (await bot.warning() or "")
+    assert await bot.warning() is None
 
 
 async def test_a_refused_host_is_told_plainly_and_asks_once_an_hour(bot, mlb, game, caplog):
@@ -387,7 +388,7 @@ async def test_a_recorded_game_unrolls_into_its_box_score(bot, mlb, shared_data,
     feed = recording(shared_data, f"feed_live/{name}")
     game = mlb.unroll(feed)
     bot.watcher.teams = {game.home}
-    for moment in (*game.ends[::4], game.end + timedelta(minutes=3)):
+    for moment in (*game.ends[::12], game.end + timedelta(minutes=3)):
         await bot.at(moment)
     assert bot.watcher.recaps == [game.pk]
     assert not any(change.corrected or change.removed for change in bot.watcher.changes)

@@ -2,8 +2,10 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+
+from msgspec import Struct
 
 SECONDS_PER_PLAY = 140
 OVER_TO_FINAL = timedelta(minutes=2)
@@ -39,8 +41,7 @@ _STATUSES = {
 }
 
 
-@dataclass(slots=True)
-class FakePlay:
+class FakePlay(Struct, gc=False):
     batter: int
     pitcher: int
     event: str
@@ -51,7 +52,7 @@ class FakePlay:
     home_score: int = 0
     grounder: bool = False
     description: str = ""
-    events: list = field(default_factory=list)  # The feed's `playEvents`.
+    events: list | tuple = ()  # The feed's `playEvents`.
     boxed_as: str | None = None  # What the box score makes of it, where that differs.
     complete: bool = True
 

@@ -9,6 +9,7 @@ from tests.fakes.mlb.clubs import CLUBS
 from tests.fakes.mlb.history import person_json
 
 _ON_A_ROSTER_FOR = timedelta(days=7)  # Before a newcomer's first game; for a later one, the lists are late.
+_OLD_TIMER = 1  # Without the history folder he is all of each past season, since an empty one is a fault.
 _LEADERBOARDS = {"statcast": "batter_exit_velocity", "expected_statistics": "batter_expected_stats"}
 
 
@@ -38,6 +39,10 @@ class League:
 
     def add_team(self, team, name, sport):
         self.teams[team] = _team_json(team, name, name.split()[-1], name[:3].upper(), sport)
+
+    def keep_clubs(self, *teams):
+        """Drop the other clubs, and so their rosters from each day's requests."""
+        self.teams = {team: self.teams[team] for team in teams}
 
     def add_person(self, player, name, position="OF", team=None, born="1995-05-05"):
         self.people[player] = person_json(player, name, position, born)
@@ -131,7 +136,8 @@ class League:
                         yield game, team, columns
 
     def leaderboard(self, board, year):
-        rows = self.history.leaderboard(_LEADERBOARDS[board], year) if self.history and self._is_over(year) else []
+        rows = self.history.leaderboard(_LEADERBOARDS[board], year) if self.history else [{"mlbam_id": _OLD_TIMER}]
+        rows = rows if self._is_over(year) else []
         measures = [name for name in (rows[0] if rows else ()) if name not in ("season", "mlbam_id")]
         text = io.StringIO()
         writer = csv.writer(text, quoting=csv.QUOTE_ALL)
@@ -143,10 +149,12 @@ class League:
         return [game for game in self.games.values() if (game.day.year, game.type, game.sport) == (year, "R", sport)]
 
     def _is_over(self, year):
-        return str(self.clock.now().date()) > str(self.calendar.get(year, (None, f"{year}-12-31"))[1])
+        return str(self.clock.now().date()) > str(self.calendar.get(year, (None, f"{year}-09-30"))[1])
 
     def _recorded(self, year, group):
-        return self.history.season(year, group) if self.history and self._is_over(year) else {}
+        if not self._is_over(year):
+            return {}
+        return self.history.season(year, group) if self.history else {(_OLD_TIMER, year, 1, 158): {"atBats": 1}}
 
     def _counts(self, game, now):
         return now >= game.start and game.state(now) in ("OFU" if self.counts_suspended_games else "OF")

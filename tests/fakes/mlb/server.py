@@ -169,9 +169,8 @@ class FakeMlb:
                 break
         if answer is None:
             return _error(404, 10, "Object not found")
-        if "fields" in query:
-            answer = keep_fields(answer, set(query["fields"].split(",")), self.keeps_map_keys)
-        return 200, msgspec.json.encode(answer)
+        body = msgspec.json.encode(answer)
+        return 200, keep_fields(body, query["fields"], self.keeps_map_keys) if "fields" in query else body
 
 
 def _error(status, number, message):
