@@ -16,16 +16,21 @@ from core.stats import Stat
 
 def movers_card(movers: Movers) -> Card:
     stat, title = movers.stat, f"{_whose(movers.team)} risers and fallers"
-    if not (movers.days and (movers.risers or movers.fallers)):
-        text = "No games are on record for that time yet. `/project` shows where anyone stands."
-        return Card(title, text, buttons=_buttons(movers))
+    risers, fallers = ([mover for mover in side if _shows(stat, mover)] for side in (movers.risers, movers.fallers))
+    if not (movers.days and (risers or fallers)):
+        why = (
+            "Nobody's projection has moved enough to show"
+            if movers.days
+            else "No games are on record for that time yet"
+        )
+        return Card(title, f"{why}. `/project` shows where anyone stands.", buttons=_buttons(movers))
     when = " to ".join(dict.fromkeys(map(words.day, movers.days)))
     measure = f"Projected final {stat.label}" if stat.is_count else f"True talent: {stat.label}"
-    sides = (("Risers", movers.risers), ("Fallers", movers.fallers))
+    sides = (("Risers", risers), ("Fallers", fallers))
     fields = tuple(Field(name, _rows(stat, side, with_teams=not movers.team)) for name, side in sides if side)
     moves = tuple(
-        spec.Move(mover.player.name, mover.before, mover.after, mover in movers.risers)
-        for mover in (*movers.risers, *reversed(movers.fallers))
+        spec.Move(mover.player.name, mover.before, mover.after, mover in risers)
+        for mover in (*risers, *reversed(fallers))
     )
     ends = (
         f"{words.plain(side[0].player.name)} {verb} most"
@@ -52,6 +57,10 @@ def weekly_card(team: Team | None, stat: Stat, first: date) -> Card:
 
 def weekly_stopped_card(count: int) -> Card:
     return Card("Weekly movers are off", f"Stopped {words.plural(count, 'weekly list')} in this channel.")
+
+
+def _shows(stat: Stat, mover: Mover) -> bool:
+    return words.number(stat, mover.before, fine=True) != words.number(stat, mover.after, fine=True)
 
 
 def _whose(team: Team | None) -> str:

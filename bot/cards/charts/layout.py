@@ -1,6 +1,7 @@
 """Lay each kind of panel out by arithmetic, which costs far less than axes and tick machinery."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -208,7 +209,9 @@ def _spread(heights: Sequence[float], lowest: float) -> list[float]:
 def _movers(scene: Scene, panel: Movers) -> None:
     if not panel.moves:
         return
-    changes = [f"{written(move.before, panel.style)} → {written(move.after, panel.style)}" for move in panel.moves]
+    # A game moves a projected total by a fraction.
+    figure = "{:.1f}".format if panel.style is Style.COUNT else partial(written, style=panel.style)
+    changes = [f"{figure(move.before)} → {figure(move.after)}" for move in panel.moves]
     names = min(290, max(scene.measure(move.label) for move in panel.moves))
     left, right = LEFT + names + 28, RIGHT - 28 - max(scene.measure(text) for text in changes)
     # Arrows start from one line: on a scale of levels, a week's changes would be specks.
