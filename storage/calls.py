@@ -67,7 +67,7 @@ async def live_calls(connection: AsyncConnection, user_id: int, season: int) -> 
 async def calls_used(connection: AsyncConnection, user_id: int, season: int) -> Counter[int]:
     """Count a user's entries in each server. One that ended before any plate appearance was free."""
     rows = await connection.execute(_calls_used(), {"user": user_id, "year": season})
-    return Counter({scope_id: count for scope_id, count in rows})
+    return Counter({row[0]: row[1] for row in rows})
 
 
 async def note_new_results(connection: AsyncConnection, lines: Iterable[GameLine]) -> None:

@@ -6,6 +6,8 @@ from bot.cards.charts import spec
 from bot.cards.entering import tap_buttons
 from bot.cards.standings import RANGE_NOTE, breakdown
 from bot.services.crowd import Crowd
+from core.projection import Projection
+from core.stats import Stat
 
 _LEVEL = 0.15  # A fan within this many of the house's standard deviations is with it.
 
@@ -13,12 +15,12 @@ _LEVEL = 0.15  # A fan within this many of the house's standard deviations is wi
 def crowd_card(crowd: Crowd) -> Card:
     record, stat, house = crowd.subject.record, crowd.subject.stat, crowd.house
     title = f"The crowd on {words.plain(record.player.name)}: {stat.noun}, {record.season}"
-    buttons, footer = (tap_buttons(record.player.id, stat.key),), f"{RANGE_NOTE} {crowd.subject.caveat}".strip()
-    the_house = f"The house has him headed for **{words.headed_for(house)}**."
+    buttons = (tap_buttons(record.player.id, stat.key),) if house.time.mean >= 1 else ()
+    footer, the_house = f"{RANGE_NOTE} {crowd.subject.caveat}".strip(), _verdict("The house", house)
     if crowd.pooled is None:
-        text = f"Nobody here has shared a prior on this yet. {the_house} What do you say?"
+        text = f"Nobody here has shared a prior on this yet. {the_house}"
         return Card(title, text, footer=footer, buttons=buttons)
-    the_crowd = f"This server has him headed for **{words.headed_for(crowd.pooled)}**."
+    the_crowd = _verdict("This server", crowd.pooled)
     fields = (
         Field(f"Crowd of {len(crowd.talents):,}", breakdown(crowd.pooled), inline=True),
         Field("House", breakdown(house), inline=True),
@@ -33,15 +35,25 @@ def crowd_card(crowd: Crowd) -> Card:
     return Card(title, f"{the_crowd}\n{the_house}", fields, footer, chart=chart, buttons=buttons)
 
 
+def _verdict(who: str, view: Projection) -> str:
+    if view.time.mean >= 1:
+        return f"{who} has him headed for **{words.headed_for(view)}**."
+    return f"{who} puts his true talent at **{_talent(view.belief.stat, view.belief.mean)}**."
+
+
+def _talent(stat: Stat, value: float) -> str:
+    scale = beliefs.talent_scale(stat)
+    return f"{words.amount(stat, value * scale)}{beliefs.talent_unit(stat, scale)}"
+
+
 def _sides(crowd: Crowd) -> str:
     stat, house = crowd.subject.stat, crowd.house.belief
     above = sum(talent > house.mean + _LEVEL * house.sd for _, talent in crowd.talents)
     below = sum(talent < house.mean - _LEVEL * house.sd for _, talent in crowd.talents)
     lines = [f"{above:,} above the house, {len(crowd.talents) - above - below:,} with it, {below:,} below."]
     if len(crowd.talents) > 1:
-        scale = beliefs.talent_scale(stat)
         lines += [
-            f"{name}: {words.mention(user_id)}, {words.amount(stat, talent * scale)}{beliefs.talent_unit(stat, scale)}"
+            f"{name}: {words.mention(user_id)}, {_talent(stat, talent)}"
             for name, (user_id, talent) in (("Highest", crowd.talents[-1]), ("Lowest", crowd.talents[0]))
         ]
     return "\n".join(lines)

@@ -92,13 +92,15 @@ def _calibration(judged: Calibration | None) -> str:
 
 
 def _chart(judged: Calibration) -> spec.Chart:
-    series = (
-        spec.BarSeries("You", spec.Ink.FAN, judged.fan),
-        spec.BarSeries("House", spec.Ink.HOUSE, judged.house),
-        spec.BarSeries("Ideal", spec.Ink.BEFORE, _IDEAL),
+    sides = (
+        ("You", spec.Ink.FAN, judged.fan),
+        ("House", spec.Ink.HOUSE, judged.house),
+        ("Ideal", spec.Ink.BEFORE, _IDEAL),
     )
-    bars = spec.Bars("Where results landed", spec.Style.PERCENT, ("Below range", "Inside", "Above range"), series)
-    below, inside, above = (f"{share:.0%}" for share in judged.fan)
-    return spec.Chart(
-        f"Results fell below your 80% range in {below} of calls, inside in {inside}, above in {above}.", (bars,)
+    series = tuple(spec.BarSeries(name, ink, tuple(round(100 * s) for s in shares)) for name, ink, shares in sides)
+    bars = spec.Bars(
+        "Where results landed, % of calls", spec.Style.COUNT, ("Below range", "Inside", "Above range"), series
     )
+    below, inside, above = series[0].heights
+    alt = f"Results fell below your 80% range in {below}% of calls, inside it in {inside}% and above it in {above}%."
+    return spec.Chart(alt, (bars,))
