@@ -14,7 +14,8 @@ MAX_PA = 1000  # Still to come in one season. `count_pmf` stays inside a float's
 _MAX_RATE = 2 / 3  # Likewise.
 _NEGLIGIBLE = 1e-12
 _LEVELS = (0.1, 0.5, 0.9)
-_HALVINGS = 13
+_GROUPS_A_RADIAN = 4.4  # Seven groups, narrower in the tails.
+_HALVINGS = 7
 
 
 class PlayingTime(NamedTuple):
@@ -110,7 +111,9 @@ class Rates:
         for _ in range(_HALVINGS):
             width /= 2
             low += width * (self.at_most(low + width) < levels)
-        return Spread(mean, *np.maximum(low + width / 2, 0).tolist())
+        start, end = self.at_most(np.stack([low, low + width]))
+        points = low + width * np.clip((levels - start) / np.maximum(end - start, 1e-12), 0, 1)
+        return Spread(mean, *np.maximum(points, 0).tolist())
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,31 +152,35 @@ class Projection:
     def _live(self) -> Ints:
         return np.flatnonzero(self.belief.weights > _NEGLIGIBLE)
 
+    @cached_property
+    def _groups(self) -> tuple[Floats, Floats, Floats]:
+        """Neighbouring candidates merged, since luck blurs them anyway: each group's chance, mix and variance."""
+        belief, live = self.belief, self._live
+        weights, values = belief.weights[live], belief.values[live]
+        group = belief.hump_of[live] + np.floor(np.arcsin(np.sqrt(np.minimum(weights.cumsum(), 1))) * _GROUPS_A_RADIAN)
+        starts = np.flatnonzero(np.diff(group, prepend=-1))
+        chances = np.add.reduceat(weights, starts)
+        columns = np.column_stack([values, values**2, belief.mixes[live]])
+        means = np.add.reduceat(columns * weights[:, None], starts) / chances[:, None]
+        return chances / chances.sum(), means[:, 2:], np.maximum(means[:, 1] - means[:, 0] ** 2, 0)
+
     def _rates(self, banked: Line) -> Rates:
         stat = self.belief.stat
-        mixes, chances = _pooled(self.belief.mixes[self._live], self.belief.weights[self._live])
+        chances, mixes, doubts = self._groups
         pa, weights = self.time.pa.astype(np.float64), self.time.weights
         if stat.of(banked) is None:
             # With nothing banked and nothing played there is no rate, so ask what it is if he plays.
             played = weights * (pa > 0)
             pa, weights = np.maximum(pa, 1), played / played.sum() if played.any() else weights
         means = np.full((len(pa), len(mixes)), stat.offset)
-        slopes = np.zeros((len(pa), *mixes.shape))
+        slopes, unplayed = np.zeros((len(pa), *mixes.shape)), np.zeros_like(means)
         for ratio in stat.ratios:
             above, below = ratio.totals(banked)
-            final_below = below + np.outer(pa, mixes @ ratio.below)
-            value = (above + np.outer(pa, mixes @ ratio.above)) / final_below
+            final_below = below + pa[:, None] * (mixes @ ratio.below)
+            value = (above + pa[:, None] * (mixes @ ratio.above)) / final_below
             means += value
             slopes += (ratio.above - value[..., None] * ratio.below) / final_below[..., None]
-        variances = pa[:, None] * ((slopes**2 * mixes).sum(axis=-1) - (slopes * mixes).sum(axis=-1) ** 2)
-        sds = np.sqrt(np.maximum(variances, 1e-18))
-        return Rates(means.ravel(), sds.ravel(), np.outer(weights, chances).ravel() / chances.sum())
-
-
-def _pooled(mixes: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Merge neighbouring candidates of a smooth belief, which luck would blur together anyway."""
-    if len(weights) <= 24:
-        return mixes, weights
-    starts = np.arange(0, len(weights), 4)
-    totals = np.add.reduceat(weights, starts)
-    return np.add.reduceat(mixes * weights[:, None], starts) / totals[:, None], totals
+            unplayed += (1 - below / final_below) / len(stat.ratios)
+        luck = pa[:, None] * (np.einsum("tgo,go->tg", slopes**2, mixes) - np.einsum("tgo,go->tg", slopes, mixes) ** 2)
+        sds = np.sqrt(np.maximum(luck + unplayed**2 * doubts, 1e-18))
+        return Rates(means.ravel(), sds.ravel(), (weights[:, None] * chances).ravel())

@@ -146,7 +146,9 @@ def showings(
 def _steps(whole: GameLine, through: Play | None) -> list[GameLine]:
     if through is None:
         return [whole]
-    return [_cut_to(whole, whole.turns[:count]) for count, turn in enumerate(whole.turns, 1) if turn.index <= through.index]
+    return [
+        _cut_to(whole, whole.turns[:count]) for count, turn in enumerate(whole.turns, 1) if turn.index <= through.index
+    ]
 
 
 def _cut_to(whole: GameLine, turns: Sequence[Turn]) -> GameLine:

@@ -1,0 +1,154 @@
+"""Every slash command through the real `smallsample run`, beside a bare bot on the same loopback Discord."""
+
+import asyncio
+import contextlib
+import gc
+import random
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import discord
+
+from benchmarks import installation
+from benchmarks.figures import figure, percentile_ms, seconds_of
+from bot.app import open_app
+from bot.cards.card import Tone
+from bot.cards.charts.lettering import Lettering
+from bot.cards.charts.plain import fresh_figure_png
+from bot.cards.projections import projection_card
+from bot.clock import SetClock
+from bot.services.caller import Caller
+from bot.services.projections import project
+from tests.conftest import SHARED_DATA
+from tests.fakes.discord import TOKEN, FakeDiscord
+from tests.fakes.mlb.server import FakeMlb
+from tests.fakes.process import BotProcess
+
+REPEATS = 40
+USUAL_PRIORS, USUAL_FOLLOWS = 10_000, 200
+TEXT, CHART, SUGGESTION = "text", "new chart", "autocomplete"
+_TARGETS = {TEXT: 8, CHART: 1, SUGGESTION: 2}
+
+
+def script(player, rival, typed):
+    """Return one fan's visit as (label, kind of reply, command, options)."""
+    him = {"player": f"#{player.id}"}
+    return [
+        ("autocomplete", SUGGESTION, "project", {"focused": "player", "player": typed}),
+        ("/help", TEXT, "help", {}),
+        ("/project", CHART, "project", him),
+        ("/project again", TEXT, "project", him),
+        ("/project OPS", CHART, "project", him | {"stat": "ops"}),
+        ("/prior set", CHART, "prior set", him | {"stat": "avg", "belief": "about .280"}),
+        ("/project with a prior", CHART, "project", him),
+        ("/prior show", TEXT, "prior show", him),
+        ("/prior list", TEXT, "prior list", {}),
+        ("/pa record", TEXT, "pa record", him | {"results": "HR, K", "date": "today"}),
+        ("/pa list", TEXT, "pa list", {}),
+        ("/pa undo", TEXT, "pa undo", {}),
+        ("/whatif", TEXT, "whatif", him | {"results": "3-for-4, 1 HR"}),
+        ("/odds", CHART, "odds", him | {"mark": "30 HR"}),
+        ("/forreal", CHART, "forreal", him),
+        ("/compare", CHART, "compare", him | {"rival": f"#{rival.id}"}),
+        ("/movers", CHART, "movers", {"team": player.team}),
+        ("/crowd", CHART, "crowd", him | {"stat": "avg"}),
+        ("/leaderboard", TEXT, "leaderboard", {}),
+        ("/me", TEXT, "me", {}),
+        ("/prospect value", CHART, "prospect value", {"rank": str(player.id % 100 + 1)}),
+        ("/follow list", TEXT, "follow list", {}),
+        ("/status", TEXT, "status", {}),
+        ("/prior export", TEXT, "prior export", {}),
+        ("/privacy export", TEXT, "privacy export", {}),
+        ("/prior delete", TEXT, "prior delete", him),
+        ("/player add", TEXT, "player add", {"name": f"Our {player.id}"}),
+    ]
+
+
+def as_typed(name, chance):
+    """Return the start of a name, or a surname with two letters swapped."""
+    if chance.random() < 0.75:
+        return name[: chance.randint(1, len(name))].lower()
+    last = name.split()[1]
+    return last[0] + last[2:0:-1] + last[3:]
+
+
+@contextlib.asynccontextmanager
+async def floor_bot():
+    """Give a function that times one round trip of the bare bot."""
+    async with FakeDiscord() as loopback:
+        channel = loopback.add_guild().channel
+        arguments = ("-m", "benchmarks.floor_bot", loopback.url, loopback.gateway_url, TOKEN)
+        process = await asyncio.create_subprocess_exec(sys.executable, *arguments)
+        try:
+            await loopback.until(lambda: loopback.interactions.syncs)
+            await asyncio.sleep(2)
+
+            async def round_trip():
+                return (await loopback.slash("ping", channel)).answered_in
+
+            yield round_trip
+        finally:
+            process.kill()
+            await process.wait()
+
+
+async def time_visits(folder, mlb, regulars, scale):
+    """Return the seconds that each line of the script took, and the floor's between them."""
+    chance, times, floors = random.Random(0), {}, []
+    async with FakeDiscord(answer_within=3) as loopback, floor_bot() as floor:
+        channel = loopback.add_guild().channel
+        others = [(index, index) for index in range(1, USUAL_FOLLOWS * scale)]
+        await installation.add_fans(
+            folder, mlb, regulars, [(channel.guild.id, channel.id), *others], USUAL_PRIORS * scale
+        )
+        await installation.add_old_seasons(folder, mlb, scale - 1)
+        async with BotProcess(loopback, folder, clock=mlb.clock, mlb_url=mlb.url, savant_url=mlb.savant_url):
+            gc.collect()
+            gc.freeze()  # This process's own pauses would be timed as the bot's.
+            for visit, player in enumerate(chance.sample(regulars, REPEATS + 2)):
+                rival = chance.choice([other for other in regulars if other is not player])
+                for label, kind, command, options in script(player, rival, as_typed(player.name, chance)):
+                    member = {"user": visit + 1, "permissions": discord.Permissions.all()}
+                    reply = await loopback.slash(command, channel, **member, **options)
+                    if reply.message and reply.message.body["embeds"][0]["color"] == Tone.ERROR:
+                        raise RuntimeError(f"{label} was refused: {reply.text}")
+                    if visit >= 2:  # The first visits warm the caches that every later one shares.
+                        times.setdefault((label, kind), []).append(reply.answered_in)
+                        floors.append(await floor())
+    return times, floors
+
+
+async def time_fresh_figures(folder, mlb, regulars):
+    lettering, seconds = Lettering(), []
+    async with open_app(installation.settings_for(folder, mlb), mlb.clock, offline=True) as app:
+        for player in regulars[: REPEATS + 1]:
+            chart = projection_card(await project(app, Caller(1, 1), f"#{player.id}", "hr")).chart
+            seconds.append(seconds_of(lambda chart=chart: fresh_figure_png(chart, lettering)))
+    return seconds[1:]
+
+
+async def _measure(folder):
+    async with FakeMlb(SetClock(installation.MIDSEASON)) as mlb:
+        mlb.play_season(SHARED_DATA, installation.SEASON)
+        regulars = await installation.install(folder / "usual", mlb)
+        shutil.copytree(folder / "usual", folder / "large")
+        fresh = percentile_ms(await time_fresh_figures(folder / "usual", mlb, regulars))
+        usual, floors = await time_visits(folder / "usual", mlb, regulars, 1)
+        large, _ = await time_visits(folder / "large", mlb, regulars, 10)
+    floor = percentile_ms(floors)
+    rows = [
+        figure(
+            f"{label} ({kind}), p95", percentile_ms(seconds), fresh if kind == CHART else floor, "ms", _TARGETS[kind]
+        )
+        for (label, kind), seconds in usual.items()
+    ]
+    worst = max(usual, key=lambda key: percentile_ms(large[key], 50) / percentile_ms(usual[key], 50))
+    name = f"Ten times the data, worst median: {worst[0]}"
+    return [*rows, figure(name, percentile_ms(large[worst], 50), percentile_ms(usual[worst], 50), "ms", 2)]
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        return asyncio.run(_measure(Path(folder)))

@@ -1,0 +1,102 @@
+"""A bot's database in the middle of the real 2023 season, padded with other people's priors and follows."""
+
+import csv
+import gzip
+import random
+from datetime import UTC, datetime
+
+from msgspec import structs
+from sqlalchemy import insert, select
+
+from bot.app import open_app
+from bot.live.posts import Announcer
+from bot.live.tracker import Tracker
+from bot.services.caller import Caller
+from bot.services.facts import load_records, outlooks
+from bot.services.official import ensure_history
+from bot.services.priors import draft_prior
+from bot.settings import Settings
+from core.guesses import Guess, Shape
+from core.outcomes import Role
+from core.people import Level, Player
+from core.stats import STATS
+from storage import reference
+from storage.database import upsert
+from storage.follows import Mode
+from storage.priors import replace_priors
+from storage.tables.fans import prior_shares
+from storage.tables.follows import follows
+from storage.tables.official import game_lines
+from tests.conftest import SHARED_DATA
+
+SEASON = 2023
+# The morning after the All-Star break, when every regular has 90 games behind him.
+MIDSEASON = datetime(SEASON, 7, 14, 14, tzinfo=UTC)
+PLAYERS = 8_000
+_REGULARS = 300
+
+
+def settings_for(folder, mlb):
+    urls = {"database_url": f"sqlite:///{folder / 'smallsample.db'}", "mlb_url": mlb.url, "savant_url": mlb.savant_url}
+    return Settings(_env_file=None, data_dir=folder, **urls)
+
+
+async def install(folder, mlb):
+    """Sync from the loopback MLB, and fetch the regular hitters' game logs. Return those hitters."""
+    async with open_app(settings_for(folder, mlb), mlb.clock) as app:
+        await Tracker(app, Announcer(app)).step()
+        hitters = [player for player in app.directory.players.values() if player.roles == (Role.HITTER,)]
+        regulars = sorted(hitters, key=lambda player: -player.prominence)[:_REGULARS]
+        await ensure_history(app, *regulars, patience=600)
+        async with app.db.write() as connection:
+            await reference.save_players(connection, _old_players(app.directory.players))
+            await reference.mark_changed(connection)
+        return regulars
+
+
+async def add_fans(folder, mlb, regulars, channels, priors):
+    """Have each (server, channel) follow a team, and share `priors` on regulars evenly between the servers."""
+    chance = random.Random(priors)
+    async with open_app(settings_for(folder, mlb), mlb.clock, offline=True) as app, app.db.write() as connection:
+        records = await load_records(app, connection, [(player, Role.HITTER) for player in regulars])
+        drafts = []
+        for record, outlook in zip(records, outlooks(app, records), strict=True):
+            stat = STATS[chance.choice(["avg", "ops", "woba", "k"])]
+            guess = Guess(Shape.ABOUT, round(outlook.hump(stat).mean * chance.uniform(0.9, 1.1), 3))
+            drafts.append(draft_prior(app, Caller(0, 0), record, outlook, stat, [guess]))
+        saved, shares = [], []
+        for fan in range(priors // 10):
+            user_id, (scope_id, _) = 10**6 + fan, channels[fan % len(channels)]
+            for draft in chance.sample(drafts, 10):
+                saved.append(structs.replace(draft, user_id=user_id))
+                about = {"season": SEASON, "player_id": draft.player_id, "stat": draft.stat_key}
+                shares.append(about | {"scope_id": scope_id, "user_id": user_id})
+        await replace_priors(connection, saved)
+        await upsert(connection, prior_shares, shares)
+        teams = sorted(team.id for team in app.directory.teams.values() if team.level is Level.MAJORS)
+        follow = {"is_team": True, "parent_id": 0, "mode": Mode.MOMENTS, "stat_key": None, "threads": False}
+        follow["since"] = app.clock.now().timestamp()
+        rows = [
+            follow | {"scope_id": scope_id, "channel_id": channel_id, "target_id": teams[index % len(teams)]}
+            for index, (scope_id, channel_id) in enumerate(channels)
+        ]
+        await upsert(connection, follows, rows)
+
+
+async def add_old_seasons(folder, mlb, seasons):
+    """Store this season's game lines again as so many earlier seasons'."""
+    async with open_app(settings_for(folder, mlb), mlb.clock, offline=True) as app, app.db.write() as connection:
+        rows = [dict(row) for row in (await connection.execute(select(game_lines))).mappings()]
+        for year in range(SEASON - seasons, SEASON):
+            moved = [row | {"season": year, "day": row["day"].replace(year=year)} for row in rows]
+            await connection.execute(insert(game_lines), moved)
+
+
+def _old_players(known):
+    """Return real retired players, to bring the list up to `PLAYERS` names."""
+    with gzip.open(SHARED_DATA / "history/people.csv.gz", "rt", encoding="utf-8") as file:
+        others = [row for row in csv.DictReader(file) if int(row["mlbam_id"]) not in known]
+    return [
+        Player(int(row["mlbam_id"]), f"{row['first']} {row['last']}", row["primary_position"], last_season=2000)
+        for row in others[: PLAYERS - len(known)]
+    ]
