@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.cards import words
 from bot.cards.card import Card, Field, Tone
-from bot.cards.odds import goal, odds_chart, odds_headline, what_it_takes
+from bot.cards.odds import goal, odds_chart, what_it_takes
 from bot.cards.paging import page_buttons
 from bot.cards.standings import so_far
 from bot.services.chases import Twist
@@ -46,7 +46,7 @@ def odds_news_card(story: Story, mark: Mark, twist: Twist) -> Card:
     record, chance = standing.record, words.chance(chance_of(mark, standing.house))
     return Card(
         f"{words.plain(record.player.name)}'s chance of {goal(mark)} is {'up' if rose else 'down'} to {chance}",
-        f"{odds_headline(story, mark)}\n{what_it_takes(mark, standing.house)}",
+        f"{what_it_takes(mark, standing.house)}\nHeaded for {words.headed_for(standing.house)}.",
         (Field(f"{record.season} so far", so_far(record, mark.stat)),),
         tone=Tone.GOOD if rose else Tone.BAD,
         chart=odds_chart(standing, story.path, mark),

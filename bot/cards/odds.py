@@ -49,13 +49,13 @@ def odds_card(story: Story, mark: Mark, *, can_chase: bool) -> Card:
             "Follow this chase", button_id("chase", record.player.id, mark.stat.key, mark.threshold, int(mark.at_least))
         )
         buttons = ((follow,),) if can_chase and not record.player.is_custom else ()
-        text = f"{odds_headline(story, mark)}\n{what_it_takes(mark, standing.house)}"
+        text = f"{_headline(story, mark)}\n{what_it_takes(mark, standing.house)}"
         return Card(title, text, (*fields, season), " ".join(filter(None, notes)), chart=chart, buttons=buttons)
 
     return kept_private(story.standing, make)
 
 
-def odds_headline(story: Story, mark: Mark) -> str:
+def _headline(story: Story, mark: Mark) -> str:
     now = chance_of(mark, story.standing.house)
     text = f"The house makes it **{words.chance(now)}**"
     start = chance_of(mark, story.path[0].house) if len(story.path) > 1 else now
