@@ -1,6 +1,7 @@
 """A projection row's numbers, turned into the stats that the bot projects."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from core.errors import Refusal
@@ -35,6 +36,7 @@ def is_blank(cell: str) -> bool:
 
 def read_figure(column: str, cell: str) -> float | None:
     """Read one cell. No figure here reaches a thousand with decimals, so a comma is always a decimal point."""
+    cell = unicodedata.normalize("NFKC", cell)
     try:
         number = float(cell.replace(",", ".").strip().lstrip("'").rstrip("%"))
     except ValueError:

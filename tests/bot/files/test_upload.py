@@ -191,3 +191,7 @@ def test_the_plain_preview(tmp_path):
     shown = CliRunner().invoke(build_cli(), ["priors", "preview", str(file)], color=True).stdout
     assert "600 PA, 20.5 HR, .280 AVG, 18.5% K" in shown
     assert "Skipped row 4 (Bo [2JBell)" in shown
+
+
+def test_full_width_digits():
+    assert figures("Name,PA,AVG\nAl Ames,６００,０．２８０") == [("Al Ames", 600, {"avg": 0.28})]
