@@ -104,6 +104,12 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_custom_players_scope_id"), "custom_players", ["scope_id"], unique=False)
     op.create_table(
+        "deletions",
+        sa.Column("user_hash", sa.String(length=64), nullable=False),
+        sa.Column("deleted_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("user_hash", name=op.f("pk_deletions")),
+    )
+    op.create_table(
         "entries",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("scope_id", sa.BigInteger(), nullable=False),
@@ -407,6 +413,12 @@ def upgrade() -> None:
         sa.Column("last_day", sa.Date(), nullable=False),
         sa.Column("games", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("year", name=op.f("pk_seasons")),
+    )
+    op.create_table(
+        "servers",
+        sa.Column("scope_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("removed_at", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("scope_id", name=op.f("pk_servers")),
     )
     op.create_table(
         "spoiler_delays",
