@@ -105,7 +105,7 @@ async def shared_priors(
 
 
 @cache
-def _priors_on_player() -> Select[Any]:
+def _priors_on_player() -> Select[*tuple[Any, ...]]:
     return (
         select(priors, _is_shared())
         .where(_CURRENT, priors.c.user_id == bindparam("user"), priors.c.season == bindparam("season"))
@@ -126,7 +126,7 @@ def _identity(prior: Prior) -> dict[str, Any]:
     return dict(zip(_IDENTITY, (prior.user_id, prior.season, prior.player_id, prior.stat_key), strict=True))
 
 
-def _prior(row: Row[Any]) -> Prior:
+def _prior(row: Row[*tuple[Any, ...]]) -> Prior:
     prior_id, user_id, player_id, stat, season, terms, saved_at, saved_day, source, *_ = row
     decoded = msgspec.json.decode(terms, type=Terms)
     return Prior(user_id, player_id, stat, season, decoded, saved_at, saved_day, Source(source), prior_id)

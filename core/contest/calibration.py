@@ -38,4 +38,4 @@ def _landing(belief: Belief, results: Line, seen: float) -> Floats:
     """Return which band the result fell in. A count on a range's edge is split, or whole numbers would flatter."""
     expected = Projection(belief, EMPTY, PlayingTime.fixed(results.pa, 0)).rest
     below, up_to = np.clip(expected.at_most(np.array([seen - 1e-9, seen])), 1e-9, 1 - 1e-9)
-    return np.diff(np.clip((_BANDS - below) / max(up_to - below, 1e-12), 0, 1))
+    return np.asarray(np.diff(np.clip((_BANDS - below) / max(up_to - below, 1e-12), 0, 1)))
