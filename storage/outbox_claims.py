@@ -19,8 +19,8 @@ PILE_UP = 4  # Plays waiting in one channel that count as being behind.
 _LONGEST_DELAY = 86_400  # A later due time was set by a clock that has since jumped back.
 _URGENCY = {State.SENDING: 0, State.WAITING: 1, State.SENT: 2}
 
-_IS_PAUSED = exists().where(
-    paused_channels.c.channel_id == outbox.c.channel_id,
+_HAS_PAUSE = exists().where(paused_channels.c.channel_id == outbox.c.channel_id)
+_IS_PAUSED = _HAS_PAUSE.where(
     paused_channels.c.retry_at.is_(None) | (paused_channels.c.retry_at >= bindparam("after_now")),
 )
 _IS_DUE = and_(
@@ -28,9 +28,9 @@ _IS_DUE = and_(
 )
 _DUE_CHANNELS = select(outbox.c.channel_id, outbox.c.scope_id).where(_IS_DUE).distinct()
 _NEXT_DUE = select(func.min(outbox.c.due_at)).where(outbox.c.due_at >= bindparam("after_now"))
-_DUE_ROWS = select(*outbox.c["id", "scope_id", "group_key", "kind", "state", "thread_name"]).where(
-    outbox.c.channel_id == bindparam("channel"), _IS_DUE
-)
+_DUE_ROWS = select(
+    *outbox.c["id", "scope_id", "group_key", "kind", "state", "thread_name"], _HAS_PAUSE.label("paused")
+).where(outbox.c.channel_id == bindparam("channel"), _IS_DUE)
 _UPDATE_ROW = update(outbox).where(outbox.c.id == bindparam("row"))
 _CLAIM_ROW = _UPDATE_ROW.returning(outbox)
 _MARK_SENT = _UPDATE_ROW.values(
@@ -60,6 +60,7 @@ class Claim:
     sent_to: int
     tried_at: float
     message_id: int | None
+    paused: bool  # Whether this is a try at a paused channel.
     more: bool  # Whether the channel has anything else due.
 
 
@@ -111,6 +112,7 @@ async def claim_next(
         sent_to=row.sent_to,
         tried_at=row.tried_at,
         message_id=row.message_id,
+        paused=head.paused,
         more=len(due) > len(batch),
     )
 
@@ -195,7 +197,8 @@ async def forget_thread(connection: AsyncConnection, claim: Claim) -> None:
 
 async def mark_sent(connection: AsyncConnection, claim: Claim, message_id: int | None) -> bool:
     """Record that Discord has the message. Return whether a correction came meanwhile, so that an edit is owed."""
-    await unpause(connection, claim.channel_id)
+    if claim.paused:
+        await unpause(connection, claim.channel_id)
     return bool(await connection.scalar(_MARK_SENT, {"row": claim.id, "message_id": message_id}))
 
 

@@ -24,6 +24,10 @@ _COUNT_MEMBERS = f"""count(*) FROM pg_locks WHERE locktype = 'advisory' AND clas
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
 
 
+class LocksLost(Refusal):
+    """This process can no longer be sure that it works alone on anything."""
+
+
 class Peers:
     """The only process on its database, as on SQLite: it leads at once, and every channel is its own."""
 
@@ -33,7 +37,7 @@ class Peers:
         """Return once this process is the one that does the work needed only once, such as polling MLB."""
 
     async def watch(self) -> None:
-        """Keep this process's locks alive, and raise a `Refusal` if they are lost."""
+        """Keep this process's locks alive, and raise `LocksLost` if they are not."""
         await asyncio.Event().wait()
 
     @asynccontextmanager
@@ -56,7 +60,7 @@ class PostgresPeers(Peers):
                 async with asyncio.timeout(_SILENCE_SECONDS):
                     return await self._connection.scalar(text(f"SELECT {expression}"), values)
             except (SQLAlchemyError, OSError) as error:
-                raise Refusal(
+                raise LocksLost(
                     "Lost the connection to PostgreSQL, so stopping: another process may take over."
                 ) from error
 

@@ -4,18 +4,17 @@ import asyncio
 import logging
 from collections import OrderedDict, deque
 
-from bot.live.delivery_courier import Blocked, Courier
+from bot.live.delivery_courier import Courier
 from bot.live.jobs import keep_trying
 from bot.live.outbox import Outbox
 from bot.logs import log_failure
-from storage import outbox_claims, pauses
+from storage import outbox_claims
 from storage.outbox_claims import DueChannel
-from storage.peers import Peers
+from storage.peers import LocksLost, Peers
 
 log = logging.getLogger(__name__)
 
 MOST_IN_FLIGHT = 32
-PAUSE_RETRY_SECONDS = 600
 _LOOK_SECONDS = 1.0  # For posts committed by another process, and for a clock that jumps.
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.25, 60.0
 _FINISH_SECONDS = 3.0
@@ -108,8 +107,10 @@ class Delivery:
         try:
             async with self._peers.holding(channel_id) as held:
                 if held:
-                    again = await self._deliver(channel)
+                    again = await self._courier.deliver_next(channel, behind=len(self._rota) > MOST_IN_FLIGHT)
             self._retry_seconds.pop(channel_id, None)
+        except LocksLost:
+            self._running = False  # The process is about to stop, and will say why.
         except Exception as error:
             log_failure(log, f"A post to channel {channel_id} will be tried again", error)
             self._rest(channel, getattr(error, "retry_after", 0))
@@ -121,19 +122,6 @@ class Delivery:
             self._outbox.changed.set()
         self._missed.discard(channel_id)
         self._start_turns()
-
-    async def _deliver(self, channel: DueChannel) -> bool:
-        """Deliver one message, and return whether the channel has more."""
-        try:
-            return await self._courier.deliver_next(channel.channel_id, behind=len(self._rota) > MOST_IN_FLIGHT)
-        except Blocked as blocked:
-            now = self._outbox.clock.now().timestamp()
-            retry_at = None if blocked.for_good else now + PAUSE_RETRY_SECONDS
-            async with self._courier.write() as connection:
-                since = await pauses.pause(connection, pauses.Pause(*channel, str(blocked), now, retry_at))
-            if since == now:
-                log.warning("Paused channel %d in server %d: %s.", *channel, blocked)
-            return False
 
     def _rest(self, channel: DueChannel, at_least: float) -> None:
         seconds = self._retry_seconds.get(channel.channel_id, _FIRST_RETRY_SECONDS)

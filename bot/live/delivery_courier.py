@@ -1,64 +1,32 @@
 """Carrying one claimed message to Discord: sending it, settling a doubtful send, or editing it."""
 
-import asyncio
 import hashlib
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
-from enum import IntEnum
+from functools import partial
 from http import HTTPStatus
 
 import discord
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.cards.card import Card
 from bot.cards.charts.painter import Painter
 from bot.cards.message import Message, to_message
 from bot.cards.posted import key_button_id, posted_card, summary_card
+from bot.live.delivery_errors import GONE, Code, content_is_refused, place_is_closed, reason_for
 from bot.live.delivery_wire import Wire
 from bot.live.outbox import Outbox, decode_card
-from bot.permissions import missing_permissions
-from storage import outbox_claims
-from storage.outbox_claims import Claim
+from storage import outbox_claims as claims
+from storage.outbox_claims import Claim, DueChannel
+from storage.pauses import Pause, pause
+from storage.shared_writes import SharedWrites
 from storage.tables.outbox import Kind, State
 
 log = logging.getLogger(__name__)
 
+PAUSE_RETRY_SECONDS = 600
 # Where in history an attempt can be: allow for error in the clock before it, and for discord.py's retries after it.
 _SEARCH_BEFORE_SECONDS, _SEARCH_AFTER_SECONDS = 60, 900
-
-
-class Code(IntEnum):
-    """The error codes that change what happens next."""
-
-    UNKNOWN_CHANNEL = 10003
-    UNKNOWN_GUILD = 10004
-    UNKNOWN_MESSAGE = 10008
-    CANNOT_DM = 50007
-    NOT_A_TEXT_CHANNEL = 50008
-    THREAD_ARCHIVED = 50083
-    NO_MUTUAL_SERVER = 50278
-    THREAD_EXISTS = 160004
-    THREAD_LOCKED = 160005
-    AUTOMOD = 200000
-
-
-_GONE = {Code.UNKNOWN_CHANNEL: "the channel was deleted", Code.UNKNOWN_GUILD: "the server is gone"}
-_CLOSED = _GONE | {
-    Code.THREAD_LOCKED: "the thread is locked",
-    Code.NOT_A_TEXT_CHANNEL: "the channel takes no messages",
-    Code.CANNOT_DM: "direct messages from the bot are turned off",
-    Code.NO_MUTUAL_SERVER: "direct messages from the bot are turned off",
-}
-
-
-class Blocked(Exception):
-    """A channel takes no posts, for the reason given."""
-
-    def __init__(self, reason: str, *, for_good: bool) -> None:
-        super().__init__(reason)
-        self.for_good = for_good
 
 
 class Unpostable(Exception):
@@ -69,56 +37,51 @@ def nonce_for(key: str, channel_id: int) -> str:
     return hashlib.blake2b(f"{channel_id}:{key}".encode(), digest_size=12).hexdigest()
 
 
-def _place_is_closed(error: discord.HTTPException) -> bool:
-    # A 403 without a code comes from a proxy on the way, and says nothing of the channel.
-    return error.code in _CLOSED or (error.status == HTTPStatus.FORBIDDEN and error.code not in (0, Code.AUTOMOD))
-
-
-def _content_is_refused(error: discord.HTTPException) -> bool:
-    malformed = error.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-    return (malformed or error.code == Code.AUTOMOD) and error.code not in (*_CLOSED, Code.THREAD_ARCHIVED)
-
-
 class Courier:
     def __init__(self, client: discord.Client, outbox: Outbox, wire: Wire, painter: Painter) -> None:
         self._client, self._outbox, self._wire, self._painter = client, outbox, wire, painter
-        self._one_write = asyncio.Lock()
+        self._commit = SharedWrites(outbox.database).commit
 
-    @asynccontextmanager
-    async def write(self) -> AsyncIterator[AsyncConnection]:
-        """Queue among deliveries first, so that a command never waits behind more than one of them."""
-        async with self._one_write, self._outbox.database.write() as connection:
-            yield connection
-
-    async def deliver_next(self, channel_id: int, *, behind: bool) -> bool:
+    async def deliver_next(self, channel: DueChannel, *, behind: bool) -> bool:
         """Deliver the channel's next message, if any, and return whether there is more to do."""
-        async with self.write() as connection:
-            now, discord_now = self._outbox.clock.now().timestamp(), self._wire.discord_now()
-            claim = await outbox_claims.claim_next(
-                connection, channel_id, now=now, discord_now=discord_now, behind=behind
-            )
+        now, discord_now = self._outbox.clock.now().timestamp(), self._wire.discord_now()
+        claim = await self._commit(
+            partial(claims.claim_next, channel_id=channel.channel_id, now=now, discord_now=discord_now, behind=behind)
+        )
         if claim is None:
             return False
         try:
             async with self._wire.time_limited():
                 message_id = await (self._edit(claim) if claim.state == State.SENT else self._post(claim))
         except Unpostable as refusal:
-            log.warning("Discord refused %s in channel %d: %s", claim.key, channel_id, refusal)
-            async with self.write() as connection:
-                await outbox_claims.mark_dropped(connection, claim)
+            log.warning("Discord refused %s in channel %d: %s", claim.key, claim.channel_id, refusal)
+            await self._commit(partial(claims.mark_dropped, claim=claim))
             return claim.more
         except discord.HTTPException as error:
-            if _place_is_closed(error):
-                raise Blocked(self._reason(channel_id, error), for_good=error.code in _GONE) from error
-            raise
-        async with self.write() as connection:
-            return await outbox_claims.mark_sent(connection, claim, message_id) or claim.more
+            if not place_is_closed(error):
+                raise
+            await self._pause(channel, error)
+            return False
+        return await self._commit(partial(claims.mark_sent, claim=claim, message_id=message_id)) or claim.more
+
+    async def _pause(self, channel: DueChannel, error: discord.HTTPException) -> None:
+        now, reason = (
+            self._outbox.clock.now().timestamp(),
+            reason_for(error, self._client.get_channel(channel.channel_id)),
+        )
+        paused = Pause(*channel, reason, now, None if error.code in GONE else now + PAUSE_RETRY_SECONDS)
+        if await self._commit(partial(pause, paused=paused)) == now:
+            log.warning("Paused channel %d in server %d: %s.", *channel, reason)
+
+    async def _mark_tried(self, claim: Claim, place_id: int) -> None:
+        await self._commit(
+            partial(claims.mark_tried, claim=claim, sent_to=place_id, discord_now=self._wire.discord_now())
+        )
 
     async def _post(self, claim: Claim) -> int | None:
         message_id = None
         if claim.state == State.SENDING and (message_id := await self._find(claim)) is None:
-            async with self.write() as connection:
-                await outbox_claims.mark_tried(connection, claim, claim.sent_to, self._wire.discord_now())
+            await self._mark_tried(claim, claim.sent_to)
         message_id = message_id or await self._send(claim, claim.sent_to)
         if claim.kind == Kind.OPENER and message_id:
             return await self._start_thread(claim, message_id)
@@ -132,11 +95,10 @@ class Courier:
         except discord.HTTPException as error:
             if error.code == Code.UNKNOWN_MESSAGE:  # An earlier attempt arrived, and someone has deleted it.
                 return None
-            if place_id == claim.channel_id or not _place_is_closed(error):
+            if place_id == claim.channel_id or not place_is_closed(error):
                 raise
-        async with self.write() as connection:
-            await outbox_claims.forget_thread(connection, claim)
-            await outbox_claims.mark_tried(connection, claim, claim.channel_id, self._wire.discord_now())
+        await self._commit(partial(claims.forget_thread, claim=claim))
+        await self._mark_tried(claim, claim.channel_id)
         return await self._send(claim, claim.channel_id)
 
     async def _edit(self, claim: Claim) -> int | None:
@@ -158,7 +120,7 @@ class Courier:
         except discord.HTTPException as error:
             if error.code == Code.UNKNOWN_MESSAGE:
                 return None
-            if claim.sent_to == claim.channel_id or not _place_is_closed(error):
+            if claim.sent_to == claim.channel_id or not place_is_closed(error):
                 raise
         return claim.message_id
 
@@ -169,7 +131,7 @@ class Courier:
             try:
                 return await request(await self._render(posted_card(card, claim.key)))
             except discord.HTTPException as error:
-                if not _content_is_refused(error):
+                if not content_is_refused(error):
                     raise
                 refusal = error.text
         raise Unpostable(refusal)
@@ -199,7 +161,7 @@ class Courier:
             if not readable:
                 await self._require_history(place, start)
         except discord.NotFound as error:  # If the channel is gone, the next send will say so.
-            if error.code not in (*_GONE, Code.UNKNOWN_MESSAGE):
+            if error.code not in (*GONE, Code.UNKNOWN_MESSAGE):
                 raise
         return None
 
@@ -222,16 +184,6 @@ class Courier:
                 log.warning("No thread in channel %d, so posting in the channel: %s", claim.channel_id, error.text)
                 return None
         return message_id
-
-    def _reason(self, channel_id: int, error: discord.HTTPException) -> str:
-        if error.code in _CLOSED:
-            return _CLOSED[Code(error.code)]
-        channel = self._client.get_channel(channel_id)
-        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
-            granted = channel.permissions_for(channel.guild.me)
-            if missing := missing_permissions(granted, in_thread=isinstance(channel, discord.Thread)):
-                return f"the bot lacks {', '.join(missing) if granted.view_channel else missing[0]}"
-        return "the bot lacks access or a permission"
 
 
 def _custom_ids(message: discord.Message) -> set[str | None]:

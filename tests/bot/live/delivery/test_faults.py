@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from bot.live.delivery import PAUSE_RETRY_SECONDS
+from bot.live.delivery_courier import PAUSE_RETRY_SECONDS
 from bot.live.outbox import KEEP_WHILE_PAUSED_DAYS
 from tests.fakes.delivery import keys, play, recap
 from tests.fakes.discord import BOT_ID
