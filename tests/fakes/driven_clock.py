@@ -5,6 +5,7 @@ with the system clock replaced by one that is set through standard input.
 import asyncio
 import functools
 import json
+import signal
 import sys
 import weakref
 from datetime import UTC, datetime, timedelta
@@ -89,6 +90,7 @@ class DrivenClock(bot.clock.SetClock):
                 await activity.settle()
             sys.stdout.write(f"{json.dumps(min(self._wakes, default=None))}\n")
             sys.stdout.flush()
+        signal.raise_signal(signal.SIGTERM)  # The test has died.
 
 
 if __name__ == "__main__":
