@@ -1,6 +1,7 @@
 """Time a play from MLB's response to its commit, over a slate of fifteen followed games.
 
-Run `python -m benchmarks.tracking DATA_DIR`. The baseline is plain `json.loads` of one whole recorded feed.
+Run `python -m benchmarks.tracking DATA_DIR`. All fifteen answers come at once, which is the worst case.
+The baseline is plain `json.loads` of one whole recorded feed.
 """
 
 import asyncio
@@ -32,8 +33,13 @@ class Stopwatch(Recorder):
 
     async def game_changed(self, connection, change):
         if change.added:
-            answered = self.mlb.asked(f"game/{change.after.id}/")[-1].answered_at
-            after_commit(connection, lambda: self.seconds.append(asyncio.get_running_loop().time() - answered))
+            game = self.mlb.asked(f"game/{change.after.id}/")[-1]
+            after_commit(connection, lambda: self.stop(game.answered_at))
+
+    def stop(self, answered_at):
+        # The loopback shares this event loop, so the time that it took over its later answers is not the bot's.
+        serving = sum(seen.answered_at - seen.began_at for seen in self.mlb.requests if seen.began_at > answered_at)
+        self.seconds.append(asyncio.get_running_loop().time() - answered_at - serving)
 
 
 async def play_to_commit(data):
@@ -47,9 +53,9 @@ async def play_to_commit(data):
             async with Bot.running(mlb, f"sqlite:///{folder}/bench.db", watch) as bot:
                 await bot.after(0)
                 watch.seconds.clear()
-                for _ in range(8 * SECONDS_PER_PLAY):
+                for _ in range(20 * SECONDS_PER_PLAY // 10):
                     mlb.requests.clear()
-                    await bot.after(1)
+                    await bot.after(10)
     return watch.seconds
 
 

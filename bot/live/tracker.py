@@ -11,9 +11,11 @@ from datetime import date, timedelta
 from functools import partial
 from math import inf
 
+from msgspec import structs
+
 from bot.app import App
 from bot.live.tracker_tasks import Tasks
-from bot.live.watcher import Following, Watcher
+from bot.live.watcher import Following, GameChange, Watcher
 from bot.mlb.errors import FeedError
 from bot.services.health import GAMES, SCORES, record_attempt
 from bot.services.official import look_up_players
@@ -21,7 +23,7 @@ from bot.services.official_games import record_snapshot
 from bot.services.official_schedule import followed_teams, is_followed, record_schedule
 from bot.services.online import mlb
 from bot.services.sync import sync
-from core.games import Game, GameState
+from core.games import Game, GameState, Snapshot
 from core.people import Level
 from storage import official
 
@@ -48,7 +50,7 @@ class Tracker:
         self._team_ids: frozenset[int] = frozenset()
         self._looked_up: frozenset[int] = frozenset()
         self._synced_on = date.min
-        self._news_at: dict[int, float] = {}  # When each live game last changed.
+        self._latest: dict[int, tuple[Snapshot | None, float]] = {}  # Each live game's last change, and when it came.
         self._failing: dict[int, FeedError] = {}
         self._reported: dict[str, tuple[str, float]] = {}
         self._one_backlog = asyncio.Lock()
@@ -76,13 +78,14 @@ class Tracker:
         tasks, today = self._tasks, self._app.today()
         following, games, due = await self._look_around()
         live = {game.id: game for game in games if self._is_live(game)}
-        self._news_at = {id_: self._news_at.get(id_, self._now()) for id_ in live}
+        self._latest = {id_: latest for id_, latest in self._latest.items() if id_ in live}
         # An older game that cannot be read has been made good from game logs.
         missed = live.keys() | {game.id for game in due.values() if game.day >= today - _DAY}
         self._failing = {id_: error for id_, error in self._failing.items() if id_ in missed}
         for game in live.values():
             # The end of a game that has gone quiet need not wait for its slow poll.
-            tasks.start(game.id, partial(self._read_live, game), LOOK_AROUND if game.id in due else inf, urgent=True)
+            poll = partial(self._read_live, game, game.id in due)
+            tasks.start(game.id, poll, LOOK_AROUND if game.id in due else inf, urgent=True)
         if any(tasks.is_ready(id_) for id_ in due.keys() - live):
             tasks.start("finished games", self._read_backlog)
         tasks.start(SCORES, self._read_scores, self._scores_interval(games, Level.MAJORS), urgent=True)
@@ -132,13 +135,18 @@ class Tracker:
                 minors[team.level].add(team_id)
         return minors
 
-    async def _read_live(self, game: Game) -> float:
-        wait = await self._read(game)
-        await self._app.refresh_directory()
-        quiet = self._now() - self._news_at.get(game.id, self._now())
-        if quiet > _QUIET_MEANS_ABANDONED:
+    async def _read_live(self, game: Game, is_due: bool) -> float:
+        """Poll a game. Most polls bring only another pitch, and those never reach the database."""
+        snapshot = await self._fetch(game)
+        news = structs.replace(snapshot, stamp="")
+        known, since = self._latest.setdefault(game.id, (None, self._now()))
+        if (is_due or news != known) and await self._record(snapshot):
+            since = self._now()
+            self._latest[game.id] = (news if snapshot.game.state is GameState.LIVE else None, since)
+            await self._app.refresh_directory()
+        if self._now() - since > _QUIET_MEANS_ABANDONED:
             return SCORES_OTHERWISE
-        return DELAYED_GAME if quiet > _QUIET_MEANS_DELAYED else wait
+        return DELAYED_GAME if self._now() - since > _QUIET_MEANS_DELAYED else snapshot.wait
 
     async def _read_backlog(self) -> float:
         """Read the games that are due, one at a time and in order, so that recaps come in order too."""
@@ -151,17 +159,22 @@ class Tracker:
         return 0
 
     async def _read(self, game: Game) -> float:
-        followed = is_followed(game, self._team_ids)
+        snapshot = await self._fetch(game)
+        await self._record(snapshot)
+        return snapshot.wait
+
+    async def _fetch(self, game: Game) -> Snapshot:
         try:
-            snapshot = await mlb(self._app).game(game.id, descriptions=followed)
-            change = await record_snapshot(self._app, snapshot, self._watcher, followed=followed)
+            snapshot = await mlb(self._app).game(game.id, descriptions=is_followed(game, self._team_ids))
         except FeedError as error:
             self._failing[game.id] = error
             raise
         self._failing.pop(game.id, None)
-        if change:
-            self._news_at[game.id] = self._now()
-        return snapshot.wait
+        return snapshot
+
+    async def _record(self, snapshot: Snapshot) -> GameChange | None:
+        followed = is_followed(snapshot.game, self._team_ids)
+        return await record_snapshot(self._app, snapshot, self._watcher, followed=followed)
 
     async def _read_scores(self) -> float:
         try:

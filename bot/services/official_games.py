@@ -140,7 +140,8 @@ async def _meet_players(app: App, connection: AsyncConnection, snapshot: Snapsho
         known = app.directory.players.get(player.id)
         if current and player.id not in entered:
             if not known or (known.team_id, known.status) != (player.team_id, RosterStatus.ACTIVE):
-                news.append(structs.replace(player, status=RosterStatus.ACTIVE))
+                name = known.name if known else player.name
+                news.append(structs.replace(player, name=name, status=RosterStatus.ACTIVE))
         elif not current and not known:
             news.append(player)
     if news and await reference.save_players(connection, news, only_new=not current):

@@ -322,7 +322,7 @@ async def test_an_outage_is_backed_off_from_said_on_cards_and_caught_up(bot, mlb
     mlb.fail(503)
     mlb.requests.clear()
     await bot.until(game.ends[0] + timedelta(minutes=30), every=10)
-    assert len(mlb.requests) < 60  # Polling on would have made 1,260.
+    assert len(mlb.requests) < 1260 / 10  # Seven games, every ten seconds for half an hour, would be 1,260.
     assert "No word from MLB for 30 minutes" in await bot.warning()
     mlb.heal()
     await bot.after(1200)

@@ -113,3 +113,19 @@ async def test_the_list_of_players_may_fail_before_the_season(bot, mlb, two_seas
     mlb.fail(500, "players?season=2016")
     assert await sync(bot.app)
     assert bot.app.directory.players[111001].last_season == 2016
+
+
+async def test_players_whom_the_list_misses_come_from_rosters_and_games(bot, mlb, two_seasons):
+    mlb.serve("/v1/sports/1/players", {"people": []})
+    mlb.league.add_person(7, "On The Injured List", team=111)
+    mlb.league.statuses[7] = "D15"
+    await sync(bot.app)
+    assert bot.app.directory.players[7].status is RosterStatus.SHORT_INJURY
+
+    mlb.league.add_person(8, "Just Promoted")
+    tonight = mlb.add(invented_game(3, date(2016, 5, 1), ["single", "double"]))
+    tonight.rescore(0, batter=8)
+    tonight.rescore(1, batter=147099)  # Traded since the morning.
+    await bot.at(tonight.end)
+    players = bot.app.directory.players
+    assert (players[8].name, players[8].team, players[147099].team) == ("Just Promoted", "BOS", "BOS")

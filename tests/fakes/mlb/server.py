@@ -38,8 +38,9 @@ class Request:
     path: str
     query: dict
     at: float  # By the test's clock.
+    began_at: float  # By the event loop's, as is the next.
+    answered_at: float = 0.0
     size: int = 0
-    answered_at: float = 0.0  # By the event loop's.
 
 
 @dataclass
@@ -129,7 +130,9 @@ class FakeMlb:
         return [seen for seen in self.requests if match in " ".join((seen.path, *seen.query.values()))]
 
     async def _handle(self, request):
-        seen = Request(request.path, dict(request.query), self.clock.now().timestamp())
+        seen = Request(
+            request.path, dict(request.query), self.clock.now().timestamp(), asyncio.get_running_loop().time()
+        )
         self.requests.append(seen)
         url = f"{seen.path}?{request.query_string}"
         kind = None
