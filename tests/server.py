@@ -3,7 +3,10 @@
 import contextlib
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from functools import partial
+from unittest import mock
 
+import aiohttp
 import discord
 import simcord
 from discord.ext import commands
@@ -94,7 +97,10 @@ class Server:
         urls = {"mlb_url": mlb_url, "savant_url": mlb_url.removesuffix("/api")} if mlb_url else {}
         settings = Settings(_env_file=None, database_url=database_url, **urls)
         server = cls(settings, clock or SetClock(OPENING_DAY), offline=not mlb_url)
+        # simcord would wait out the keep-alive timer of every connection to the loopback MLB.
+        closing = mock.patch.object(aiohttp, "TCPConnector", partial(aiohttp.TCPConnector, force_close=True))
         try:
+            closing.start()
             # Not `simcord.run`, which must be entered and left in one task, as a fixture is not.
             server.env = simcord.Env(await server._start(), settle_timeout=60)
             await server.env.start()
@@ -105,6 +111,7 @@ class Server:
                 await server.env.shutdown()
             server.env.raise_errors()
         finally:
+            closing.stop()
             await server._open.aclose()
 
     def new_guild(self):

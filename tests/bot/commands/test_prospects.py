@@ -1,7 +1,5 @@
 import re
-from functools import partial
 
-import aiohttp
 import pytest
 
 from bot.clock import SetClock
@@ -29,9 +27,7 @@ async def mlb():
 
 
 @pytest.fixture
-async def farm(mlb, database_url, monkeypatch):
-    # simcord would wait out the keep-alive timer of every connection.
-    monkeypatch.setattr(aiohttp, "TCPConnector", partial(aiohttp.TCPConnector, force_close=True))
+async def farm(mlb, database_url):
     async with Server.running(database_url, clock=mlb.clock, mlb_url=mlb.url) as server:
         await add_red_sox(server)
         yield server
