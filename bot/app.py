@@ -1,5 +1,6 @@
 """The one place where the settings, clock, database, feed and models are wired together."""
 
+import asyncio
 from collections.abc import AsyncIterator, Hashable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
@@ -7,21 +8,24 @@ from datetime import date
 from typing import Any
 
 from cachetools import LRUCache, TTLCache
-from core.house.model import House
 
+from bot.backups import Backups
 from bot.cards.charts.painter import Painter
 from bot.clock import Clock, baseball_day
 from bot.live.outbox import Outbox
 from bot.mlb.client import MlbClient
+from bot.mlb.errands import Errands
 from bot.parameters import Parameters, load_parameters
 from bot.services.directory import Directory, load_directory
 from bot.settings import Settings
 from core.house.facts import LeagueFacts
+from core.house.model import House
 from core.people import Season
 from storage.database import Database
 from storage.migrate import migrate
 from storage.notes import read_note
 from storage.reference import VERSION_NOTE
+from storage.restore_gap import RESTORED_NOTE
 
 
 @dataclass
@@ -35,6 +39,10 @@ class App:
     painter: Painter
     outbox: Outbox
     directory: Directory
+    latest_restore: str | None
+    restored: asyncio.Event = field(default_factory=asyncio.Event)  # Set, and replaced, when a backup is restored.
+    # What is held in memory about users, by user id, which a privacy request must also reach.
+    held_for_users: dict[str, TTLCache[int, Any]] = field(default_factory=dict)
     # Caches of what is stored. Each is bounded, and losing one changes no answer.
     leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(2))
     histories: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(2_000))
@@ -52,8 +60,23 @@ class App:
     async def refresh_directory(self) -> None:
         """Reload players, teams and the calendar if this or another process has changed them."""
         async with self.db.read() as connection:
-            if await read_note(connection, VERSION_NOTE) != self.directory.version:
-                self.directory = await load_directory(connection, self.today())
+            if await read_note(connection, VERSION_NOTE) == self.directory.version:
+                return
+            latest_restore = await read_note(connection, RESTORED_NOTE)
+            self.directory = await load_directory(connection, self.today())
+        if latest_restore != self.latest_restore:
+            await self._start_afresh(latest_restore)
+
+    async def _start_afresh(self, latest_restore: str | None) -> None:
+        """Forget what was known of the database before it was restored."""
+        self.latest_restore = latest_restore
+        for cache in (self.leagues, self.histories, self.movers, self.lookups, self.own_players):
+            cache.clear()
+        if self.mlb:
+            errands, self.mlb.errands = self.mlb.errands, Errands(self.clock)
+            await errands.close()
+        self.restored.set()
+        self.restored = asyncio.Event()
 
 
 @asynccontextmanager
@@ -62,8 +85,9 @@ async def open_app(settings: Settings, clock: Clock, *, offline: bool = False) -
     async with AsyncExitStack() as stack:
         database = Database(settings.database_url)
         stack.push_async_callback(database.close)
-        await migrate(database)
+        await migrate(database, Backups(settings, database, clock).before_upgrade)
         async with database.read() as connection:
+            latest_restore = await read_note(connection, RESTORED_NOTE)
             directory = await load_directory(connection, baseball_day(clock.now()))
         mlb = None if offline else MlbClient(settings.mlb_url, settings.savant_url, clock)
         if mlb:
@@ -79,4 +103,5 @@ async def open_app(settings: Settings, clock: Clock, *, offline: bool = False) -
             Painter(),
             Outbox(database, clock),
             directory,
+            latest_restore,
         )

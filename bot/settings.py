@@ -18,6 +18,8 @@ class Settings(BaseSettings):
     discord_token: SecretStr | None = Field(None, validation_alias=AliasChoices("DISCORD_TOKEN", "discord_token"))
     data_dir: Path = Field(default_factory=lambda: user_data_path("smallsample", appauthor=False))
     database_url: str = Field(default_factory=lambda known: f"sqlite:///{known['data_dir'] / 'smallsample.db'}")
+    backup_dir: Path = Field(default_factory=lambda known: known["data_dir"] / "backups")
+    daily_backups: int = Field(7, ge=0, le=365)  # How many are kept. With 0, none is made.
     mlb_url: str = "https://statsapi.mlb.com/api"
     savant_url: str = "https://baseballsavant.mlb.com"
     discord_url: str = "https://discord.com/api/v10"

@@ -1,16 +1,28 @@
 """Bringing a database up to this version's schema."""
 
 from collections.abc import Awaitable, Callable
+from enum import Enum, auto
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.errors import Refusal
 from storage.database import Database
+
+
+class Age(Enum):
+    """How a database's schema stands to this version's."""
+
+    BLANK = auto()
+    OLDER = auto()
+    CURRENT = auto()
+    NEWER = auto()
+    FOREIGN = auto()  # Another program's.
 
 
 def alembic_config(connection: Connection | None = None) -> Config:
@@ -19,19 +31,48 @@ def alembic_config(connection: Connection | None = None) -> Config:
     return config
 
 
-async def migrate(database: Database, before_upgrade: Callable[[], Awaitable[object]] | None = None) -> None:
-    """Create or upgrade the schema, all or nothing. `before_upgrade` runs only if stored data is about to change."""
-    if database.file:
-        database.file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+def name_of(database: Database) -> str:
+    """Name a database for the operator, without its password."""
+    return str(database.file or database.url.set(drivername="postgresql", query={}))
+
+
+async def stored_revision(connection: AsyncConnection) -> str | None:
+    return await connection.run_sync(lambda sync: MigrationContext.configure(sync).get_current_revision())
+
+
+async def schema_age(database: Database) -> Age:
     scripts = ScriptDirectory.from_config(alembic_config())
     async with database.read() as connection:
-        current = await connection.run_sync(lambda sync: MigrationContext.configure(sync).get_current_revision())
-    if current == scripts.get_current_head():
+        # In this order, so that another process's first migration cannot make the database look foreign.
+        tables = await connection.run_sync(lambda sync: inspect(sync).get_table_names())
+        revision = await stored_revision(connection) if tables else None
+    if not tables:
+        return Age.BLANK
+    if revision is None or "notes" not in tables:
+        return Age.FOREIGN
+    if revision == scripts.get_current_head():
+        return Age.CURRENT
+    return Age.OLDER if revision in {script.revision for script in scripts.walk_revisions()} else Age.NEWER
+
+
+async def upgrade(connection: AsyncConnection, revision: str = "head") -> None:
+    """Run the migrations up to a revision, in the caller's write transaction."""
+    await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), revision))
+
+
+async def migrate(database: Database, before_upgrade: Callable[[], Awaitable[object]] | None = None) -> None:
+    """Create or upgrade the schema, all or nothing. `before_upgrade` runs only if stored data is about to change."""
+    if database.file and not database.file.exists():
+        database.file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        database.file.touch(mode=0o600)
+    age = await schema_age(database)
+    if age is Age.CURRENT:
         return
-    if current is not None:
-        if current not in {script.revision for script in scripts.walk_revisions()}:
-            raise Refusal("This database was made by a newer Small Sample. Upgrade, or restore a backup.")
-        if before_upgrade:
-            await before_upgrade()
+    if age is Age.NEWER:
+        raise Refusal("This database was made by a newer Small Sample. Upgrade, or restore a backup.")
+    if age is Age.FOREIGN:
+        raise Refusal(f"{name_of(database)} belongs to another program. Check SMALLSAMPLE_DATABASE_URL.")
+    if age is Age.OLDER and before_upgrade:
+        await before_upgrade()
     async with database.write() as connection:
-        await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), "head"))
+        await upgrade(connection)

@@ -1,12 +1,21 @@
 """Everything stored about one user or one server, found by column name so that no new table is missed."""
 
+import hashlib
+from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from msgspec import msgpack
+from sqlalchemy import Row, delete, select, union, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.custom_players import players_of_scope, remove_player
+from storage.database import upsert
 from storage.tables import whole_schema
+from storage.tables.fans import entries
+from storage.tables.outbox import outbox
+from storage.tables.privacy import deletions
+
+_NOBODY = "a former member"
 
 
 async def rows_of_user(connection: AsyncConnection, user_id: int) -> dict[str, list[dict[str, Any]]]:
@@ -15,6 +24,13 @@ async def rows_of_user(connection: AsyncConnection, user_id: int) -> dict[str, l
         if "user_id" in table.c:
             rows = await connection.execute(select(table).where(table.c.user_id == user_id))
             found[str(table.name)] = [dict(zip(map(str, rows.keys()), row, strict=True)) for row in rows]
+    found["unsent_posts"] = [
+        {"channel_id": post.channel_id, "key": post.key, "line": line}
+        for post in await _posts_naming(connection, user_id)
+        for text in _texts([msgpack.decode(post.card), post.summary])
+        for line in text.splitlines()
+        if _mention(user_id) in line
+    ]
     return found
 
 
@@ -24,6 +40,33 @@ async def forget_user(connection: AsyncConnection, user_id: int) -> None:
         if "user_id" in table.c:
             change = update(table).values(user_id=None) if table.c.user_id.nullable else delete(table)
             await connection.execute(change.where(table.c.user_id == user_id))
+    for post in await _posts_naming(connection, user_id):
+        card, summary = _unnamed([msgpack.decode(post.card), post.summary], user_id)
+        await connection.execute(
+            update(outbox).filter_by(id=post.id).values(card=msgpack.encode(card), summary=summary)
+        )
+
+
+async def note_deletion(connection: AsyncConnection, user_id: int, now: float) -> None:
+    await upsert(connection, deletions, [{"user_hash": _hash(user_id), "deleted_at": now}])
+
+
+async def repeat_deletions(connection: AsyncConnection, since: float) -> None:
+    """Forget again the users who asked for it after a backup that has just been restored."""
+    asked = set(await connection.scalars(select(deletions.c.user_hash).where(deletions.c.deleted_at >= since)))
+    users = union(*(select(table.c.user_id) for table in whole_schema().sorted_tables if "user_id" in table.c))
+    for user_id in (await connection.scalars(users)).all():
+        if _hash(user_id) in asked:
+            await forget_user(connection, user_id)
+
+
+async def prune_deletions(connection: AsyncConnection, before: float) -> None:
+    await connection.execute(delete(deletions).where(deletions.c.deleted_at < before))
+
+
+async def prune_held_entries(connection: AsyncConnection, before: float) -> None:
+    """Delete the possible duplicates whose authors never said whether they count."""
+    await connection.execute(delete(entries).where(~entries.c.counted, entries.c.entered_at < before))
 
 
 async def forget_scope(connection: AsyncConnection, scope_id: int) -> None:
@@ -32,3 +75,35 @@ async def forget_scope(connection: AsyncConnection, scope_id: int) -> None:
     for table in reversed(whole_schema().sorted_tables):
         if "scope_id" in table.c:
             await connection.execute(delete(table).where(table.c.scope_id == scope_id))
+
+
+def _hash(user_id: int) -> str:
+    return hashlib.sha256(f"smallsample:{user_id}".encode()).hexdigest()
+
+
+def _mention(user_id: int) -> str:
+    return f"<@{user_id}>"
+
+
+async def _posts_naming(connection: AsyncConnection, user_id: int) -> list[Row[*tuple[Any, ...]]]:
+    """A post keeps its card only while there is something to send."""
+    columns = outbox.c["id", "channel_id", "key", "card", "summary"]
+    unsent = await connection.execute(select(*columns).where(outbox.c.due_at.is_not(None), outbox.c.card.is_not(None)))
+    mention = _mention(user_id).encode()
+    return [post for post in unsent if mention in post.card]
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part)
+
+
+def _unnamed(value: Any, user_id: int) -> Any:
+    if isinstance(value, dict):
+        return {name: _unnamed(part, user_id) for name, part in value.items()}
+    if isinstance(value, list):
+        return [_unnamed(part, user_id) for part in value]
+    return value.replace(_mention(user_id), _NOBODY) if isinstance(value, str) else value

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from core.house.model import Step
-
 from bot.cards import beliefs, words
 from bot.cards.card import Card, Field
 from bot.cards.standings import so_far
 from bot.services.standings import Subject
+from core.house.model import Step
 from core.people import RosterStatus
 
 _CAUSES = {

@@ -25,8 +25,9 @@ class Privacy(Topic):
         async def work(_caller: Caller) -> Card:
             return Card(
                 "Delete your data?",
-                "Your priors, their history and your contest points, won or lost, go for good in every server. "
-                "Results and players that you added stay with their server, without your name. "
+                "Your priors, their history, your prospect odds and your contest points, won or lost, "
+                "go for good in every server. "
+                "Results, players and rankings that you added stay with their server, without your name. "
                 "`/privacy export` gives you a copy first.",
                 buttons=((Button("Delete my data", "forget_me", Emphasis.DANGER),),),
             )

@@ -2,12 +2,11 @@
 
 from datetime import date
 
-from core.house.model import House
-
 from bot.parameters import load_parameters
 from core.belief import Belief
 from core.errors import Refusal
 from core.house.facts import LeagueFacts, PlayerFacts
+from core.house.model import House
 from core.outcomes import EMPTY, Role
 from core.people import Player, Season
 from core.priors import Terms, state_terms

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 import numpy as np
-from core.house.model import Step
 
 from bot.app import App
 from bot.services.caller import Caller
 from bot.services.facts import outlook_path, outlooks
 from bot.services.standings import Standing, Subject, find_subject, standing_of
 from core.errors import Refusal
+from core.house.model import Step
 from core.people import Player
 from core.priors import Prior
 from core.projection import Projection

@@ -1,0 +1,30 @@
+"""`smallsample doctor`."""
+
+from typing import Annotated
+
+import typer
+
+
+def register(cli: typer.Typer) -> None:
+    cli.command()(doctor)
+
+
+def doctor(
+    server: Annotated[int | None, typer.Option(help="Check the channels of this server id only.")] = None,
+) -> None:
+    """Check the token, channel permissions, database, backups and feed. It changes nothing."""
+    import asyncio
+
+    from bot.clock import SystemClock
+    from bot.doctor import Verdict, examine
+    from bot.settings import Settings
+
+    async def report() -> bool:
+        failed = False
+        async for finding in examine(Settings(), SystemClock(), server):
+            typer.echo(f"{finding.verdict:<4}  {finding.subject}: {finding.text}")
+            failed |= finding.verdict is Verdict.FAIL
+        return failed
+
+    if asyncio.run(report()):
+        raise typer.Exit(1)
