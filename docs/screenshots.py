@@ -15,6 +15,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import BrowserType
 
+from bot.cards import words
 from bot.clock import SetClock
 from bot.live.posts import Announcer
 from bot.live.tracker import Tracker
@@ -26,6 +27,9 @@ from tests.server import OPENING_DAY, Server
 class Camera:
     def __init__(self, server, folder):
         self.server, self.folder = server, folder
+        server.env.backend.bot_user.name = "Small Sample"
+        # Discord shows a mention in a card as a name, and the preview does not.
+        words.mention = lambda user_id: f"@{server.env.backend.users[user_id].name}"
 
     async def shoot(self, name, fan, reply):
         if reply.refused:
@@ -40,7 +44,7 @@ async def opening_day(server, camera):
     saved = await fan.slash("prior set", player="Pedroia", stat="hr", belief="about 8 or about 16", season_pa=640)
     await camera.shoot("prior", fan, saved)
     await fan.slash("prior set", player="Pedroia", stat="hr", belief="8 or 16", season_pa=640)
-    server.clock.advance(3 * 3600)
+    server.clock.advance(3600)
     update = await fan.slash("pa record", player="Pedroia", results="HR, out, HR, 1B, K")
     await camera.shoot("update", fan, update)
     await camera.shoot("maths", fan, await fan.click(update, "Show the maths"))

@@ -22,8 +22,8 @@ def crowd_card(crowd: Crowd) -> Card:
         return Card(title, text, footer=footer, buttons=buttons)
     the_crowd = _verdict("This server", crowd.pooled)
     fields = (
-        Field(f"Crowd of {len(crowd.talents):,}", breakdown(crowd.pooled), inline=True),
-        Field("House", breakdown(house), inline=True),
+        Field(f"Crowd of {len(crowd.talents):,}", breakdown(crowd.pooled)),
+        Field("House", breakdown(house)),
         Field("Who stands where", _sides(crowd)),
     )
     scale = beliefs.talent_scale(stat)

@@ -1,4 +1,4 @@
-"""The body that every projection card shares: the answer first, then the house and the fan side by side."""
+"""The body that every projection card shares: the answer first, then the house's view and the fan's."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,11 +18,15 @@ RANGE_NOTE = '"Likely" means an 80% chance.'
 
 
 def standing_card(title: str, standing: Standing, *, footer: str = "") -> Card:
-    fields = [Field("House", breakdown(standing.house, standing.house_before), inline=True)]
+    fields = [Field("House", breakdown(standing.house, standing.house_before))]
     for fan in standing.fans:
         name = f"Prior: {beliefs.stated(fan.prior)} {fan.prior.stat.label.removesuffix('%')}"
-        body = [f"{words.mention(fan.prior.user_id)}'s", breakdown(fan.now, fan.before, fan.prior.terms), *_odds(fan)]
-        fields.append(Field(words.plain(name), "\n".join(body), inline=True))
+        body = [
+            breakdown(fan.now, fan.before, fan.prior.terms),
+            *_odds(fan),
+            f"Saved by {words.mention(fan.prior.user_id)}",
+        ]
+        fields.append(Field(words.plain(name), "\n".join(body)))
     fields.append(Field(f"{standing.record.season} so far", so_far(standing.record, standing.stat)))
     notes = " ".join(filter(None, (footer, RANGE_NOTE, standing.caveat)))
     return Card(title, headline(standing), tuple(fields), notes, _tone(standing))
@@ -108,6 +112,8 @@ def _leading_scenario(fan: FanView) -> str:
     earlier = fan.before.belief.hump_chances[best] if fan.before else guesses[best].weight
     now, then = words.chance(chances[best]), words.chance(earlier)
     kind = beliefs.kind_of_player(fan.prior.stat, guesses[best])
+    if now == words.chance(chances.min()):
+        return f"No scenario leads: each is {now}. "
     if now == then:
         return f"**{now.capitalize()}** {kind}. "
     return f"Now **{now}** {kind}, {'up' if chances[best] > earlier else 'down'} from {then}. "

@@ -33,6 +33,8 @@ def why_card(subject: Subject, steps: Sequence[Step]) -> Card:
     for before, step in pairwise(steps):
         moved = words.number(stat, abs(step.value - before.value) * scale, fine=True)
         effect = f"**{'+' if step.value > before.value else '−'}{moved}**" if moved.strip("0.%") else "no change"
+        if step.name == "contact" and not any(game.batted_balls for game in record.facts.games):
+            effect = "not measured"
         lines.append(f"{_CAUSES[step.name]}: {effect}")
     lines.append(
         f"True talent: **{words.amount(stat, steps[-1].value * scale, fine=True)}**{beliefs.talent_unit(stat, scale)}"

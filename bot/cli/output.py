@@ -27,7 +27,7 @@ def print_card(card: "Card") -> None:
         *(f"**{field.name}**\n{field.value}" for field in card.fields),
         card.footer,
     ]
-    text = re.sub(r"<@\d+>'s", "Yours", "\n\n".join(filter(None, parts)))
+    text = re.sub(r"<@\d+>", "you", "\n\n".join(filter(None, parts)))
     console = Console()
     # Discord keeps single line breaks, which Markdown drops unless two spaces come first.
     panel = Panel(Markdown(text.replace("\n", "  \n")), border_style=f"#{card.tone:06x}", width=min(console.width, 100))
