@@ -7,13 +7,23 @@ from datetime import date
 from functools import cache, cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from bot.backtest.tables import LINE, read_games, read_minor_seasons, read_seasons, read_table, seasons_in
+from bot.backtest.tables import (
+    CLUBS,
+    LINE,
+    OUTCOMES,
+    read_games,
+    read_minor_seasons,
+    read_seasons,
+    read_table,
+    seasons_in,
+)
 from core.errors import Refusal
 from core.house.environment import YEARS_BACK
 from core.house.facts import Appearance, LeagueFacts, PlayerFacts
-from core.outcomes import Line, Role
+from core.outcomes import Floats, Line, Role
 from core.people import Level, Player, Season, SeasonLine, StatcastSeason
 
 _RECENT_SEASONS = 3  # Anyone who played in these is forecast.
@@ -38,10 +48,12 @@ class Archive:
         self.games = cache(self._games)
         self.stints = cache(self._stints)
         self.minor_seasons = cache(lambda role: read_minor_seasons(data, role))
+        self.home_and_away = cache(self._home_and_away)
         self.balls = cache(self._balls)
         self._game_files = cache(lambda year: read_games(data, year))
         self._seasons = cache(lambda role: read_seasons(data, role))
         self._season_lines = cache(self._read_season_lines)
+        self._past = cache(self._read_past)
         self._logs = cache(self._read_logs)
         self.league_line = cache(self._league_line)
 
@@ -64,11 +76,12 @@ class Archive:
         """Return the facts of everyone who has played this season or in the three before, and of `also`."""
         year, played = as_of.year, self.games_before(role, as_of)
         recent = [self.stints(role, past) for past in range(year - _RECENT_SEASONS, year)]
-        clubs = pd.concat([*recent, played])[_STINT].drop_duplicates("player_id", keep="last")
-        teams = {**dict.fromkeys(also, 0), **dict(clubs.to_numpy(int).tolist())}
-        games_played = played.groupby("team_id").game.nunique().to_dict()
-        usual = round(sum(games_played.values()) / 30)
-        past = [self._season_lines(role, season) for season in range(year - YEARS_BACK, year)]
+        stints = pd.concat([*recent, played])[_STINT].drop_duplicates(keep="last").to_numpy(int).tolist()
+        teams = dict.fromkeys([*also, *(player_id for player_id, _ in stints)], 0)
+        teams.update(stint for stint in stints if stint[1])
+        games_played = played[played.team_id > 0].groupby("team_id").game.nunique().to_dict()
+        usual = round(2 * played.game.nunique() / len(CLUBS))
+        past = self._past(role, year)
         logs, length = self._logs(role, year), self.season(year).games
         found = []
         for player_id, team_id in sorted(teams.items()):
@@ -79,7 +92,7 @@ class Archive:
                 PlayerFacts(
                     Player(player_id, "", position, team_id or None, birth_date=born),
                     role,
-                    past=tuple(line for season in past for line in season.get(player_id, ())),
+                    past=past.get(player_id, ()),
                     statcast=tuple(row for row in tracked if row.season < year),
                     games=tuple(log[: bisect_left(log, as_of, key=lambda game: game.day)]),
                     team_games_left=max(length - games_played.get(team_id, usual), 0) if usual else None,
@@ -144,21 +157,35 @@ class Archive:
         if seasons is None or not (seasons.season == year).any():
             return played
         rows = seasons[seasons.season == year].merge(played[[*_STINT, "ground_outs", "air_outs"]], how="left")
-        return rows.fillna(0).astype(int).sort_values("games", kind="stable")
+        return rows[rows[OUTCOMES].any(axis=1)].fillna(0).astype(int).sort_values("games", kind="stable")
+
+    def _home_and_away(self, year: int) -> Floats:
+        """Return both sides' hitting in each club's games, indexed [home or away, club, field of a line]."""
+        rows = self.without_pitchers(self.games(Role.HITTER, year))
+        clubs = rows[["game", "team_id", "home_id"]].drop_duplicates(["game", "team_id"])
+        games = clubs.join(rows.groupby("game")[LINE].sum(), on="game")
+        sides = games[games.home_id == games.team_id], games[games.home_id != games.team_id]
+        return np.array([side.groupby("team_id")[LINE].sum().reindex(CLUBS, fill_value=0) for side in sides], float)
 
     def _league_line(self, year: int) -> Line:
         return total_of(self.without_pitchers(self.stints(Role.HITTER, year)))
 
-    def _read_season_lines(self, role: Role, year: int) -> dict[int, list[SeasonLine]]:
+    def _read_past(self, role: Role, year: int) -> dict[int, tuple[SeasonLine, ...]]:
         found = defaultdict(list)
+        for season in range(year - YEARS_BACK, year):
+            for line in self._season_lines(role, season):
+                found[line.player_id].append(line)
+        return {player_id: tuple(lines) for player_id, lines in found.items()}
+
+    def _read_season_lines(self, role: Role, year: int) -> list[SeasonLine]:
+        found = []
         rows = self.stints(role, year)
         for (player_id, team_id), line in zip(rows[_STINT].to_numpy(int).tolist(), lines_of(rows), strict=True):
-            if line.pa:
-                found[player_id].append(SeasonLine(player_id, role, year, line, team_id=team_id or None))
+            found.append(SeasonLine(player_id, role, year, line, team_id=team_id or None))
         if (minors := self.minor_seasons(role)) is not None:
             rows = minors[minors.season == year]
             for player_id, level, line in zip(rows.player_id, rows.level, lines_of(rows), strict=True):
-                found[player_id].append(SeasonLine(player_id, role, year, line, Level(level)))
+                found.append(SeasonLine(player_id, role, year, line, Level(level)))
         return found
 
     def _balls(self, year: int) -> pd.DataFrame | None:

@@ -1,10 +1,12 @@
 """Fitting the house model from a history folder."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import date
 
 from msgspec import structs
 
 from bot.backtest.archive import Archive
+from bot.backtest.fit_contact import contact_season, fit_contact
 from bot.backtest.fit_league import fit_history, fit_league, fit_parks
 from bot.backtest.fit_talent import fit_talent
 from bot.backtest.fit_time import fit_time
@@ -37,7 +39,11 @@ def fit_house(archive: Archive, before: int, progress: Progress = lambda steps, 
             sample = joined(parts)
             talent = fit_talent(sample)
             roles.append(RoleParameters(history, talent, fit_time(sample, role, talent)))
-    return HouseParameters(seasons, league, *roles)
+    hitters, pitchers = roles
+    if tracked := contact_season(archive, before):
+        for year in progress([tracked], "Fitting contact"):
+            hitters = structs.replace(hitters, contact=fit_contact(archive, year, League(league), hitters, date.max))
+    return HouseParameters(seasons, league, hitters, pitchers)
 
 
 def sample_of(

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import expit
 
 from bot.backtest.archive import Archive
-from bot.backtest.tables import LINE
+from bot.backtest.tables import CLUBS, LINE
 from core.house import links, statcast
 from core.house.environment import FULL_SEASON_PA, YEARS_BACK, log_odds, pitchers_batted, season_days
 from core.house.history import MINOR_LEVELS
@@ -45,24 +45,17 @@ def fit_league(archive: Archive, seasons: Sequence[int], before: int) -> LeagueP
 
 def fit_parks(archive: Archive, seasons: Sequence[int]) -> dict[int, Vector]:
     """Compare each club's games at home with its games away, both sides' hitting counted, and shrink."""
-    gaps, weights = defaultdict(list), defaultdict(list)
-    for year in seasons[-_PARK_SEASONS:]:
-        rows = archive.without_pitchers(archive.games(Role.HITTER, year))
-        clubs = rows[["game", "team_id", "home_id"]].drop_duplicates(["game", "team_id"])
-        games = clubs.join(rows.groupby("game")[LINE].sum(), on="game")
-        for team_id, own in games.groupby("team_id"):
-            at_home = own.home_id == own.team_id
-            sides = np.stack([own[side][LINE].to_numpy(float).sum(axis=0) for side in (at_home, ~at_home)])
-            successes, tries = links.trials(sides)
-            rate = (successes.sum(axis=0) + 0.5) / (tries.sum(axis=0) + 1)
-            gaps[team_id].append(np.subtract(*links.shrunken(successes, tries, rate, np.ones(1))))
-            precision = rate * (1 - rate) / (1 / (tries + 1)).sum(axis=0)
-            weights[team_id].append(precision * _PARK_MEMORY ** (seasons[-1] - year))
-    weight = np.array([np.sum(weights[team], axis=0) for team in gaps])
-    gap = np.array([np.average(gaps[team], axis=0, weights=weights[team]) for team in gaps])
+    successes, tries = links.trials(
+        np.stack([archive.home_and_away(year) for year in seasons[-_PARK_SEASONS:]], axis=1)
+    )
+    rate = (successes.sum(axis=0) + 0.5) / (tries.sum(axis=0) + 1)
+    at_home, away = links.shrunken(successes, tries, rate, np.ones(1))
+    memory = _PARK_MEMORY ** (seasons[-1] - np.array(seasons[-_PARK_SEASONS:]))
+    weights = rate * (1 - rate) / (1 / (tries + 1)).sum(axis=0) * memory[:, None, None]
+    gap, weight = np.average(at_home - away, axis=0, weights=weights), weights.sum(axis=0)
     spread = np.maximum(gap.var(axis=0) - 0.6 * (1 / weight).mean(axis=0), 1e-5)
     effects = (gap - gap.mean(axis=0)) * 0.95 * spread / (spread + 1 / weight)
-    return {int(str(team)): effect for team, effect in zip(gaps, effects.tolist(), strict=True)}
+    return dict(zip(CLUBS, effects.tolist(), strict=True))
 
 
 def _weather(archive: Archive, year: int) -> Floats:

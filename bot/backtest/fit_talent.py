@@ -6,25 +6,24 @@ from scipy.special import expit
 
 from bot.backtest.samples import Sample, chosen
 from core.house import talent
-from core.house.links import LINK_COUNT
+from core.house.links import LINK_COUNT, Link
 from core.house.parameters import TalentParameters
 from core.house.talent import TAIL, Prior
 from core.outcomes import Floats
 
 _FIRST_SCALE = 0.15
-_FEATURE_WORTH = 0.08  # What a feature is expected to add, as a share of the prior's scale.
+_FEATURE_WORTH = 0.05  # What a feature is expected to add, as a share of the prior's scale.
 _FEATURE_TAIL = 1.0  # The smaller this is, the sooner a feature that proves useful escapes the penalty.
-_SIGN_WORTH = 0.05
-_OVERLAP = 4.0  # A season's days share most of their future, so they are worth this many times less than they seem.
+_SIGN_WORTH = 0.06
+_OVERLAP = 6.0  # A season's days share most of their future, so they are worth this many times less than they seem.
 _SPREAD_PENALTY = 8.0
-_EVENNESS = 0.5
 
 
 def fit_talent(sample: Sample) -> TalentParameters:
     sample = chosen(sample, sample.pa > 0)
     opening = chosen(sample, sample.tally.day <= 0)
     preseason = np.zeros((sample.history.talent.shape[1], LINK_COUNT))
-    in_season = np.zeros((LINK_COUNT + sample.signs.shape[1], LINK_COUNT))
+    in_season = np.zeros((2 * LINK_COUNT + sample.signs.shape[1], LINK_COUNT))
     spread = np.zeros((sample.history.spread.shape[1], LINK_COUNT))
     spread[0] = np.log(_FIRST_SCALE)
     fitted = [link for link in range(LINK_COUNT) if sample.tries[:, link].any()]
@@ -50,17 +49,14 @@ def _prior(sample: Sample, preseason: Floats, spread: Floats) -> Prior:
 
 
 def _inputs(sample: Sample, prior: Prior) -> Floats:
-    move, _ = talent.glance(prior, sample.tally.successes, sample.tally.tries, sample.so_far + sample.tally.park)
-    return np.column_stack([move, sample.signs])
+    return talent.nudges(prior, sample.tally, sample.signs, sample.so_far)
 
 
 def _working(successes: Floats, tries: Floats, log_odds: Floats, variance: Floats) -> tuple[Floats, Floats]:
     """Return each row's weight, and its miss in log odds, for a step of a logistic regression."""
     rate = expit(log_odds)
     information = tries * rate * (1 - rate)
-    shared = information * variance
-    # Scores weigh a row by its trials, and efficiency asks for less than that. This lies between.
-    damping = (1 + shared) ** _EVENNESS * (1 + np.average(shared, weights=tries)) ** (1 - _EVENNESS)
+    damping = 1 + np.average(information * variance, weights=tries)  # One player's trials are not independent.
     return information / damping, (successes - tries * rate) / (information + 1e-9)
 
 
@@ -94,7 +90,10 @@ def _fit_preseason(sample: Sample, link: int, scale: Floats) -> Floats:
 
 def _fit_in_season(sample: Sample, link: int, centre: Floats, inputs: Floats, start: Floats) -> Floats:
     """Fit the nudges and the prior's scale together, through the update itself, by Gauss-Newton steps."""
-    inputs = inputs * (np.arange(inputs.shape[1]) != link)  # His own results enter through the likelihood alone.
+    # A link's own results enter through its likelihood alone. Strikeouts do hint at power, but too faintly to be
+    # worth a projection that rises when he strikes out.
+    barred = [link, Link.STRIKEOUT] if link == Link.HOME_RUN else [link]
+    inputs = inputs * ~np.isin(np.arange(inputs.shape[1]), barred)
     spread, tally, count = sample.history.spread[:, :, link], sample.tally, inputs.shape[1]
     tries = sample.tries[:, link]
     expected = _SIGN_WORTH * np.exp(np.average(spread @ start[count:], weights=tries)) / _sizes(inputs, tries)
@@ -124,7 +123,7 @@ def _fit_doubt(sample: Sample, prior: Prior) -> tuple[Floats, Floats]:
     """Fit how far true rates stray from the forecast, and how the links' misses go together."""
     tally = sample.tally
     mean, variance = talent.update(prior, tally.successes, tally.tries, sample.so_far + tally.park).moments()
-    rate = expit(talent.expected_log_odds(mean, variance, sample.expected))
+    rate = expit(talent.expected_log_odds(mean, variance, sample.setting))
     information = sample.tries * rate * (1 - rate)
     misses = (sample.successes - sample.tries * rate) / (information + 1e-9)
     weights = information / (1 + information * variance)

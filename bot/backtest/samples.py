@@ -29,8 +29,7 @@ class Sample(NamedTuple):
     tally: Tally
     signs: Floats
     so_far: Floats  # The league's log odds until then.
-    expected: Floats  # The league's and his parks' log odds from then on, as forecast.
-    setting: Floats  # The same, with the league as it turned out, so that its surprises are not put down to players.
+    setting: Floats  # His parks' from then on, and the league's as it turned out: its surprises are not the players'.
     games_left: Floats
     known: Floats  # 1 for a player who had played by then, so that nothing later put him in the sample.
     successes: Floats  # From then on, as are the rest.
@@ -51,14 +50,15 @@ def chosen(rows: Rows, keep: "np.ndarray[tuple[int, ...], np.dtype[np.bool_]]") 
 
 def season_sample(archive: Archive, role: Role, year: int, league: League, history: HistoryParameters) -> Sample:
     opening, days = season_days(archive.season(year))
-    reader = Reader(role, history, league)
+    reader = Reader(role, league, history)
     days = (archive.season(year).first_day, *(date.fromordinal(opening + round(days * s)) for s in SHARES_PLAYED[1:]))
     return joined([day_sample(archive, role, day, reader) for day in days])
 
 
-def day_sample(archive: Archive, role: Role, as_of: date, reader: Reader) -> Sample:
+def day_sample(archive: Archive, role: Role, as_of: date, reader: Reader, until: date = date.max) -> Sample:
     def from_then(role: Role) -> pd.DataFrame:
-        return archive.games(role, as_of.year).iloc[len(archive.games_before(role, as_of)) :]
+        games = archive.games(role, as_of.year)
+        return games[games.day.between(pd.Timestamp(as_of), pd.Timestamp(until))]
 
     future = from_then(role).groupby("player_id")[LINE].sum()
     players = [
@@ -76,7 +76,6 @@ def day_sample(archive: Archive, role: Role, as_of: date, reader: Reader) -> Sam
         tally=now.tally,
         signs=talent.signs(role, now.history, now.tally, now.share_played),
         so_far=np.tile(now.environment.by_year[0], (len(players), 1)),
-        expected=now.environment.to_come + now.schedule,
         setting=turned_out + now.schedule,
         games_left=now.games_left,
         known=np.array([facts.player.team_id is not None for facts in players], dtype=np.float64),

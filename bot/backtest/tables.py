@@ -11,43 +11,16 @@ from core.people import Level
 
 LINE = list(Line._fields)
 OUTCOMES = LINE[:OUTCOME_COUNT]
-# MLB's ids for Retrosheet's codes, and for the one of Lahman's that differs.
-TEAM_IDS = {
-    "ANA": 108,
-    "LAA": 108,
-    "ARI": 109,
-    "BAL": 110,
-    "BOS": 111,
-    "CHN": 112,
-    "CIN": 113,
-    "CLE": 114,
-    "COL": 115,
-    "DET": 116,
-    "HOU": 117,
-    "KCA": 118,
-    "LAN": 119,
-    "WAS": 120,
-    "MON": 120,
-    "NYN": 121,
-    "OAK": 133,
-    "ATH": 133,
-    "PIT": 134,
-    "SDN": 135,
-    "SEA": 136,
-    "SFN": 137,
-    "SLN": 138,
-    "TBA": 139,
-    "TEX": 140,
-    "TOR": 141,
-    "MIN": 142,
-    "PHI": 143,
-    "ATL": 144,
-    "CHA": 145,
-    "MIA": 146,
-    "FLO": 146,
-    "NYA": 147,
-    "MIL": 158,
-}
+# Each club's codes at Retrosheet, in Lahman and at Savant, by MLB's id.
+_CODES = {
+    108: "ANA LAA", 109: "ARI AZ", 110: "BAL", 111: "BOS", 112: "CHN CHC", 113: "CIN",
+    114: "CLE", 115: "COL", 116: "DET", 117: "HOU", 118: "KCA KC", 119: "LAN LAD",
+    120: "WAS MON WSH", 121: "NYN NYM", 133: "OAK ATH", 134: "PIT", 135: "SDN SD", 136: "SEA",
+    137: "SFN SF", 138: "SLN STL", 139: "TBA TB", 140: "TEX", 141: "TOR", 142: "MIN",
+    143: "PHI", 144: "ATL", 145: "CHA CWS", 146: "MIA FLO", 147: "NYA NYY", 158: "MIL",
+}  # fmt: skip
+TEAM_IDS = {code: team_id for team_id, codes in _CODES.items() for code in codes.split()}
+CLUBS = list(_CODES)
 # Retrosheet's and Savant's names for outcomes. Any other is an out.
 _OUTCOME_NAMES = {
     **{outcome.name.lower(): outcome for outcome in Outcome},
@@ -86,7 +59,7 @@ def outcome_columns(names: "pd.Series[str]") -> pd.DataFrame:
 def read_games(data: Path, year: int) -> dict[Role, pd.DataFrame] | None:
     """Return each player's line in each game, in order of play."""
     plays = read_table(data, f"plate_appearances/{year}", _PLAY_COLUMNS)
-    if plays is None:
+    if plays is None and (plays := _savant_plays(data, year)) is None:
         return None
     counts = outcome_columns(plays.outcome)
     in_field = (counts.out + counts.sf + counts.sh > 0) & plays.batted_ball.notna()
@@ -103,6 +76,19 @@ def read_games(data: Path, year: int) -> dict[Role, pd.DataFrame] | None:
 
     hitters = lines("batter_id", "batting_team").assign(starts=0)
     return {Role.HITTER: hitters, Role.PITCHER: lines("pitcher_id", "fielding_team")}
+
+
+def _savant_plays(data: Path, year: int) -> pd.DataFrame | None:
+    """Return Savant's plate appearances in Retrosheet's columns. They name no game, and neither side."""
+    rows = read_table(data, f"statcast/plate_appearances_{year}", "date batter_id pitcher_id events bb_type home_team")
+    if rows is None:
+        return None
+    rows = rows.dropna(subset="events").assign(game_id=rows.date + rows.home_team)
+    # The first two pitchers of a game are taken for its two sides' starters.
+    order = (~rows.duplicated(["game_id", "pitcher_id"])).groupby(rows.game_id).cumsum().clip(upper=2)
+    return rows.assign(
+        outcome=rows.events, batted_ball=rows.bb_type.str[0].str.upper(), batting_team="", fielding_team=order
+    )
 
 
 def read_seasons(data: Path, role: Role) -> pd.DataFrame | None:

@@ -1,9 +1,10 @@
 """`smallsample fit` and `smallsample forecast`."""
 
+from collections.abc import Callable
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -37,14 +38,24 @@ def fit(
 
     out = _writable(out or SHIPPED)
     console = Console(stderr=True)
-    house = fit_house(Archive(data), before, lambda steps, name: track(steps, f"{name:<18}", console=console))
-    try:
-        prospects = fit_prospects(data, before)
-    except Refusal as refusal:
-        typer.echo(f"{refusal} The shipped prospect model is kept.", err=True)
-        prospects = load_parameters().prospects
-    save_parameters(Parameters(house, prospects), out)
-    typer.echo(f"Fitted on {house.fitted_on[0]} to {house.fitted_on[-1]}, and wrote {out}.")
+    archive = Archive(data)
+    fits: dict[str, Callable[[], Any]] = {
+        "house": lambda: fit_house(archive, before, lambda steps, name: track(steps, f"{name:<18}", console=console)),
+        "prospects": lambda: fit_prospects(data, before),
+    }
+    sections, problems = {}, {}
+    for name, work in fits.items():
+        try:
+            sections[name] = work()
+        except Refusal as refusal:
+            problems[name] = refusal
+    if not sections:
+        raise problems["house"]
+    for name, problem in problems.items():
+        typer.echo(f"{problem} The {name} section is copied from the shipped file.", err=True)
+        sections[name] = getattr(load_parameters(), name)
+    save_parameters(Parameters(**sections), out)
+    typer.echo(f"Wrote {out}.")
 
 
 def forecast(
@@ -63,15 +74,16 @@ def forecast(
     from core.outcomes import Role
 
     parameters, days, out = load_parameters(params), sorted({moment.date() for moment in as_of}), _writable(out)
+    seen = parameters.prospects.last_list if kind is Kind.PROSPECTS else parameters.house.fitted_on[-1]
+    if days[0].year <= seen:
+        typer.echo(f"These parameters have seen {seen}. For a fair test, `fit --before {days[0].year}`.", err=True)
     if kind is Kind.PROSPECTS:
         rows = forecast_prospects(data, days, parameters.prospects)
     else:
         archive, role = Archive(data), Role.HITTER if kind is Kind.HITTERS else Role.PITCHER
         rows = forecast_players(archive, House(parameters.house), role, days)
         for year in sorted({day.year for day in days}):
-            if year <= parameters.house.fitted_on[-1]:
-                typer.echo(f"These parameters have seen {year}. For a fair test, `fit --before {year}`.", err=True)
-            if year not in archive.played_seasons:
+            if archive.games(role, year).empty:
                 typer.echo(f"There are no plate appearances for {year}, so its forecasts are preseason ones.", err=True)
     rows.to_csv(out, index=False, float_format="%.6g")
     typer.echo(f"Wrote {len(rows):,} rows to {out}.")

@@ -1,6 +1,7 @@
 """The league and the parks that results are measured against."""
 
 from collections.abc import Iterable
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ class Environment(NamedTuple):
     by_year: Floats  # Indexed [years back, link]. Row 0 is this season so far.
     lengths: Floats  # Those seasons' lengths, as shares of a full one.
     to_come: Floats
+    doubt: Floats  # The variance of `to_come`.
 
 
 def pitchers_batted(year: int | Ints) -> Floats:
@@ -57,7 +59,7 @@ class League:
         self._weather = np.stack([parameters.weather_so_far, parameters.weather_to_come], axis=1)
         self._year_variance = np.array(parameters.year_variance)
         self._spell_variance = np.array(parameters.spell_variance)
-        self._park_rows = {team: row for row, team in enumerate(parameters.parks, start=1)}
+        self._park_rows: dict[int | None, int] = {team: row for row, team in enumerate(parameters.parks, start=1)}
         self._parks = np.array([[0.0] * links.LINK_COUNT, *parameters.parks.values()])
         national = [0.0, *(team in NATIONAL_LEAGUE for team in parameters.parks)]
         self._pitchers_batting = np.outer(national, parameters.pitchers_batting)
@@ -82,11 +84,13 @@ class League:
         surprise = (by_year[0] - so_far - by_year[1]) / (self._year_variance + spell + luck)
         by_year[0] = by_year[1] + so_far + surprise * (self._year_variance + spell)
         level = by_year[1] + surprise * self._year_variance
-        return Environment(by_year, np.concatenate([[1.0], lengths]), level + to_come)
+        doubt = self._year_variance * (spell + luck) / (self._year_variance + spell + luck)
+        doubt += self._spell_variance / max(1 - progress(league), 0.1)
+        return Environment(by_year, np.concatenate([[1.0], lengths]), level + to_come, doubt)
 
     def parks(self, homes: Iterable[int | None], role: Role, year: int | Ints) -> Floats:
         """Return what playing in each club's park adds to the log odds. An unknown park adds nothing."""
-        rows = np.fromiter((self._park_rows.get(home or 0, 0) for home in homes), np.int64)
+        rows = np.fromiter(map(self._park_rows.get, homes, repeat(0)), np.int64)
         if role is Role.HITTER:
             return self._parks[rows]
         return self._parks[rows] + self._pitchers_batting[rows] * pitchers_batted(year)[..., None]

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from datetime import date
 
 import numpy as np
+from scipy.special import ndtri
 
 from core.belief import Belief, Hump
 from core.outcomes import EMPTY, Floats, Line, Role
 from core.people import Player, Season, SeasonLine, StatcastSeason
 from core.projection import PlayingTime, Projection
 from core.stats import Stat
+
+_FORM_AND_TIME = 0.35  # The correlation between how well a player turns out to do and how much he plays.
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +33,7 @@ class PlayerFacts:
     past: tuple[SeasonLine, ...] = ()  # Earlier seasons at every level, and this season's minor-league lines.
     statcast: tuple[StatcastSeason, ...] = ()  # Earlier seasons only.
     games: tuple[Appearance, ...] = ()  # This regular season in the majors, in order.
-    team_games_left: int | None = None  # From the schedule; the calendar stands in without one.
+    team_games_left: int | None = None  # From `as_of` on, today's included. The calendar stands in without it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +41,7 @@ class LeagueFacts:
     season: Season
     as_of: date
     past: Mapping[int, Line] = field(default_factory=dict)  # Each earlier season's batting, without pitchers' turns.
-    so_far: Line = EMPTY  # Likewise this season, before `as_of`.
+    so_far: Line = EMPTY  # Likewise this season, before `as_of`. Empty in mid-season means that there is no feed.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +54,27 @@ class Outlook:
     banked: Line
 
     def hump(self, stat: Stat) -> Hump:
-        slope = stat.gradient(self.mix)
-        return Hump(float(stat.true_value(self.mix)), float(np.sqrt(slope @ self.covariance @ slope)))
+        return Hump(*map(float, moments_of(stat, self.mix, self.covariance)))
 
     def project(self, stat: Stat) -> Projection:
-        return Projection(Belief.of(stat, [self.hump(stat)], self.mix), self.banked, self.time)
+        hump = self.hump(stat)
+        time = earned(self.time, stat, np.asarray(hump.sd / hump.mean)) if stat.is_count else self.time
+        return Projection(Belief.of(stat, [hump], self.mix), self.banked, time)
+
+
+def moments_of(stat: Stat, mixes: Floats, covariances: Floats) -> tuple[Floats, Floats]:
+    """Return the mean and standard deviation of a stat's true value. Leading axes are players."""
+    slopes = stat.gradient(mixes)
+    return stat.true_value(mixes), np.sqrt((slopes[..., None, :] @ covariances @ slopes[..., None])[..., 0, 0])
+
+
+def earned(time: PlayingTime, stat: Stat, relative_sd: Floats) -> PlayingTime:
+    """Return playing time as a count feels it. Whoever does well plays more, so his long seasons are his good ones.
+
+    A rate some percent higher gives much the same count as that many percent more turns. The mean does not change.
+    """
+    ranks = ndtri(np.clip(time.weights.cumsum(axis=-1) - time.weights / 2, 0.01, 0.99))
+    slope = _FORM_AND_TIME * np.minimum(relative_sd, 0.5)[..., None] * (-1 if stat.lower_is_better else 1)
+    pa = time.pa * (1 + slope * ranks)
+    plain, stretched = ((time.weights * turns).sum(axis=-1, keepdims=True) for turns in (time.pa, pa))
+    return PlayingTime(np.rint(pa * plain / np.maximum(stretched, 1e-12)).astype(np.int64), time.weights)

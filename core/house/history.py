@@ -20,8 +20,8 @@ PRIME_AGE = 27.0
 MEMORIES = (0.7, 0.3, 1.0)  # What a season counts for, next to the one after it. The first is the main one.
 # The trials at which a record is half believed. The regressions rescale the result, so round figures will do.
 BALLAST = {
-    Role.HITTER: (60, 130, 300, 130, 600, 200, 50, 400, 200, 70),
-    Role.PITCHER: (100, 200, 700, 700, 1500, 500, 500, 900, 900, 50),
+    Role.HITTER: (40, 60, 150, 60, 300, 100, 30, 200, 100, 40),
+    Role.PITCHER: (150, 150, 700, 1400, 3000, 500, 500, 900, 900, 90),
 }
 # Each minor-league level's weight, and the usual age there of a player who will reach the majors.
 MINOR_LEVELS = {
@@ -32,7 +32,7 @@ MINOR_LEVELS = {
 }
 MINOR_LINKS = (Link.STRIKEOUT, Link.WALK, Link.HOME_RUN, Link.HIT, Link.EXTRA_BASES)
 _MINOR_MEMORY = 0.6
-_MINOR_BALLAST = 2.0  # Times the majors'.
+_MINOR_BALLAST = 3.0  # Times the majors'.
 
 
 class History(NamedTuple):

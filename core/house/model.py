@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import structs
 
+from core.belief import curve
 from core.house import playing_time, talent
 from core.house.environment import League
-from core.house.facts import LeagueFacts, Outlook, PlayerFacts
+from core.house.facts import LeagueFacts, Outlook, PlayerFacts, earned, moments_of
 from core.house.parameters import HouseParameters, RoleParameters
 from core.house.playing_time import Timekeeper
 from core.house.reading import Reader, Situation
 from core.house.talent import Talent
 from core.outcomes import EMPTY, Floats, Line, Role
-from core.projection import PlayingTime
+from core.projection import PlayingTime, count_pmf
 from core.stats import Stat
 
 
@@ -33,22 +35,30 @@ class Assessment(NamedTuple):
     covariances: Floats
     time: PlayingTime
 
+    def counts(self, stat: Stat) -> Floats:
+        """Return every row's chances of 0, 1, 2... more, as `Outlook.project` gives one player's."""
+        mean, sd = moments_of(stat, self.mixes, self.covariances)
+        values, log_weights = curve(stat, mean, sd, nodes=15, reach=5)
+        return count_pmf(values, np.exp(log_weights), earned(self.time, stat, sd / mean))
+
 
 class RoleModel:
     """The model for hitters or for pitchers, on arrays."""
 
     def __init__(self, role: Role, parameters: RoleParameters, league: League) -> None:
         self._role = role
-        self.reader = Reader(role, parameters.history, league)
+        self.reader = Reader(role, league, parameters.history, parameters.contact)
         self._talent = Talent(parameters.talent)
         self._time = Timekeeper(role, parameters.time)
 
     def assess(self, situation: Situation) -> Assessment:
         history, tally, environment = situation.history, situation.tally, situation.environment
-        prior = self._talent.prior(history, situation.strangers)
+        prior = self._talent.prior(history)
         so_far, to_come = environment.by_year[0], environment.to_come + situation.schedule
         signs = talent.signs(self._role, history, tally, situation.share_played) * situation.watched[:, None]
-        mixes, covariances = self._talent.believe(prior, tally, signs, so_far, to_come)
+        nudged = self._talent.nudged(prior, tally, signs, so_far)
+        nudged = talent.for_strangers(self._role, nudged, situation.strangers, so_far)
+        mixes, covariances = self._talent.believe(nudged, tally, so_far, to_come, environment.doubt)
 
         use = self._time.excused(tally, situation.statuses, situation.watched)
         inputs = playing_time.features(self._role, history, prior, use, so_far, situation.games_left)
@@ -77,7 +87,7 @@ class House:
     def path(self, player: PlayerFacts, league: LeagueFacts) -> list[Outlook]:
         """Return the outlook just before each entry in his `games`, and now. All are set in today's league."""
         model = self.models[player.role]
-        assessment = model.assess(model.reader.moments(player, league))
+        assessment = model.assess(model.reader.moments([player], league))
         banked = [EMPTY]
         for game in player.games:
             banked.append(banked[-1].plus(game.line))

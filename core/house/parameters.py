@@ -42,10 +42,21 @@ class TimeParameters(Struct, frozen=True):
     output: Matrix
 
 
+class ContactParameters(Struct, frozen=True):
+    """Each list has an entry for home runs, for hits in the park and for extra bases."""
+
+    season: int
+    surfaces: list[list[list[int]]]  # Chances in thousandths, indexed [speed, angle].
+    average: Vector  # The surfaces' log odds over that season's balls.
+    discount: Vector  # How much of a tracked ball's real result is set aside.
+    credit: Vector  # How many trials its chances count for.
+
+
 class RoleParameters(Struct, frozen=True):
     history: HistoryParameters
     talent: TalentParameters
     time: TimeParameters
+    contact: ContactParameters | None = None
 
 
 class HouseParameters(Struct, frozen=True):

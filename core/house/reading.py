@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.house import links
+from core.house.contact import Contact
 from core.house.environment import Environment, League, season_days
 from core.house.facts import LeagueFacts, PlayerFacts
 from core.house.history import Historian, History, ages, sums
-from core.house.parameters import HistoryParameters
-from core.house.tally import Entries, Tally, day_of, entries
+from core.house.parameters import ContactParameters, HistoryParameters
+from core.house.tally import Entries, Tally, day_of, entries, results_of
 from core.outcomes import Floats, Role
-from core.people import RosterStatus
+from core.people import RosterStatus, Season
 
 
 class Situation(NamedTuple):
@@ -29,17 +31,26 @@ class Situation(NamedTuple):
 
 
 class Reader:
-    def __init__(self, role: Role, parameters: HistoryParameters, league: League) -> None:
+    def __init__(
+        self, role: Role, league: League, history: HistoryParameters, contact: ContactParameters | None = None
+    ) -> None:
         self._role, self._league = role, league
-        self._historian = Historian(role, parameters, league)
+        self._historian = Historian(role, history, league)
+        self._contact = Contact(contact) if contact else None
 
-    def entries(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Entries:
+    def entries(self, players: Sequence[PlayerFacts], season: Season, environment: Environment) -> Entries:
         opens = np.cumsum([0, *(len(facts.games) for facts in players[:-1])]).tolist()
         games = [game for facts in players for game in facts.games]
-        return entries(games, opens, self._role, league.season, self._league)
+        lines = links.table([game.line for game in games])
+        results = results_of(lines, self._league.parks([game.home_id for game in games], self._role, season.year))
+        if self._contact:
+            self._contact.allow_for(games, results, environment.by_year[0])
+        days = day_of(np.array([game.day.toordinal() for game in games], dtype=np.float64), season)
+        return entries(lines, results, days, opens, self._role)
 
     def now(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Situation:
-        count, rows = len(players), self.entries(players, league)
+        environment = self._league.environment(league)
+        count, rows = len(players), self.entries(players, league.season, environment)
         owners = np.repeat(np.arange(count), [len(facts.games) for facts in players])
         day = np.full(count, _today(league))
         # A total through today is mostly earlier days, so it counts toward use at once.
@@ -49,36 +60,49 @@ class Reader:
         use = sums(owners, rows.use * earlier[:, None, None], count)
         today = sums(owners, rows.pa * ~earlier, count)
         tally = Tally.on(day, self._role, sums(owners, rows.results, count), use, last_day, today)
-        return self._situation(players, league, tally)
+        return self._situation(players, league, environment, tally)
 
-    def moments(self, facts: PlayerFacts, league: LeagueFacts) -> Situation:
-        """Return a row for just before each of his appearances, and one for now."""
-        rows = self.entries([facts], league)
-        day = np.append(rows.first_day, _today(league))
-        results, use, pa = (_running(part) for part in (rows.results, rows.use, rows.pa))
-        earlier = np.minimum(np.searchsorted(rows.first_day, day), np.arange(len(day)))
-        last_day = np.append(-1.0, rows.last_day)[earlier]
-        tally = Tally.on(day, self._role, results, use[earlier], last_day, pa - pa[earlier])
-        now = self._situation([facts], league, tally._replace(day=day[-1:]))
+    def moments(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Situation:
+        """Return, player after player, a row for just before each of his appearances and a row for now."""
+        environment, today = self._league.environment(league), _today(league)
+        rows, sizes = self.entries(players, league.season, environment), np.array([len(f.games) for f in players])
+        owners, places = np.nonzero(np.arange(sizes.max() + 1) <= sizes[:, None])
+        before_entry = places < sizes[owners]
 
-        def repeated(values: Floats) -> Floats:
-            return np.repeat(values, len(day), axis=0)
+        def running(values: Floats) -> Floats:
+            # Each player has his own sum, because late weights dwarf early ones.
+            padded = np.zeros((len(players), sizes.max() + 1, *values.shape[1:]))
+            padded[owners[before_entry], places[before_entry] + 1] = values
+            return padded.cumsum(axis=1)[owners, places]
 
-        games_left = np.minimum(now.games_left + _games_after(day, league) - _games_after(day[-1:], league), 162)
+        day, last_day = np.full(len(owners), today), np.full(len(owners), -1.0)
+        day[before_entry], last_day[places > 0] = rows.first_day, rows.last_day
+        # Each row's use is read from the first row of its day.
+        new_day = (places == 0) | (np.diff(day, prepend=day[0]) > 0)
+        morning = np.maximum.accumulate(np.arange(len(day)) * new_day)
+        pa, use = running(rows.pa), running(rows.use)[morning]
+        tally = Tally.on(day, self._role, running(rows.results), use, last_day[morning], pa - pa[morning])
+
+        now = self._situation(players, league, environment, tally._replace(day=np.full(len(players), today)))
+        games_since = _games_after(day, league) - _games_after(np.array(today), league)
+        games_left = np.clip(now.games_left[owners] + games_since, 0, None)
+        statuses = [now.statuses[owner] for owner in owners.tolist()]
         return Situation(
-            History(*map(repeated, now.history)),
+            History(*(column[owners] for column in now.history)),
             tally,
-            now.environment,
-            repeated(now.schedule),
+            environment,
+            now.schedule[owners],
             games_left,
             _share_played(games_left, league),
-            [now.statuses[0] if then >= day[-1] else RosterStatus.UNKNOWN for then in day],
-            repeated(now.strangers),
-            repeated(now.watched),
+            [status if then >= today else RosterStatus.UNKNOWN for status, then in zip(statuses, day, strict=True)],
+            now.strangers[owners],
+            now.watched[owners],
         )
 
-    def _situation(self, players: Sequence[PlayerFacts], league: LeagueFacts, tally: Tally) -> Situation:
-        year, environment = league.season.year, self._league.environment(league)
+    def _situation(
+        self, players: Sequence[PlayerFacts], league: LeagueFacts, environment: Environment, tally: Tally
+    ) -> Situation:
+        year = league.season.year
         scheduled = np.array([facts.team_games_left for facts in players], dtype=np.float64)
         games_left = np.where(np.isnan(scheduled), _games_after(tally.day, league), scheduled)
         begun = league.as_of >= league.season.first_day  # A winter roster says little about April.
@@ -106,7 +130,3 @@ def _games_after(day: Floats, league: LeagueFacts) -> Floats:
 
 def _share_played(games_left: Floats, league: LeagueFacts) -> Floats:
     return np.maximum(league.season.games - games_left, 0) / 162
-
-
-def _running(rows: Floats) -> Floats:
-    return np.concatenate([np.zeros((1, *rows.shape[1:])), rows.cumsum(axis=0)])

@@ -15,7 +15,11 @@ from core.house.tally import Tally
 from core.outcomes import Floats, Role
 
 TAIL = 8.0  # The prior is Student's t with this many degrees of freedom, so a real breakout is believed sooner.
-_STRANGER_SCALE = 2.0  # With no facts at all he could be anyone.
+# With no facts at all he could be any major leaguer, or no major leaguer.
+_STRANGER_SCALE = {
+    Role.HITTER: (0.35, 0.33, 0.4, 0.33, 0.16, 0.2, 0.4, 0.5, 0.5, 0.3),
+    Role.PITCHER: (0.25, 0.25, 0.35, 0.15, 0.1, 0.03, 0.03, 0.3, 0.03, 0.3),
+}
 
 
 class Prior(NamedTuple):
@@ -68,7 +72,7 @@ def expected_log_odds(mean: Floats, variance: Floats, setting: Floats) -> Floats
 
 
 def signs(role: Role, history: History, use: Tally, share_played: Floats) -> Floats:
-    """Return what his manager seems to think: features of how he has been used this season."""
+    """Return what his manager seems to think: features of his use this season. The first is how far to trust them."""
     days = np.maximum(use.day, 0)
     trust = days / (days + 15)
     season, month = use.use[:, -1], use.use[:, -2]
@@ -84,6 +88,12 @@ def signs(role: Role, history: History, use: Tally, share_played: Floats) -> Flo
     return np.column_stack([own, own * history.newness[:, None], np.column_stack(others) * trust[:, None]])
 
 
+def nudges(prior: Prior, tally: Tally, signs: Floats, so_far: Floats) -> Floats:
+    """Return the features that shift each link's prior: the other links' results, his use, and history going stale."""
+    move, _ = glance(prior, tally.successes, tally.tries, so_far + tally.park)
+    return np.column_stack([move, prior.centre * signs[:, :1], signs])
+
+
 class Talent:
     def __init__(self, parameters: TalentParameters) -> None:
         self._preseason = np.array(parameters.preseason)
@@ -92,19 +102,27 @@ class Talent:
         self._doubt = np.array(parameters.doubt)
         self._correlation = np.array(parameters.correlation)
 
-    def prior(self, history: History, strangers: Floats) -> Prior:
-        scale = np.exp(np.einsum("pfl,fl->pl", history.spread, self._spread))
-        known = 1 - strangers[:, None]
-        return Prior(history.talent @ self._preseason * known, scale * _STRANGER_SCALE ** (1 - known))
+    def prior(self, history: History) -> Prior:
+        return Prior(history.talent @ self._preseason, np.exp(np.einsum("pfl,fl->pl", history.spread, self._spread)))
+
+    def nudged(self, prior: Prior, tally: Tally, signs: Floats, so_far: Floats) -> Prior:
+        return Prior(prior.centre + nudges(prior, tally, signs, so_far) @ self._in_season, prior.scale)
 
     def believe(
-        self, prior: Prior, tally: Tally, signs: Floats, so_far: Floats, to_come: Floats
+        self, prior: Prior, tally: Tally, so_far: Floats, to_come: Floats, league_doubt: Floats | float = 0.0
     ) -> tuple[Floats, Floats]:
         """Return the rest of the season's mix of outcomes and the covariance of its true shares."""
-        setting = so_far + tally.park
-        move, _ = glance(prior, tally.successes, tally.tries, setting)
-        nudged = Prior(prior.centre + np.column_stack([move, signs]) @ self._in_season, prior.scale)
-        mean, variance = update(nudged, tally.successes, tally.tries, setting).moments()
+        mean, variance = update(prior, tally.successes, tally.tries, so_far + tally.park).moments()
         mix, slopes = links.mix_of(expected_log_odds(mean, variance, to_come))
-        slopes *= np.sqrt(variance * self._doubt[0] + self._doubt[1])[:, None, :]
+        slopes *= np.sqrt(variance * self._doubt[0] + self._doubt[1] + league_doubt)[:, None, :]
         return mix, slopes @ self._correlation @ slopes.transpose(0, 2, 1)
+
+
+def for_strangers(role: Role, prior: Prior, strangers: Floats, league: Floats) -> Prior:
+    """Give each player of whom nothing is on record a wide prior whose mean rate is the league's."""
+    if not strangers.any():
+        return prior
+    scale = np.array(_STRANGER_SCALE[role])
+    centre = league - expected_log_odds(np.zeros_like(scale), scale**2 * TAIL / (TAIL - 2), league)
+    unknown = strangers[:, None] > 0
+    return Prior(np.where(unknown, centre, prior.centre), np.where(unknown, scale, prior.scale))

@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from core.house import links
-from core.house.environment import League, season_days
-from core.house.facts import Appearance
+from core.house.environment import season_days
 from core.house.links import GAMES, LINK_COUNT, PA
 from core.outcomes import Floats, Role
 from core.people import Season
 
 # Talent drifts, so a result fades by a factor of e in this many days.
-FADE_DAYS = {Role.HITTER: 250.0, Role.PITCHER: 180.0}
+FADE_DAYS = {Role.HITTER: 200.0, Role.PITCHER: 180.0}
 USE_DAYS = (3.0, 9.0, 30.0, 1e6)  # Likewise for each view of how he has been used.
 _LONGEST = 400  # Days. It keeps the growing weights inside a float's range whatever date is typed.
 
@@ -57,23 +56,26 @@ def day_of(ordinals: Floats, season: Season) -> Floats:
     return np.clip(ordinals - season_days(season)[0], -14, _LONGEST)
 
 
-def entries(games: Sequence[Appearance], opens: Sequence[int], role: Role, season: Season, league: League) -> Entries:
-    """Read several players' appearances end to end. `opens` says where each player's begin."""
-    lines = links.table([game.line for game in games])
+def results_of(lines: Floats, parks: Floats) -> Floats:
+    results = np.empty((len(lines), 3, LINK_COUNT))
+    results[:, 0], results[:, 1] = links.trials(lines)
+    results[:, 2] = results[:, 1] * parks
+    return results
+
+
+def entries(lines: Floats, results: Floats, last_day: Floats, opens: Sequence[int], role: Role) -> Entries:
+    """Weigh several players' appearances, laid end to end. `opens` says where each player's begin."""
     used = links.usage(lines)
-    last_day = day_of(np.fromiter((game.day.toordinal() for game in games), np.float64), season)
     # A total is spread evenly over the days since the entry before it.
     day_after = np.concatenate([[0.0], last_day + 1])
     day_after[list(opens)] = 0
     is_total = (used[:, GAMES] > 2) | (used[:, PA] > (16 if role is Role.HITTER else 45))
     first_day = np.where(is_total, np.minimum(day_after[:-1], last_day), last_day)
-    used[:, GAMES] = np.where(is_total & (used[:, GAMES] == 0), used[:, PA] / 4.2, used[:, GAMES])
+    # A typed line may not say how many games it was, and a game spent only in the field is not one.
+    used[:, GAMES] = np.where(used[:, GAMES] == 0, is_total * used[:, PA] / 4.2, used[:, [GAMES, PA]].min(axis=1))
 
     scales = np.array([FADE_DAYS[role], *USE_DAYS])
     span = (last_day - first_day + 1)[:, None]
     weights = np.exp(first_day[:, None] / scales) * np.expm1(span / scales) / (span * np.expm1(1 / scales))
-    results = np.empty((len(games), 3, LINK_COUNT))
-    results[:, 0], results[:, 1] = links.trials(lines)
-    results[:, 2] = results[:, 1] * league.parks((game.home_id for game in games), role, season.year)
-    results *= weights[:, :1, None] * links.heeded(role)
-    return Entries(first_day, last_day, results, weights[:, 1:, None] * used[:, None, :], used[:, PA])
+    faded = results * (weights[:, :1, None] * links.heeded(role))
+    return Entries(first_day, last_day, faded, weights[:, 1:, None] * used[:, None, :], used[:, PA])
