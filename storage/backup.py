@@ -81,11 +81,11 @@ def put_in_place(draft: Path, destination: Path) -> None:
 @asynccontextmanager
 async def staged(path: Path, workspace: Path) -> AsyncIterator[Database]:
     """Open a checked copy of a backup, brought up to this version's schema. The file itself is only read."""
-    if not path.is_file():
+    if not await asyncio.to_thread(path.is_file):
         raise Refusal(f"There is no file {path}.")
     if await asyncio.to_thread(is_damaged, path):
         raise Refusal(f"{path} is damaged, or is not a Small Sample backup.")
-    workspace.mkdir(parents=True, exist_ok=True, mode=0o700)
+    await asyncio.to_thread(workspace.mkdir, parents=True, exist_ok=True, mode=0o700)
     with TemporaryDirectory(prefix=PARTIAL, dir=workspace) as folder:
         copy = Path(folder) / "staged.db"
         await asyncio.to_thread(_snapshot, path, copy)

@@ -6,6 +6,13 @@ from sqlalchemy import MetaData, Table, func, insert, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 _BATCH = 500  # Rows. Few enough that a running bot's replies fit between batches.
+_POSTGRES_SEQUENCES = """
+    SELECT owner.relname AS name, attribute.attname AS numbered_column, link.objid AS sequence
+    FROM pg_depend AS link
+    JOIN pg_sequence ON seqrelid = link.objid AND link.classid = 'pg_class'::regclass
+    JOIN pg_class AS owner ON owner.oid = link.refobjid AND link.refclassid = 'pg_class'::regclass
+    JOIN pg_attribute AS attribute ON attribute.attrelid = owner.oid AND attribute.attnum = link.refobjsubid
+    WHERE pg_table_is_visible(owner.oid)"""
 
 
 async def stored_tables(connection: AsyncConnection) -> list[Table]:
@@ -36,10 +43,9 @@ async def copy_rows(source: AsyncConnection, target: AsyncConnection, *, leaving
 
 async def read_counters(connection: AsyncConnection) -> dict[str, int]:
     """Return the last id given out in each table that numbers its rows. That row may since have been deleted."""
-    if connection.dialect.name == "sqlite":
-        return {name: last for name, last in await connection.execute(text("SELECT name, seq FROM sqlite_sequence"))}
-    query = text("SELECT name, pg_sequence_last_value(sequence) FROM (" + _POSTGRES_SEQUENCES + ") AS numbered")
-    return {name: last for name, last in await connection.execute(query) if last}
+    on_postgres = f"SELECT name, pg_sequence_last_value(sequence) FROM ({_POSTGRES_SEQUENCES}) AS numbered"
+    query = "SELECT name, seq FROM sqlite_sequence" if connection.dialect.name == "sqlite" else on_postgres
+    return {name: last for name, last in await connection.execute(text(query)) if last}
 
 
 async def raise_counters(connection: AsyncConnection, at_least: Mapping[str, int]) -> None:
@@ -57,12 +63,3 @@ async def raise_counters(connection: AsyncConnection, at_least: Mapping[str, int
         stored = await connection.scalar(text(f"SELECT max({quote(column)}) FROM {quote(name)}"))
         if last := max(stored or 0, at_least.get(name, 0), current.get(name, 0)):
             await connection.execute(select(func.setval(text(f"{sequence}::regclass"), last)))
-
-
-_POSTGRES_SEQUENCES = """
-    SELECT owner.relname AS name, attribute.attname AS numbered_column, link.objid AS sequence
-    FROM pg_depend AS link
-    JOIN pg_sequence ON seqrelid = link.objid AND link.classid = 'pg_class'::regclass
-    JOIN pg_class AS owner ON owner.oid = link.refobjid AND link.refclassid = 'pg_class'::regclass
-    JOIN pg_attribute AS attribute ON attribute.attrelid = owner.oid AND attribute.attnum = link.refobjsubid
-    WHERE pg_table_is_visible(owner.oid)"""

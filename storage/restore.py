@@ -40,7 +40,7 @@ async def restore(
 ) -> Restored:
     """Replace the contents, all or nothing, after calling `back_up`. A running bot may carry on."""
     file = database.file
-    if file and path.resolve() == file.resolve():
+    if file and await asyncio.to_thread(path.resolve) == file.resolve():
         raise Refusal(f"{path} is the database itself. Name a backup.")
     async with staged(path, workspace) as backup:
         taken = await taken_at(backup) or now
@@ -124,8 +124,7 @@ async def _refill(database: Database, backup: Database, gap: Gap) -> int:
             await target.execute(insert_into(target, deletions).on_conflict_do_nothing(), earlier)
         await privacy.repeat_deletions(target, since=gap.start)
         numbered = [table.name for table in whole_schema().sorted_tables if table.kwargs.get("sqlite_autoincrement")]
-        lost = [name for name in numbered if given_out.get(name, 0) < max(known.get(name, 0), 1)]
-        if not given_out or any(known.get(name) for name in lost):
+        if not given_out or any(given_out.get(name, 0) < known.get(name, 0) for name in numbered):
             await raise_counters(target, {name: known.get(name, 0) + _IDS_SKIPPED for name in numbered})
         await write_gap(target, Gap(min(each.start for each in gaps if each), gap.end))
         await mark_changed(target)

@@ -23,7 +23,7 @@ class PostingChannel(NamedTuple):
 
 async def known_servers(connection: AsyncConnection) -> dict[int, float | None]:
     """Return when the bot was removed from each server, or None while it is a member."""
-    return {scope_id: removed_at for scope_id, removed_at in await connection.execute(select(servers))}
+    return {row.scope_id: row.removed_at for row in await connection.execute(select(servers))}
 
 
 async def mark_present(connection: AsyncConnection, scope_ids: Collection[int]) -> None:

@@ -10,7 +10,7 @@ def register(cli: typer.Typer) -> None:
 
 
 def doctor(
-    server: Annotated[int | None, typer.Option(help="Check the channels of this server id only.")] = None,
+    server: Annotated[int | None, typer.Option(help="Check only this server's channels.")] = None,
 ) -> None:
     """Check the token, channel permissions, database, backups and feed. It changes nothing."""
     import asyncio

@@ -1,0 +1,45 @@
+"""The databases that `make_version` saved, each with a row in every table."""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlalchemy import select
+
+from storage.backup import opened
+from storage.copying import stored_tables
+from storage.restore import move
+
+VERSIONS = Path(__file__).parent / "versions"
+SAVED_AT = datetime(2015, 10, 10, 16, tzinfo=UTC)
+LEADOFF, OWN_PLAYER = 111001, "Zoë Softball"
+
+
+def saved_versions():
+    return sorted(VERSIONS.glob("*.sql"))
+
+
+def load(dump, file):
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript(dump.read_text(encoding="utf-8"))
+    return file
+
+
+async def fill(database, folder):
+    """Give an unused database of either kind the latest saved rows."""
+    if database.file:
+        load(saved_versions()[-1], database.file)
+    else:
+        async with opened(load(saved_versions()[-1], folder / "original.db")) as original:
+            await move(original, database, workspace=folder)
+
+
+async def contents(url_or_file, *, leaving_out=()):
+    """Return every table's rows, in an order that no database's collation affects."""
+    async with opened(url_or_file) as database, database.read() as connection:
+        return {
+            table.name: sorted((row._asdict() for row in await connection.execute(select(table))), key=repr)
+            for table in await stored_tables(connection)
+            if table.name not in leaving_out
+        }
