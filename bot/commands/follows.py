@@ -34,7 +34,7 @@ _SETTINGS = {
     "mode": "What to post during games. A team starts on big moments, and a player on every plate appearance",
     "stat": "The stat to lead with; by default home runs, and FIP for pitchers",
     "delay": "Seconds to hold back this channel's posts and commands, for fans on a slow stream; up to 600",
-    "threads": "Put each game's posts in a thread of its own",
+    "threads": "Put each game's plays in a thread of its own",
 }
 
 

@@ -54,9 +54,7 @@ class Announcer:
             return []
         card = called_off_card(audience.box, had_begun=bool(change.plays_before))
         key = f"{'cancelled' if cancelled else 'postponed'}:{game.id}:{day}"
-        return [
-            audience.post(channel, key, card, card.title, Kind.NOTICE, in_thread=False) for channel in audience.channels
-        ]
+        return [audience.post(channel, key, card, card.title, Kind.NOTICE) for channel in audience.channels]
 
     def _suspended(self, change: GameChange, audience: Audience) -> list[Post]:
         game, box = change.after, audience.box

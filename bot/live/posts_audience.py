@@ -16,6 +16,8 @@ from bot.services.showings import Box, box_of
 from storage.follows import Follow, followers
 from storage.tables.outbox import Kind
 
+PLAY_KEY = "play:"  # Only these go to a game's thread. Recaps and notices stay where everyone sees them.
+
 
 @dataclass(frozen=True, eq=False)
 class Channel:
@@ -40,9 +42,9 @@ class Audience:
     def _thread_name(self) -> str:
         return marked(self.box.game, matchup(self.box))
 
-    def post(self, channel: Channel, key: str, card: Card, summary: str, kind: Kind, *, in_thread: bool = True) -> Post:
+    def post(self, channel: Channel, key: str, card: Card, summary: str, kind: Kind) -> Post:
         not_before = self.now + timedelta(seconds=channel.delay) if channel.delay else None
-        thread = self._thread_name if in_thread and channel.follows[0].threads else None
+        thread = self._thread_name if channel.follows[0].threads and key.startswith(PLAY_KEY) else None
         return Post(key, channel.id, channel.scope_id, card, summary, self.group, kind, not_before, thread)
 
 

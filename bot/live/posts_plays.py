@@ -12,7 +12,7 @@ from bot.app import App
 from bot.cards.card import Card
 from bot.cards.plays import Lead, play_card, play_summary, with_fans, withdrawn_card
 from bot.live.outbox import Post
-from bot.live.posts_audience import Audience, Channel
+from bot.live.posts_audience import PLAY_KEY, Audience, Channel
 from bot.live.watcher import GameChange
 from bot.services.fan_moves import fan_moves, load_shares
 from bot.services.moments import Moment
@@ -83,7 +83,7 @@ async def play_posts(
 
 
 def _key(box: Box, play: Play) -> str:
-    return f"play:{box.game.id}:{box.game.day}:{play.index}"
+    return f"{PLAY_KEY}{box.game.id}:{box.game.day}:{play.index}"
 
 
 def _touched(change: GameChange) -> set[int]:

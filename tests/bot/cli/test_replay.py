@@ -1,0 +1,88 @@
+import gzip
+import json
+from collections import Counter
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli.main import build_cli
+from core.errors import Refusal
+
+COLUMNS = {"h": "hits", "hr": "homeRuns", "bb": "baseOnBalls", "so": "strikeOuts"}
+SIDES = {"batters": ("batting", "plateAppearances"), "pitchers": ("pitching", "battersFaced")}
+
+
+@pytest.fixture
+def feeds(shared_data):
+    return shared_data / "statsapi" / "feed_live"
+
+
+def replay(*arguments):
+    return CliRunner().invoke(build_cli(), ["replay", *map(str, arguments)], catch_exceptions=False).stdout
+
+
+def replayed(*paths):
+    return json.loads(replay(*paths, "--json"))
+
+
+def box_score(path, side):
+    """Read the box score apart from the bot's own parser."""
+    group, turns = SIDES[side]
+    found = Counter()
+    for team in json.loads(gzip.decompress(path.read_bytes()))["liveData"]["boxscore"]["teams"].values():
+        for player in team["players"].values():
+            stats = player.get("stats", {}).get(group, {})
+            parts = ("atBats", "baseOnBalls", "hitByPitch", "sacFlies", "sacBunts", "catchersInterference")
+            if pa := stats.get(turns, sum(stats.get(name, 0) for name in parts)):
+                line = {"pa": pa} | {ours: stats[name] for ours, name in COLUMNS.items()}
+                found.update({(str(player["person"]["id"]), name): count for name, count in line.items()})
+    return found
+
+
+def test_every_recorded_feed_gives_its_box_score(feeds):
+    waiting = sorted(feeds.iterdir())
+    assert len(waiting) > 30
+    while waiting:
+        # Each run takes one feed of every game that has any left.
+        paths = list({path.name.split("_")[0]: path for path in waiting}.values())
+        waiting = [path for path in waiting if path not in paths]
+        output = replayed(*paths, "--mode", "postgame")
+        for side in SIDES:
+            lines = {(id_, name): n for id_, line in output[side].items() for name, n in line.items() if name != "name"}
+            assert +Counter(lines) == sum((box_score(path, side) for path in paths), Counter())
+        endings = {"F": "recap", "O": "recap", "D": "postponed"}
+        states = (path.name.split("_")[:2] for path in paths)
+        expected = [[endings[state[0]], game] for game, state in states if state[0] in endings]
+        assert sorted(post["key"].split(":")[:2] for post in output["posts"]) == sorted(expected)
+
+
+def test_repeats_and_order_change_nothing(feeds):
+    snapshots = [feeds / "631242_P.json.gz", *sorted(feeds.glob("631242_I*")), feeds / "631242_O.json.gz"]
+    in_order = replayed(*snapshots)
+    assert replayed(*reversed(snapshots), *snapshots) == in_order
+    assert [post["kind"] for post in in_order["posts"]][-2:] == ["play", "recap"]
+
+
+def test_a_plain_file_prints_the_posts_and_the_lines(feeds, tmp_path):
+    saved = tmp_path / "game.json"
+    saved.write_bytes(b"\xef\xbb\xbf" + gzip.decompress((feeds / "813022_F.json.gz").read_bytes()))
+    printed = replay(saved, "--mode", "postgame")
+    assert "Postseason · Final:" in printed
+    assert "Pitchers" in printed
+    assert "Posts: 1." in printed
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", b""),
+        ("a.json", b"[1]"),
+        ("a.json", b"\xff\xfe{"),
+        ("a.gz", b"{}"),
+        ("a.gz", gzip.compress(b"{}")[:-5]),
+    ],
+)
+def test_anything_else_is_refused_by_name(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(Refusal, match=rf"{name} is not a game's feed"):
+        replay(tmp_path / name)

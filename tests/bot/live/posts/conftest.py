@@ -1,0 +1,30 @@
+from datetime import timedelta
+
+import pytest
+
+from bot.clock import SetClock
+from tests.fakes.mlb.server import FakeMlb
+from tests.following import DAY, NOON, OUTS, FollowedBot, add_game
+
+
+@pytest.fixture
+async def mlb():
+    async with FakeMlb(SetClock(NOON)) as mlb:
+        yield mlb
+
+
+@pytest.fixture
+def game(mlb):
+    return add_game(mlb)
+
+
+@pytest.fixture
+def next_game(mlb):
+    return add_game(mlb, 2, DAY + timedelta(days=1), ["home_run"] * 9 + OUTS * 2)
+
+
+@pytest.fixture
+async def bot(mlb, game, database_url):
+    async with FollowedBot.running(mlb, database_url) as bot:
+        await bot.after(0)
+        yield bot
