@@ -126,7 +126,7 @@ def showings(
 ) -> list[Showing]:
     """Weigh each part's play or, for None, his whole game."""
     # A part's steps are made once, as far as his latest play that is wanted.
-    latest = {part: play for part, play in sorted(wanted, key=lambda pair: pair[1].index if pair[1] else 0)}
+    latest = dict(sorted(wanted, key=lambda pair: pair[1].index if pair[1] else 0))
     steps = {part: _steps(box.lines[part], play) for part, play in latest.items()}
     records = {
         part: [season, *(replace(season, official=(*season.official, step)) for step in steps[part])]

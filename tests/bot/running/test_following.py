@@ -65,7 +65,8 @@ async def test_boston_through_all_of_2015(shared_data, tmp_path):
                     loopback.skip(60)
                     await bot.start()
                 ours = (index for index, play in enumerate(game.plays) if play.top == (game.away == BOSTON))
-                if (homer := next((i for i in ours if game.plays[i].event == "home_run"), None)) is not None:
+                homer = next((index for index in ours if game.plays[index].event == "home_run"), None)
+                if homer is not None and count % 4 == 0:  # The other games are read only when they end.
                     homers.append(f"play:{game.pk}:{game.day}:{homer}")
                     await bot.jump(game.ends[homer])
                     await loopback.until(lambda: homers[-1] in (post.key for post in channel.posts))
