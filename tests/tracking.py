@@ -1,11 +1,10 @@
 """A bot and its tracker, in this process, against the loopback MLB."""
 
 import shutil
-from collections import Counter
 from contextlib import asynccontextmanager
 from datetime import timedelta
 
-from sqlalchemy import make_url, select
+from sqlalchemy import func, make_url, select
 
 from bot.app import open_app
 from bot.live.tracker import Tracker
@@ -14,6 +13,7 @@ from bot.services.health import read_health
 from bot.settings import Settings
 from core.outcomes import Line, Role
 from storage import official
+from storage.tables.base import line_of
 from storage.tables.official import game_lines
 
 
@@ -78,14 +78,13 @@ class Bot:
 
     async def everyone(self, season=2015):
         """Return the plain sum of every stored regular-season row, by player, role and column."""
-        counts = Counter()
-        query = select(game_lines).filter_by(season=season, kind="regular", level=1)
+        key = (game_lines.c.player_id, game_lines.c.role)
+        query = select(*key, *map(func.sum, line_of(game_lines))).filter_by(season=season, kind="regular", level=1)
         async with self.app.db.read() as connection:
-            for player, _, role, *row in await connection.execute(query):
-                for name, count in zip(Line._fields, row[-len(Line._fields) :], strict=True):
-                    if count:
-                        counts[player, role, name] += count
-        return counts
+            rows = await connection.execute(query.group_by(*key))
+        return {
+            (id_, role, name): n for id_, role, *row in rows for name, n in zip(Line._fields, row, strict=True) if n
+        }
 
     async def game(self, game_id):
         async with self.app.db.read() as connection:

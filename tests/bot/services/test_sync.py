@@ -124,8 +124,8 @@ async def test_players_whom_the_list_misses_come_from_rosters_and_games(bot, mlb
 
     mlb.league.add_person(8, "Just Promoted")
     tonight = mlb.add(invented_game(3, date(2016, 5, 1), ["single", "double"]))
-    tonight.rescore(0, batter=8)
-    tonight.rescore(1, batter=147099)  # Traded since the morning.
+    tonight.rescore(0, batter=8, pitcher=147098)
+    tonight.rescore(1, batter=147099, pitcher=147098)  # Traded since the morning.
     await bot.at(tonight.end)
     players = bot.app.directory.players
     assert (players[8].name, players[8].team, players[147099].team) == ("Just Promoted", "BOS", "BOS")
