@@ -1,9 +1,9 @@
 """Putting posts into the outbox, looking at it, and clearing it out. `outbox_claims` takes them out to send."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import Row, bindparam, delete, exists, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.tables.outbox import Kind, State, outbox, paused_channels
@@ -75,23 +75,11 @@ async def _correct(connection: AsyncConnection, changed: list[tuple[Row[*tuple[A
         await connection.execute(by_id.where(outbox.c.state != State.DROPPED), edits)
 
 
-async def keys_in_group(connection: AsyncConnection, group_key: str) -> set[tuple[str, int]]:
-    """Return the key and channel of each post that a correction to the group should reach."""
-    rows = await connection.execute(select(outbox.c.key, outbox.c.channel_id).where(outbox.c.group_key == group_key))
-    return {(key, channel_id) for key, channel_id in rows.all()}
-
-
 async def waiting_entries(connection: AsyncConnection) -> list[Entry]:
     rows = await connection.execute(
         select(*outbox.c[Entry._fields]).where(outbox.c.state == State.WAITING).order_by(outbox.c.id)
     )
     return [Entry(*row) for row in rows]
-
-
-async def count_unsent(connection: AsyncConnection, channel_ids: Collection[int]) -> int:
-    """Count the posts and edits that these channels are still owed, delayed ones included."""
-    unsent = select(func.count()).where(outbox.c.channel_id.in_(channel_ids), outbox.c.due_at.is_not(None))
-    return await connection.scalar(unsent) or 0
 
 
 async def drop_waiting(connection: AsyncConnection, channel_id: int, group_prefix: str) -> None:

@@ -7,7 +7,7 @@ from bot.cards.charts.painter import Painter
 from bot.cards.charts.spec import Chart
 from bot.live import delivery
 from bot.live.outbox import KEEP_PLAYS_DAYS
-from storage.outbox import count_unsent, drop_waiting, keys_in_group
+from storage.outbox import drop_waiting
 from storage.tables.outbox import Kind
 from tests.fakes.delivery import OPENING_DAY, keys, play, recap
 
@@ -152,9 +152,7 @@ async def test_pruning_allows_no_repeat(rig, loopback, channel):
 async def test_unfollowing_drops_what_is_waiting(rig, channel):
     await rig.enqueue(play(channel, 1), play(channel, 1, game=2))
     async with rig.database.write() as connection:
-        assert await count_unsent(connection, [channel.id]) == 2
         await drop_waiting(connection, channel.id, "game:1")
-        assert await keys_in_group(connection, "game:1") == {("play:1:1", channel.id)}
     await rig.deliver(play(channel, 1, text="Error"))
     assert (keys(channel), await rig.states()) == (["play:2:1"], ["dropped", "sent"])
 
