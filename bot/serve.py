@@ -17,6 +17,7 @@ from bot.live.delivery_courier import Courier
 from bot.live.delivery_wire import Wire
 from bot.live.jobs import find_jobs, keep_trying
 from bot.logs import is_surprise, one_line
+from bot.membership import Membership
 from bot.permissions import invite_link
 from bot.settings import Settings
 from core.errors import Refusal
@@ -64,6 +65,7 @@ async def _serve(settings: Settings, clock: Clock, token: str) -> None:
         log.info("Invite the bot to a server: %s", invite_link(client.application_id or 0))
         stack.push_async_callback(background.stop)
         stack.push_async_callback(client.finish_commands)
+        background.start(Membership(app, client).run())
         background.start(client.stay_connected())
         background.start(keep_trying("command sync", client.sync_commands))
         background.start(Delivery(app.outbox, Courier(client, app.outbox, wire, app.painter), peers).run())

@@ -15,10 +15,12 @@ from bot.cards.message import Message, to_message
 from bot.cards.posted import key_button_id, posted_card, summary_card
 from bot.live.delivery_errors import GONE, Code, content_is_refused, place_is_closed, reason_for
 from bot.live.delivery_wire import Wire
+from bot.live.forgotten_posts import ForgottenPosts, custom_ids
 from bot.live.outbox import Outbox, decode_card
 from storage import outbox_claims as claims
 from storage.outbox_claims import Claim, DueChannel
 from storage.pauses import Pause, pause
+from storage.restore_gap import read_gap
 from storage.shared_writes import SharedWrites
 from storage.tables.outbox import Kind, State
 
@@ -41,6 +43,7 @@ class Courier:
     def __init__(self, client: discord.Client, outbox: Outbox, wire: Wire, painter: Painter) -> None:
         self._client, self._outbox, self._wire, self._painter = client, outbox, wire, painter
         self._commit = SharedWrites(outbox.database).commit
+        self._forgotten = ForgottenPosts(client)
 
     async def deliver_next(self, channel: DueChannel, *, behind: bool) -> bool:
         """Deliver the channel's next message, if any, and return whether there is more to do."""
@@ -82,7 +85,7 @@ class Courier:
         message_id = None
         if claim.state == State.SENDING and (message_id := await self._find(claim)) is None:
             await self._mark_tried(claim, claim.sent_to)
-        message_id = message_id or await self._send(claim, claim.sent_to)
+        message_id = message_id or await self._find_from_before_restore(claim) or await self._send(claim, claim.sent_to)
         if claim.kind == Kind.OPENER and message_id:
             return await self._start_thread(claim, message_id)
         return message_id
@@ -154,7 +157,7 @@ class Courier:
         try:
             async for message in place.history(after=discord.Object(start), limit=None):
                 readable = True
-                if message.author == self._client.user and wanted in _custom_ids(message):
+                if message.author == self._client.user and wanted in custom_ids(message):
                     return message.id
                 if message.id > end:
                     break
@@ -164,6 +167,12 @@ class Courier:
             if error.code not in (*GONE, Code.UNKNOWN_MESSAGE):
                 raise
         return None
+
+    async def _find_from_before_restore(self, claim: Claim) -> int | None:
+        now = self._wire.discord_now()
+        async with self._outbox.database.read() as connection:
+            gap = await read_gap(connection, now)
+        return await self._forgotten.find(gap, claim.sent_to, claim.key, now) if gap else None
 
     async def _require_history(self, place: discord.PartialMessageable, start: int) -> None:
         """Raise `Forbidden` if history came back empty only because the bot may not read it."""
@@ -184,8 +193,3 @@ class Courier:
                 log.warning("No thread in channel %d, so posting in the channel: %s", claim.channel_id, error.text)
                 return None
         return message_id
-
-
-def _custom_ids(message: discord.Message) -> set[str | None]:
-    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
-    return {child.custom_id for row in rows for child in row.children}

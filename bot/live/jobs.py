@@ -34,6 +34,16 @@ class Job:
     in_every_process: bool = False  # Otherwise only in the elected one.
 
     async def run(self, app: App) -> None:
+        """Run until cancelled, starting afresh whenever a backup is restored."""
+        while True:
+            running = asyncio.create_task(self._repeat(app))
+            try:
+                await app.restored.wait()
+            finally:
+                running.cancel()
+                await asyncio.wait([running])
+
+    async def _repeat(self, app: App) -> None:
         while True:
             await keep_trying(self.name, lambda: self.work(app))
             if self.every is None:

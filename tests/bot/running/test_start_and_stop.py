@@ -2,6 +2,7 @@ import asyncio
 import logging
 import re
 import signal
+from types import SimpleNamespace
 from urllib.parse import parse_qs, urlparse
 
 import discord
@@ -108,7 +109,9 @@ async def test_a_job_that_fails_runs_again_and_keeps_its_period(clock, monkeypat
             raise failures.pop()
         runs.put_nowait(clock.now())
 
-    running = asyncio.create_task(jobs.Job("test", work, every=60).run(type("App", (), {"clock": clock})))
+    running = asyncio.create_task(
+        jobs.Job("test", work, every=60).run(SimpleNamespace(clock=clock, restored=asyncio.Event()))
+    )
     first = await runs.get()
     clock.advance(60)
     assert (await runs.get() - first).total_seconds() == 60

@@ -24,6 +24,7 @@ from tests.fakes.discord.world import (
     DiscordTime,
     Guild,
     Message,
+    member_json,
     user_json,
 )
 
@@ -64,6 +65,8 @@ class FakeDiscord:
                 web.get(API + "/users/@me", self._me, name="login"),
                 web.get(API + "/oauth2/applications/@me", self._application, name="application"),
                 web.get(API + "/gateway/bot", self._gateway, name="gateway"),
+                web.get(API + "/guilds/{guild}", self._guild, name="guild"),
+                web.get(API + "/guilds/{guild}/members/{member}", self._member, name="member"),
                 *ChannelRoutes(self).routes(API),
                 *self.interactions.routes(API),
             ]
@@ -209,6 +212,14 @@ class FakeDiscord:
 
     async def _me(self, _request):
         return user_json(BOT_ID)
+
+    async def _guild(self, request):
+        if not (guild := self.guilds.get(int(request.match_info["guild"]))):
+            raise ApiError(404, 10004, "Unknown Guild")
+        return {name: value for name, value in guild.json().items() if name not in ("channels", "threads", "members")}
+
+    async def _member(self, request):
+        return member_json(int(request.match_info["member"]))
 
     async def _application(self, _request):
         return {
