@@ -11,6 +11,7 @@ from core.reading.marks import Mark
 from core.stats import STATS
 from storage.database import upsert
 from storage.tables.official import game_lines
+from storage.tables.outbox import paused_channels
 from storage.tables.questions import chases
 
 _OPEN = chases.c.settled_on.is_(None)
@@ -57,7 +58,9 @@ async def chases_of_player(connection: AsyncConnection, player_id: int, season: 
 
 async def chased_players(connection: AsyncConnection) -> set[int]:
     """Return the players whose games should be followed live for the sake of a chase."""
-    return set(await connection.scalars(select(chases.c.player_id).where(_OPEN).distinct()))
+    closed = select(paused_channels.c.channel_id).where(paused_channels.c.retry_at.is_(None))
+    query = select(chases.c.player_id).where(_OPEN, chases.c.channel_id.not_in(closed)).distinct()
+    return set(await connection.scalars(query))
 
 
 async def last_judged(connection: AsyncConnection, season: int) -> list[tuple[int, str]]:

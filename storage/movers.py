@@ -1,5 +1,6 @@
 """Who has played lately, and the channels that want their movers weekly."""
 
+from collections.abc import Collection
 from datetime import date
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from storage.database import upsert
 from storage.tables.official import game_lines
 from storage.tables.questions import weekly_movers
 
-MANY = 100  # Players.
+MANY, _MANY_IN_A_TEAM = 100, 5  # Players.
 _COUNTS = (game_lines.c.kind == GameKind.REGULAR) & (game_lines.c.level == Level.MAJORS)
 
 
@@ -35,11 +36,17 @@ async def latest_game_day(connection: AsyncConnection, season: int, through: dat
     return day
 
 
-async def totals_through(connection: AsyncConnection, season: int, since: date) -> date | None:
-    """Return the latest day, from `since` on, through which much of the league has only a total, as in a new bot."""
+async def totals_through(connection: AsyncConnection, season: int, since: date, among: Collection[int]) -> date | None:
+    """Return the latest day, from `since` on, through which many players have only a total, as in a new bot.
+
+    `among` is a team's players, or empty for the league.
+    """
     lines = game_lines.c
     query = select(lines.day).where(lines.game_id == 0, lines.season == season, lines.day >= since).group_by(lines.day)
-    day: date | None = await connection.scalar(query.having(func.count() >= MANY).order_by(lines.day.desc()).limit(1))
+    if among:
+        query = query.where(lines.player_id.in_(among))
+    query = query.having(func.count() >= (_MANY_IN_A_TEAM if among else MANY))
+    day: date | None = await connection.scalar(query.order_by(lines.day.desc()).limit(1))
     return day
 
 

@@ -22,7 +22,7 @@ def compare_card(first: Standing, second: Standing) -> Card:
     over = all(season_is_over(side.record) for side in both)
     text = _result(first, second, one, other) if over else _verdict(first, race(first.house, second.house), one, other)
     fields = tuple(
-        Field(name, f"{breakdown(side.house)}\nSo far: {so_far(side.record, stat)}", inline=True)
+        Field(name, f"{breakdown(side.house)}\nSo far: {so_far(side.record, stat)}")
         for name, side in zip((one, other), both, strict=True)
     )
     panel = final_lines([(names[0], spec.Ink.HOUSE, first.house), (names[1], spec.Ink.OTHER, second.house)])

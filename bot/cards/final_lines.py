@@ -23,6 +23,9 @@ def _curve(label: str, ink: spec.Ink, projection: Projection) -> spec.Curve:
     final = projection.final
     if isinstance(final, Totals):
         values, density = final.banked + np.arange(len(final.pmf), dtype=np.float64), final.pmf
+        # The chance that he plays no more makes a ledge at what is banked, which reads as a glitch.
+        start = int(density[: density.argmax() + 1].argmin())
+        values, density = values[start:], density[start:]
     else:
         _, low, _, high = final.spread
         reach = _REACH * max(high - low, 1e-4)

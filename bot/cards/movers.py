@@ -16,6 +16,12 @@ from core.stats import Stat
 
 def movers_card(movers: Movers) -> Card:
     stat, title = movers.stat, f"{_whose(movers.team)} risers and fallers"
+    if movers.games_from:
+        text = (
+            f"The bot is new here, and has single games for these players only from {words.day(movers.games_from)} on. "
+            f"Until then, try `over:season`{'' if movers.team else ' or name a `team`'}."
+        )
+        return Card(title, text, buttons=_buttons(movers))
     risers, fallers = ([mover for mover in side if _shows(stat, mover)] for side in (movers.risers, movers.fallers))
     if not (movers.days and (risers or fallers)):
         why = (

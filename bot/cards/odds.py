@@ -34,10 +34,10 @@ def odds_card(story: Story, mark: Mark, *, can_chase: bool) -> Card:
     def make(standing: Standing) -> Card:
         record, fan = standing.record, standing.fan
         title = f"{words.plain(record.player.name)}: {goal(mark)} in {record.season}?"
-        fields = [Field("House", _view(mark, standing.house), inline=True)]
+        fields = [Field("House", _view(mark, standing.house))]
         if fan:
             name = words.plain(f"Prior: {beliefs.stated(fan.prior)}")
-            fields.append(Field(name, f"{words.mention(fan.prior.user_id)}'s\n{_view(mark, fan.now)}", inline=True))
+            fields.append(Field(name, f"{words.mention(fan.prior.user_id)}'s\n{_view(mark, fan.now)}"))
         season = Field(f"{record.season} so far", so_far(record, mark.stat))
         chart = odds_chart(standing, story.path, mark)
         reached = settled(mark, record.line, season_over=season_is_over(record))

@@ -14,6 +14,7 @@ from bot.app import App
 from bot.services.caller import Caller
 from bot.services.chases import check_may_schedule
 from bot.services.facts import MAX_SPOILER_DELAY, Record, load_records, outlooks
+from bot.services.official import ensure_history
 from bot.services.teams import find_team
 from core.errors import Refusal
 from core.house.facts import Outlook
@@ -27,6 +28,7 @@ from storage.facts import spoiler_delay
 SHOWN = 5  # Risers, and as many fallers.
 FRESH_FOR = 300  # Seconds.
 MAX_SUBSCRIPTIONS = 20  # In one server.
+_PATIENCE = 15.0  # Seconds.
 _BATCH = 6  # Players read at a time: a few milliseconds of the event loop.
 
 
@@ -53,6 +55,7 @@ class Movers:
     days: tuple[date, date] | None = None  # The first and last; None before any game.
     risers: Sequence[Mover] = ()  # Those whose news is best, which in FIP is a fall.
     fallers: Sequence[Mover] = ()
+    games_from: date | None = None  # Set when all of the span is known only as totals.
 
 
 async def movers(app: App, caller: Caller, team_text: str | None, span: Span, stat_key: str) -> Movers:
@@ -103,9 +106,16 @@ async def _rank(
     app: App, team: Team | None, span: Span, role: Role, through: date, spoiler_free: bool
 ) -> dict[str, Movers]:
     season, stats = app.season(), [stat for stat in STATS.values() if stat.role is role]
+    roster = [p for p in app.directory.players.values() if p.team_id == team.id and role in p.roles] if team else []
+    # A new bot has only totals. A team's game logs are worth fetching; the league's would be hundreds.
+    await ensure_history(app, *roster, patience=_PATIENCE)
     async with app.db.read() as connection:
-        if (days := await _days(connection, season, team, span, through)) is None:
-            return {stat.key: Movers(team, stat, span) for stat in stats}
+        days = await _days(connection, season, team, span, through)
+        if days and span is not Span.SEASON:
+            covered = await stored.totals_through(connection, season.year, days[0], [player.id for player in roster])
+            days = (covered + timedelta(days=1), days[1]) if covered else days
+        if days is None or days[0] > days[1]:
+            return {stat.key: Movers(team, stat, span, games_from=days and days[0]) for stat in stats}
         ids = await stored.played_since(connection, season.year, role, days[0])
     known = (app.directory.players.get(player_id) for player_id in ids)
     wanted = [(p, role) for p in known if p and role in p.roles and (team is None or p.team_id == team.id)]
@@ -122,7 +132,7 @@ async def _rank(
 async def _days(
     connection: AsyncConnection, season: Season, team: Team | None, span: Span, through: date
 ) -> tuple[date, date] | None:
-    """Return the first and last day of the span, as far as there are games on record for it."""
+    """Return the first and last day of the span, or None before any game."""
     last = await stored.latest_game_day(connection, season.year, through, team.id if team else 0)
     if last is None:
         return None
@@ -130,9 +140,7 @@ async def _days(
     if span is not Span.SEASON:
         week = min(through, max(last, season.last_day)) - timedelta(days=6)
         first = last if span is Span.DAY else min(max(first, week), last)
-        if covered := await stored.totals_through(connection, season.year, first):
-            first = covered + timedelta(days=1)
-    return (first, last) if first <= last else None
+    return first, last
 
 
 def _moves(

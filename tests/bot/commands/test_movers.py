@@ -4,14 +4,21 @@ from datetime import UTC, date, datetime
 import pytest
 from msgspec import structs
 
+from bot.app import open_app
+from bot.cards.movers import movers_card
+from bot.clock import SetClock
 from bot.live.outbox import decode_card
 from bot.live.weekly_movers import post_weekly_movers
 from bot.services import movers
+from bot.services.caller import Caller
+from bot.services.sync import sync
+from bot.settings import Settings
 from core.stats import STATS
 from storage.movers import MANY
 from storage.official import save_lines
 from storage.outbox import waiting_entries
 from tests.bot.commands.seasons import ORTIZ, QUIET, TROUT, add_others, game_line, play, play_april
+from tests.fakes.mlb.server import FakeMlb
 from tests.server import PEDROIA, PORCELLO
 
 HOT, COLD = "HR, 2B, out, BB", "K, out, K, out"
@@ -53,6 +60,23 @@ async def test_a_new_bot_claims_only_the_days_that_it_has_games_for(may):
     async with may.app.db.write() as connection:
         await save_lines(connection, [structs.replace(total, player_id=number + 1) for number in range(MANY)])
     assert (await may.fan().slash("movers")).embed.title.endswith("May 10 to May 12")
+
+
+async def test_a_bot_installed_in_may_fetches_a_team_s_week(sqlite_url, shared_data):
+    clock = SetClock(datetime(2015, 5, 13, 14, tzinfo=UTC))
+    async with FakeMlb(clock) as mlb:
+        mlb.play_season(shared_data, 2015, teams={111})
+        async with open_app(
+            Settings(_env_file=None, database_url=sqlite_url, mlb_url=mlb.url, savant_url=mlb.savant_url), clock
+        ) as app:
+            await sync(app)
+            team, league = [
+                await movers.movers(app, Caller(1, 1), name, movers.Span.WEEK, "woba") for name in ("BOS", None)
+            ]
+    assert team.days == (date(2015, 5, 7), date(2015, 5, 12))
+    assert team.risers
+    assert all(0 < mover.line.pa < 35 for mover in (*team.risers, *team.fallers))
+    assert "only from May 13 on" in movers_card(league).text
 
 
 async def test_before_any_game_there_are_none(server):
