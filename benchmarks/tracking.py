@@ -1,7 +1,6 @@
 """Time a play from MLB's response to its commit, over a slate of fifteen followed games.
 
-Run `python -m benchmarks.tracking DATA_DIR`. All fifteen answers come at once, which is the worst case.
-The baseline is plain `json.loads` of one whole recorded feed.
+Run `python -m benchmarks.tracking DATA_DIR`. The baseline is plain `json.loads` of one whole recorded feed.
 """
 
 import asyncio
@@ -15,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from bot.clock import SetClock
+from bot.live.tracker import PHASE
 from bot.mlb.feed import Feed, parse
 from bot.mlb.shapes import fields_of
 from storage.database import after_commit
@@ -53,9 +53,10 @@ async def play_to_commit(data):
             async with Bot.running(mlb, f"sqlite:///{folder}/bench.db", watch) as bot:
                 await bot.after(0)
                 watch.seconds.clear()
-                for _ in range(20 * SECONDS_PER_PLAY // 10):
-                    mlb.requests.clear()
-                    await bot.after(10)
+                for _ in range(12 * SECONDS_PER_PLAY // 10):
+                    for seconds in (10 - len(games) * PHASE, *[PHASE] * len(games)):
+                        mlb.requests.clear()
+                        await bot.after(seconds)
     return watch.seconds
 
 

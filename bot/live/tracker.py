@@ -35,10 +35,12 @@ SCORES_ON_GAME_DAYS = 900.0
 SCORES_OTHERWISE = 3600.0
 CLUBS_OF_PLAYERS = 3600.0
 DELAYED_GAME = 60.0
+PHASE = 0.125
 _QUIET_MEANS_DELAYED = 1200.0
 _QUIET_MEANS_ABANDONED = 12 * 3600.0
 _HEALTH_WRITES = 240.0
 
+_PHASES = 16
 _DAY = timedelta(days=1)
 
 
@@ -139,6 +141,8 @@ class Tracker:
         """Poll a game. Most polls bring only another pitch, and those never reach the database."""
         snapshot = await self._fetch(game)
         news = structs.replace(snapshot, stamp="")
+        # Games that start together are polled a moment apart, so that a play does not queue behind the other feeds.
+        early = 0 if game.id in self._latest else len(self._latest) % _PHASES * PHASE
         known, since = self._latest.setdefault(game.id, (None, self._now()))
         if (is_due or news != known) and await self._record(snapshot):
             since = self._now()
@@ -146,7 +150,7 @@ class Tracker:
             await self._app.refresh_directory()
         if self._now() - since > _QUIET_MEANS_ABANDONED:
             return SCORES_OTHERWISE
-        return DELAYED_GAME if self._now() - since > _QUIET_MEANS_DELAYED else snapshot.wait
+        return DELAYED_GAME if self._now() - since > _QUIET_MEANS_DELAYED else snapshot.wait - early
 
     async def _read_backlog(self) -> float:
         """Read the games that are due, one at a time and in order, so that recaps come in order too."""

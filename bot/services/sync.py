@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
-from statistics import median_low
 
 from bot.app import App
 from bot.clock import baseball_day
@@ -38,6 +37,7 @@ Progress = Callable[[int, int, str], object]  # Steps done, steps in all, and th
 SCORING_CHANGES = timedelta(days=14)  # How long after its last day a season can still change.
 _FIRST_STATCAST_YEAR = 2015
 _STATCAST_SEASONS = 4  # The model's three, and one more while last season is still on show.
+_FULL_SEASON = 162  # A tie-breaker is listed as one more.
 _CALENDAR = "calendar"
 
 
@@ -165,7 +165,7 @@ async def _fetch_schedule(app: App, year: int, watcher: Watcher) -> None:
     lengths = Counter(team_id for game in counted for team_id in game.team_ids)
     async with app.db.write() as connection:
         if lengths:
-            await reference.save_season_length(connection, year, median_low(lengths.values()))
+            await reference.save_season_length(connection, year, min(max(lengths.values()), _FULL_SEASON))
         await record_attempt(connection, SCORES, app.clock.now())
 
 

@@ -55,6 +55,7 @@ async def test_a_first_start_fetches_every_input_of_the_house(mlb, sqlite_url, s
         assert Level.DOUBLE_A in {line.level for line in betts.past}
         assert {line.team_id: line.line.hr for line in cespedes.past if line.season == 2015} == {116: 18, 121: 17}
         assert [row.season for row in betts.statcast] == [2015]
+        assert betts.league.season.games == 162
         assert (betts.line.games, betts.team_games_left) == (24, 138)
         assert betts.player.prominence == 654 + betts.line.pa
         assert 4870 < betts.league.past[2015].hr < 4909  # Pitchers hit the rest.
