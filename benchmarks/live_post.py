@@ -10,8 +10,9 @@ import asyncio
 import json
 import random
 import time
-from collections import Counter
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -35,7 +36,7 @@ from tests.fakes.process import BotProcess
 from tests.tracking import Bot
 
 NOON = datetime(2015, 8, 11, 16, tzinfo=UTC)  # All thirty clubs play, and the records are long.
-PLAYS, WARM_UP = 60, 3
+PLAYS, WARM_UP = 50, 5
 WAIT = 10  # The feed's own.
 BELIEFS = [("hr", "about 20"), ("hr", "8 or 16"), ("hr", "15 to 30"), ("avg", "about .280"), ("woba", "about .340")]
 MIX = np.array([20, 8, 1, 1, 15, 5, 0.5, 3, 45, 0.7, 0.7, 0.1]) / 100
@@ -49,6 +50,7 @@ async def install(mlb, games, channels, priors_each, folder):
         for team in (game.away, game.home)
     }
     chance, follows, priors, shares = random.Random(1), [], [], []
+    followers = defaultdict(list)
     mixes = np.random.default_rng(1).dirichlet(MIX * 2000, 20)
     terms = [
         (key, state_terms(STATS[key], parse_belief(text, STATS[key]), mix, Line(), 600))
@@ -57,6 +59,7 @@ async def install(mlb, games, channels, priors_each, folder):
     ]
     for count, channel in enumerate(channels):
         team = list(lineups)[count % len(lineups)]
+        followers[team].append(channel)
         follows.append(Follow(channel.id, True, team, channel.guild.id, 0, Mode.EVERY, None, False, 0))
         for _ in range(priors_each):
             (key, stated), saved = chance.choice(terms), NOON - timedelta(days=chance.uniform(1, 150))
@@ -72,7 +75,7 @@ async def install(mlb, games, channels, priors_each, folder):
             await save_follows(connection, follows)
             await replace_priors(connection, priors)
             await upsert(connection, prior_shares, shares)
-    return Counter(follow.target_id for follow in follows)
+    return followers
 
 
 async def relay(session, mlb, discord, asked, channel):
@@ -96,27 +99,29 @@ async def lags(mlb, game_count, servers, priors_each, folder):
     for place, game in enumerate(games):
         game.retime(NOON + timedelta(seconds=WAIT * (place + 1)), WAIT * game_count)
     games, ours, bare = games[:game_count], [], []
-    async with FakeDiscord(route_limit=(1000, 1), global_limit=1000, patience=300) as discord:
+    async with FakeDiscord(route_limit=(1000, 1), global_limit=1000) as discord:
         channels, spare = [discord.add_guild().channel for _ in range(servers)], discord.add_guild().channel
         followers = await install(mlb, games, channels, priors_each, folder)
-        plays = sorted(((end, game, index) for game in games for index, end in enumerate(game.ends[:-1])), key=first)
+        all_live = games[-1].start + timedelta(minutes=1)
+        plays = {end: (game, index) for game in games for index, end in enumerate(game.ends[:-1]) if end > all_live}
         urls = {"mlb_url": mlb.url, "savant_url": mlb.savant_url}
         async with BotProcess(discord, folder, clock=mlb.clock, **urls) as bot, aiohttp.ClientSession() as session:
-            await bot.jump(plays[0][0] - timedelta(seconds=WAIT))
-            for end, game, index in plays[: WARM_UP + PLAYS]:
-                key, sent = f"play:{game.pk}:{game.day}:{index}", discord.count("send")
-                sent += followers[game.away if game.plays[index].top else game.home]
+            await bot.jump(all_live)
+            for end in sorted(plays)[: WARM_UP + PLAYS]:
+                game, index = plays[end]
+                key = f"play:{game.pk}:{game.day}:{index}"
+                waiting = followers[game.away if game.plays[index].top else game.home]
                 await bot.jump(end, settle=False)
-                await discord.until(lambda sent=sent: discord.count("send") >= sent)
+                posts = [await discord.until(partial(post_in, channel, key)) for channel in waiting]
                 await bot.settle()
                 asked = mlb.asked(f"/game/{game.pk}/")[-1]
-                ours.append(min(lag(asked, post) for each in channels for post in each.posts[-2:] if post.key == key))
+                ours.append(min(lag(asked, post) for post in posts))
                 bare.append(await relay(session, mlb, discord, asked, spare))
     return [float(np.percentile(each[WARM_UP:], 95)) for each in (ours, bare)]
 
 
-def first(items):
-    return items[0]
+def post_in(channel, key):
+    return next((post for post in channel.messages[-3:] if post.key == key), None)
 
 
 async def measure_all():

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from msgspec import structs
 
@@ -13,8 +14,10 @@ from bot.services.fan_moves import FanMove
 from bot.services.moments import Moment, Swing
 from bot.services.showings import Box, Showing
 from core.games import Play
+from core.guesses import Guess
 from core.milestones import Milestone
 from core.outcomes import Line, Outcome, Role
+from core.reading.beliefs import format_belief
 from core.stats import Stat
 
 _PRIORS_SHOWN = 3
@@ -74,13 +77,18 @@ def fan_row(move: FanMove) -> str:
     """Print "@fan on Dustin Pedroia (8 or 16 HR): 64% a 16-HR guy, up from 50%. Headed for 12.0 → 13.9 HR"."""
     prior, stat = move.prior, move.prior.stat
     text = f"{words.mention(prior.user_id)} on {words.plain(move.player.name)}"
-    text += f" ({words.plain(beliefs.stated(prior))} {_unit(stat)}): "
+    text += f" ({_stated(prior.terms.guesses, stat)}): "
     if leading := move.leading:
         now, then = words.chance(leading.after), words.chance(leading.before)
         moved = "" if now == then else f", {'up' if leading.after > leading.before else 'down'} from {then}"
         text += f"**{now}** {beliefs.kind_of_player(stat, prior.terms.guesses[leading.place])}{moved}; "
     figure = "headed for" if stat.is_count else "true talent"
     return f"{text}{figure} {words.change(stat, move.before, move.after)}"
+
+
+@lru_cache(maxsize=4096)  # The same few beliefs come up in every server, play after play.
+def _stated(guesses: tuple[Guess, ...], stat: Stat) -> str:
+    return f"{words.plain(format_belief(guesses, stat))} {_unit(stat)}"
 
 
 def _headline(moment: Moment) -> str:

@@ -41,8 +41,8 @@ async def load_shares(
     connection: AsyncConnection, parts: Collection[Part], season: int, scope_ids: Collection[int], saved_by: float
 ) -> Shares:
     shares = defaultdict(list)
-    if parts:
-        for scope_id, prior in await shared_priors(connection, {id_ for id_, _ in parts}, season, scope_ids):
+    for player_id in {id_ for id_, _ in parts}:  # One at a time, so that a recap's thousands do not stall the loop.
+        for scope_id, prior in await shared_priors(connection, [player_id], season, scope_ids):
             if prior.saved_at <= saved_by:
                 shares[prior.player_id, prior.stat.role].append((scope_id, prior))
     return shares

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from bot.services.fan_moves import FanMove
 from bot.services.questions import OVERALL_STAT
 from bot.services.showings import Showing
@@ -46,7 +44,7 @@ class Moment:
         return (self.showing.role is Role.HITTER and self.play.outcome is Outcome.HOME_RUN) or bool(self.milestones)
 
     def swing(self, lead: Stat) -> Swing | None:
-        """Return the swing, in the lead stat or overall, that this play has just made a real one."""
+        """Return the swing, in the lead stat or overall, that this play has made a real one for the first time."""
         if lead not in self._swings:
             self._swings[lead] = self._crossing(lead) or self._crossing(STATS[OVERALL_STAT[lead.role]])
         return self._swings[lead]
@@ -60,8 +58,10 @@ class Moment:
     def _crossing(self, stat: Stat) -> Swing | None:
         if not (views := self.showing.outlooks):
             return None
-        start, *earlier, now = stat.true_value(np.array([view.mix for view in views])).tolist()
+        start, before, now = (float(stat.true_value(views[place].mix)) for place in (0, -2, -1))
         # A belief moves in proportion to its variance, so every out would swing that about a newcomer.
         needed = HOUSE_SWING * stat.about_sd * max(views[0].hump(stat).sd / stat.about_sd, 1) ** 2
-        is_first = abs(now - start) >= needed > max((abs(value - start) for value in earlier), default=0)
-        return Swing(stat, start, now) if is_first else None
+        crossed = abs(before - start) < needed <= abs(now - start)
+        if crossed and all(abs(stat.true_value(view.mix) - start) < needed for view in self.showing.earlier()):
+            return Swing(stat, start, now)
+        return None

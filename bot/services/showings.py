@@ -1,9 +1,9 @@
 """What players did in one game, and what that did to their seasons. Nothing that happened later gets in."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from functools import cached_property
+from functools import cached_property, partial
 
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -50,8 +50,8 @@ class Box:
 class Showing:
     """One player's game, whole or through some play.
 
-    `records` and `outlooks` are his season at the first pitch and then after each of his plays, or after the whole
-    game. They are empty if the game does not count, or he is not projected in this role.
+    `records` and `outlooks` are his season at the first pitch, before the play unless it was his first, and after.
+    They are empty if the game does not count, or he is not projected in this role.
     """
 
     player: Player
@@ -59,6 +59,7 @@ class Showing:
     line: Line
     records: Sequence[Record] = ()
     outlooks: Sequence[Outlook] = ()
+    earlier: Callable[[], Sequence[Outlook]] = tuple  # Gives the outlook after each of his earlier plays.
     _projections: dict[Stat, tuple[Projection, Projection]] = field(default_factory=dict)
 
     def projections(self, stat: Stat) -> tuple[Projection, Projection]:
@@ -125,30 +126,22 @@ def showings(
     app: App, box: Box, seasons: Mapping[Part, Record], wanted: Sequence[tuple[Part, Play | None]]
 ) -> list[Showing]:
     """Weigh each part's play or, for None, his whole game."""
-    # A part's steps are made once, as far as his latest play that is wanted.
-    latest = dict(sorted(wanted, key=lambda pair: pair[1].index if pair[1] else 0))
-    steps = {part: _steps(box.lines[part], play) for part, play in latest.items()}
-    records = {
-        part: [season, *(replace(season, official=(*season.official, step)) for step in steps[part])]
-        for part in steps
-        if (season := seasons.get(part))
-    }
-    made = iter(outlooks(app, [record for path in records.values() for record in path]))
-    views = {part: [next(made) for _ in path] for part, path in records.items()}
-    found = []
+    made = []
     for part, play in wanted:
-        count = sum(turn.index <= play.index for turn in box.lines[part].turns) if play else 1
-        path = (records.get(part, [])[: count + 1], views.get(part, [])[: count + 1])
-        found.append(Showing(box.players[part[0]], part[1], steps[part][count - 1].line, *path))
-    return found
+        whole, season = box.lines[part], seasons.get(part)
+        steps = [whole] if play is None else _steps(whole, play)
+        showing = Showing(box.players[part[0]], part[1], steps[-1].line)
+        if season:
+            path = [replace(season, official=(*season.official, step)) for step in steps]
+            showing = replace(showing, records=[season, *path[-2:]], earlier=partial(outlooks, app, path[:-1]))
+        made.append(showing)
+    views = iter(outlooks(app, [record for showing in made for record in showing.records]))
+    return [replace(showing, outlooks=[next(views) for _ in showing.records]) for showing in made]
 
 
-def _steps(whole: GameLine, through: Play | None) -> list[GameLine]:
-    if through is None:
-        return [whole]
-    return [
-        _cut_to(whole, whole.turns[:count]) for count, turn in enumerate(whole.turns, 1) if turn.index <= through.index
-    ]
+def _steps(whole: GameLine, through: Play) -> list[GameLine]:
+    turns = [turn for turn in whole.turns if turn.index <= through.index]
+    return [_cut_to(whole, turns[: count + 1]) for count in range(len(turns))]
 
 
 def _cut_to(whole: GameLine, turns: Sequence[Turn]) -> GameLine:
