@@ -19,6 +19,7 @@ _LARGEST_FRACTION = 0.7  # No projected rate is above 70% or below 0.7%.
 _BLANKS = frozenset(("", "-", "--", "---", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none", "\\n", "#div/0!"))
 _AVERAGES = ("avg", "obp", "slg", "ops", "woba")
 _RATES = ("k_rate", "bb_rate")
+_BELIEF = r"[0-9%] ?(?:-|to|or) ?[0-9.]|about"
 _PITCHING = ("ip", "bf", "era", "whip", "fip", "k9")
 
 
@@ -46,7 +47,8 @@ def read_figure(column: str, cell: str) -> float | None:
     if column in ("era", "whip", "rbi", "gs"):  # Fans overwrite some of these with scores of their own.
         return number if number >= 0 else 0.0
     if not 0 <= number < 10_000 or "_" in cell or ("%" in cell and column not in (*_RATES, *_AVERAGES)):
-        raise Refusal(f"{quote(cell)} is not a possible {column.replace('_rate', '%').upper()}")
+        hint = "; a range or a choice needs the columns `player, stat, belief`" * bool(re.search(_BELIEF, cell))
+        raise Refusal(f"{quote(cell)} is not a possible {column.replace('_rate', '%').upper()}{hint}")
     if "%" in cell and 0 < number <= _LARGEST_FRACTION:
         raise Refusal(f"{quote(cell)} could be a fraction or a percentage; drop the sign or move the point")
     if "%" in cell or (column in _RATES and number > _LARGEST_FRACTION):

@@ -63,6 +63,8 @@ class Stated(NamedTuple):
 
 @lru_cache(maxsize=5000)  # A row is read again when it is matched and when it is drafted.
 def _parsed(stat_name: str, belief: str, role: Role | None) -> tuple[Stat, tuple[Guess, ...]]:
+    if stat_name.casefold() == "k" and role is not Role.HITTER and not re.search(r"[%.]", belief):
+        stat_name = "strikeouts"  # A pitcher's "K, 80" is a count.
     stat = parse_stat(stat_name, role)
     return stat, parse_belief(belief, stat)
 

@@ -11,6 +11,7 @@ from core.prospects.typed import read_opinion
 from core.reading.text import quote, tidy, without
 
 MAX_PACKAGE = 6
+_NO_NAME = "an?|the|one|any|some|overall|ranked|rank|prospect|guy"
 _PACKAGE_EXAMPLE = "`Kevin McGonigle #2, Jonah Tong 55 FV` or `#22 hitter, 50 FV pitcher`"
 
 
@@ -40,6 +41,8 @@ def _read_piece(text: str) -> Piece:
     role = re.search(r"\b(?:hitter|pitcher)\b", rest)
     name = " ".join(without("hitter|pitcher", re.sub(rank_pattern, " ", rest)).split())
     name = re.sub(r"\([ ,]*\)", "", name).strip()
+    if not without(_NO_NAME, name).strip(" -"):
+        name = ""
     piece = Piece(name, read_opinion(ranks or None, grade[0] if grade else None), Role(role[0]) if role else None)
     if not (piece.name or piece.opinion):
         raise Refusal(f"{quote(text)} needs a name, a rank or a grade. Try {_PACKAGE_EXAMPLE}.")

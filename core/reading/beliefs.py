@@ -17,13 +17,13 @@ _ROUNDING = 2.0  # Chances may miss 100% by this much, as 33%, 33%, 33% do.
 
 _FILLER = (
     r"i'd|i|think|say|guess|he'll|he's|he|will|is|be|hits?|bats?|gets?|an?|the|either|maybe|probably|likely|else|"
-    r"otherwise|somewhere|from|range|guy|hitter|pitcher|this|season|year|of|that|with|sure|for"
+    r"otherwise|somewhere|from|range|guy|hitter|pitcher|this|season|year|of|that|with|sure|for|like"
 )
 # Each token stands for one letter, so that a part's grammar is a short pattern over those letters.
 _TOKEN = (
     rf" *(?:(?P<P>{NUMBER} ?%)|(?P<N>{NUMBER})"
     r"|(?P<A>~|≈|-?ish|about|around|roughly|approx(?:imately|\.(?= ))?|near|close to)"
-    r"|(?P<X>exactly)|(?P<S>±|\+/?-|give or take|plus or minus)|(?P<T>-|to|\.\.+)"
+    r"|(?P<X>exactly)|(?P<S>±|\+/?-|give or take|plus or minus)|(?P<T>-|to|thru|through|\.\.+)"
     r"|(?P<W>chance|probability|odds)|(?P<C>[:@=(\[]|at\b)|(?P<_>[)\]]))"
 )
 _SEPARATOR = r"[,;|&]|(?<!\+)/|(?<!give )(?<!plus )(?<![a-z])or(?![a-z])|\band\b|\bvs\b\.?"
@@ -48,8 +48,8 @@ def belief_examples(stat: Stat) -> str:
 
 def parse_belief(text: str, stat: Stat) -> tuple[Guess, ...]:
     """Read a belief about a stat. The guesses keep the order typed, and their weights sum to 1."""
-    plain = _clarified(tidy(text, limit=MAX_LENGTH, example=belief_examples(stat)), stat)
-    plain, split = _take_split(plain)
+    typed = tidy(text, limit=MAX_LENGTH, example=belief_examples(stat))
+    plain, split = _take_split(_clarified(typed, stat))
     pieces = [piece for piece in re.split(_SEPARATOR, plain) if piece.strip()]
     if len(pieces) > MAX_PARTS:
         raise Refusal(f"A belief can have up to {MAX_PARTS} parts. Try {belief_examples(stat)}.")
@@ -58,6 +58,9 @@ def parse_belief(text: str, stat: Stat) -> tuple[Guess, ...]:
         raise _unreadable(text, stat)
     if len({(part.value, part.high) for part in parts}) < len(parts):
         raise Refusal(f"The same value is there twice. Try {belief_examples(stat)}.")
+    if len(parts) > 1 and re.search("probably|likely", typed) and not split and not any(p.chance for p in parts):
+        low, high = samples(stat)
+        raise Refusal(f"Say how much likelier you find it. Try `{low}:30%, {high}:70%`.")
     if len(parts) == 1 and parts[0].shape is Shape.EXACTLY:
         raise Refusal(f"A belief with no doubt in it could never learn anything. Try {belief_examples(stat)}.")
     if len(parts) == 1 and parts[0].high is not None and parts[0].chance == "80%":
@@ -96,6 +99,10 @@ def _clarified(text: str, stat: Stat) -> str:
     text = re.sub(r"\bhits (?=[0-9.~]|about)", " ", text)  # The verb.
     text = re.sub(r"(:[0-9.]{1,6}%) (?=[0-9.])", r"\1,", text)
     text = re.sub(r"^([0-9]{1,2}% [0-9.]{1,6}) (?=[0-9]{1,2}% [0-9.])", r"\1,", text)
+    if re.search(r"[a-z] ?(?:/|per) ?9\b", text):
+        raise Refusal(f"I don't project rates per nine innings. Try {belief_examples(stat)}.")
+    if stat.style is Style.AVERAGE and re.fullmatch(rf"[^0-9]*(?:{NUMBER} ?/ ?){{2}}{NUMBER}[^0-9]*", text):
+        raise Refusal(f"That looks like a slash line, and a prior is on one stat. Try {belief_examples(stat)}.")
     while (named := take_stat(text))[0]:
         stats, text = named
         if stat not in stats:
@@ -111,7 +118,7 @@ def _clarified(text: str, stat: Stat) -> str:
 
 def _take_split(text: str) -> tuple[str, list[str | None]]:
     """Take the chances off the end of `8 or 16, 30/70`."""
-    found = re.search(r"[ ,(]([0-9]{1,2}) ?/ ?([0-9]{1,2})\)?$", text)
+    found = re.search(r"[ ,(]([0-9]{1,2}) ?[/-] ?([0-9]{1,2})\)?$", text)
     if found and " or " in text and int(found[1]) + int(found[2]) == 100:
         before = text[: found.start()].rstrip(" ,(")
         if not before.endswith(" or"):

@@ -17,8 +17,11 @@ _MOST_IN_A_GAME = 10  # Plate appearances. A longer line is a season's.
 _MOST_OUTS_IN_A_GAME = 33
 _MOST_OUTS_WITHOUT_HITS = 6  # "7 IP, 10 K" is hardly ever a no-hitter.
 _MOST_WITHOUT_TURNS = 4  # "12 HR" alone is surely a total whose plate appearances were forgotten.
+_SURELY_LEFT_OUT = 6  # Expected of an average player, so that none at all would be a one-in-400 shock.
+_DOUBLES_PER_HIT = 0.2
 _TOTALS_EXAMPLE = "`425 PA, 111 H, 19 2B, 12 HR, 38 BB, 51 K`"
 _PITCHING_EXAMPLE = "`6.1 IP, 5 H, 2 BB, 8 K, 1 HR`"
+_USUAL_AT_BATS = (4, 5)  # "2-4" is a day at the plate: a batter is put out at first base, which is 3.
 _TOTALS_WORDS = r"\b(?:(?:on the|for the|this) )?(?:season|year|totals?|so far|to date|ytd)\b"
 _OUTCOMES = dict(zip(Line._fields, Outcome, strict=False))
 _THIRDS = {"": 0, "0": 0, "00": 0, "1": 1, "3": 1, "33": 1, "2": 2, "7": 2, "66": 2, "67": 2}
@@ -28,7 +31,9 @@ class TypedResults(NamedTuple):
     line: Line
     outcomes: tuple[Outcome, ...]  # Empty where the order is unknown.
     is_totals: bool
-    estimated: tuple[str, ...] = ()  # What totals without a hit count left out, filled in at league rates.
+    estimated: tuple[str, ...] = ()  # What totals left out, filled in at league rates.
+    says_totals: bool = False  # In words, and not by its length alone.
+    is_pitching: bool = False  # It gives innings or batters faced.
 
 
 def parse_results(text: str) -> TypedResults:
@@ -72,7 +77,7 @@ def _dashed_meaning(text: str, following: list[Term] | None) -> str:
         return "line"
     if more or first > second or following is None or any(term.name in ("out", "dashed") for term in following):
         return "out"
-    if any(term.amount for term in following):
+    if second in _USUAL_AT_BATS or any(term.amount for term in following):
         return "line"
     raise Refusal(f"{quote(text)} could be a box-score line or an out. Type `{first}-for-{second}` or `G{text}`.")
 
@@ -129,11 +134,10 @@ def _read_line(terms: list[Term], said_totals: bool) -> TypedResults:
         is_totals |= max(box["pa"], box["ab"]) > _MOST_IN_A_GAME
     example = _PITCHING_EXAMPLE if is_pitching else _TOTALS_EXAMPLE if is_totals else "`3-for-5, 2 HR, 1 K`"
 
-    estimated: tuple[str, ...] = ()
-    if "hits" not in box and "single" not in box:
-        if is_pitching and "pa" not in box and (is_totals or box["innings"] > _MOST_OUTS_WITHOUT_HITS):
-            raise Refusal(f"Say how many hits he allowed, even if it is `0 H`. Try {example}.")
-        estimated = _fill_in(box) if is_totals else ()
+    has_hits = "hits" in box or "single" in box
+    if is_pitching and not has_hits and "pa" not in box and (is_totals or box["innings"] > _MOST_OUTS_WITHOUT_HITS):
+        raise Refusal(f"Say how many hits he allowed, even if it is `0 H`. Try {example}.")
+    estimated = (_fill_gaps(box) if has_hits else _fill_in(box)) if is_totals else ()
     named_hits = sum(box[name] for name in ("single", "double", "triple", "hr"))
     hits = box.get("hits", named_hits)
     if named_hits > hits:
@@ -159,7 +163,7 @@ def _read_line(terms: list[Term], said_totals: bool) -> TypedResults:
             line = line._replace(bb=unexplained)
         else:
             line = line._replace(sf=line.sf + flies, hbp=line.hbp + unexplained - flies)
-    return TypedResults(line, (), is_totals, estimated)
+    return TypedResults(line, (), is_totals, estimated, said_totals, is_pitching or faced)
 
 
 def _other_outs(line: Line, box: Counter[str], is_totals: bool) -> int:
@@ -173,6 +177,31 @@ def _other_outs(line: Line, box: Counter[str], is_totals: bool) -> int:
         return max(line.outs_recorded - line.so - line.sf - line.sh, min(line.outs_recorded + 1 - line.so, 0))
     recorded = sum(count * outs for count, outs in zip(line[:OUTCOME_COUNT], OUTS_PER_OUTCOME, strict=True))
     return round((line.outs_recorded - recorded) / OUTS_PER_OUTCOME[Outcome.OUT])
+
+
+def _fill_gaps(box: Counter[str]) -> tuple[str, ...]:
+    """Complete totals such as `425 PA, 111 H`, where what is left out is too common to have never happened."""
+    named_hits = sum(box[name] for name in ("single", "double", "triple", "hr"))
+    hits = box.get("hits", named_hits)
+    outside_at_bats = sum(box[name] for name in ("bb", "hbp", "sf", "sh", "ci")) + box["ibb"] * ("bb" not in box)
+    at_bats = box.get("ab", box["pa"] - outside_at_bats if "pa" in box else box["innings"] + hits)
+    turns = box.get("pa", at_bats + outside_at_bats)
+    filled = []
+
+    def fill(name: str, words: str, expected: float, room: int) -> int:
+        if name in box or "out" in box or expected < _SURELY_LEFT_OUT or room <= 0:
+            return 0
+        box[name] = min(round(expected), room)
+        filled.append(words)
+        return box[name]
+
+    named_hits += fill("hr", "home runs", STATS["hr"].typical * turns, (hits - named_hits) * ("single" not in box))
+    if "innings" not in box:  # A pitcher's line never gives doubles, and none of his stats needs them.
+        fill("double", "doubles", _DOUBLES_PER_HIT * hits, (hits - named_hits) * ("single" not in box))
+    if "ab" not in box and "ibb" not in box:  # At-bats say how many walks there were, or leave them no room.
+        at_bats -= fill("bb", "walks", STATS["bb"].typical * turns, at_bats - hits - box["so"]) * ("pa" in box)
+    fill("so", "strikeouts", STATS["k"].typical * turns, at_bats - hits)
+    return tuple(filled)
 
 
 def _fill_in(box: Counter[str]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from core.reading.text import NUMBER, quote, without
 EXAMPLES = "`HR`, `HR, out, 1B, K` or `3-for-5, 2 HR, 1 K`"
 
 _FIELDERS = r"[1-9](?:-[1-9]){1,5}"
-_DOUBLE_PLAY = r"(?:grounded into |gi|g)?(?:dps?|double[ -]plays?|triple[ -]play)"
+_DOUBLE_PLAY = r"(?:(?:ground(?:ed|s)|hits?|line[ds]) into |gi|g)?(?:dps?|double[ -]plays?|triple[ -]play)"
 _OUT_WORDS = (
     r"(?:ground(?:ed|s)?|fly|flied|flies|flew|lined?|lines|pop(?:ped|s)?|foul(?:ed|s)?|force)[ -]?(?:outs?|ups?)"
     r"|outs?|grounder|(?:ground|fly) ?ball|fielder'?s?'? choice|fc|(?:reached )?(?:on )?errors?|roe|[gflp]o|e|o"
@@ -24,10 +24,10 @@ _TERMS = {
     "sf": r"sf[1-9]|sfs?|sac(?:rifice)?[ -]?fl(?:y|ies)",
     "sh": r"sac(?:rifice)?[ -]?(?:bunts?|hits?)|sh|sac",
     "ci": r"ci|(?:catcher'?s? )?interference",
-    "so": r"(?:str(?:ike|uck)s?[ -]?outs?|k'?s|k[lc]?|ꓘ|sos?|punch[ -]?outs?|fanned)(?: looking| swinging)?",
+    "so": r"(?:str(?:ike|uck)s?[ -]?outs?|k'?s|k[lc]?|ꓘ|sos?|punch[ -]?outs?|fanned)(?: looking| swinging| 2-3)?",
     "bb": r"bbs?|walk(?:s|ed)?|base on balls",
     "out": rf"(?:{_FIELDERS} )?{_DOUBLE_PLAY}(?: {_FIELDERS})?|{_CODED_OUT}|{_OUT_WORDS}",
-    "hr": rf"(?:grand slam |inside[ -]the[ -]park )?(?:{HOMER_WORDS})|homered|grand slams?",
+    "hr": rf"(?:grand slam |inside[ -]the[ -]park )?(?:{HOMER_WORDS})|homered|shot|dong|grand slams?",
     "triple": r"3b'?s?|triple[sd]?|t[7-9]",
     "double": r"2b'?s?|(?:ground[ -]rule )?double[sd]?|d[7-9]",
     "single": r"1b'?s?|(?:infield |bunt |bloop )?single[sd]?|(?:base|infield) hit|s[7-9]",
@@ -39,7 +39,7 @@ _TERMS = {
     "starts": r"starts?|gs",
     "w": r"w",  # A walk to a hitter, and a win to a pitcher.
     "ignored": r"rbi'?s?|(?:earned )?runs?(?: scored| batted in)?|e?r|sbs?|cs|steals?|stolen bases?|caught stealing"
-    r"|lob|tb|pitches|era|whip|wins?|loss|l|nd|sv|saves?|qs|wp",
+    r"|lob|tb|pitches|era|whip|wins?|loss|l|nd|sv|saves?|qs|wp|cg|sho|np|p(?!-)",
 }
 _TOKEN = (
     r" *(?:(?P<line>[0-9]{1,3}(?:[ -]?(?:for|of|fer)[ -]?| ?/ ?)[0-9]{1,3})"
@@ -52,7 +52,7 @@ _ASIDES = (
     r"|\b[wl],? ?\(?[0-9]{1,2}-[0-9]{1,2}\)?(?=.*\bip\b)"
     r"|\b[0-2]-out\b|\b2 out(?= [a-z])|\bwalk[ -]?off\b|\blead[ -]?off\b|\bin the [0-9]{1,2}(?:st|nd|rd|th)\b"
     r"|\bto (?:deep )?(?:(?:left|right)[ -]center|left|right|cent(?:er|re)|short(?:stop)?|first|second|third|"
-    r"[123]b|ss|[lcr]f|pitcher|catcher)(?: field| base)?\b|\bhit (?=an? )"
+    r"[123]b|ss|[lcr]f|pitcher|catcher)(?: field| base)?\b|\bhits? (?=an? )"
 )
 _FILLER = r"he|she|went|was|is|had|has|an?|another|solo|in|today|tonight|allowed"
 
@@ -69,6 +69,7 @@ def read_terms(text: str) -> list[Term]:
         text = re.sub(rf"\b{word}\b", str(number), text)
     text = re.sub(r"\bno\b", "0", re.sub(r"\boh?(?=[ -]f[oe]r)", "0", text))
     text = re.sub(r"(?:([0-9]) )?(?<![0-9])([12])/3(?= ?(?:ip|inn))", lambda m: f"{m[1] or 0}.{m[2]}", text)
+    text = re.sub(r"\bk{2,5}\b", lambda run: ", ".join(run[0]), text)
     text = re.sub(_ASIDES, " ", text)
     text = re.sub(r"\b(1b|2b|3b|hr|bb|k|hbp|out)-(?=1b|2b|3b|hr|bb|k|hbp|out)", r"\1,", text)
     if re.search(r"for|[0-9] ?h(?:its)?\b", text):  # With the hits given, an average says nothing more.

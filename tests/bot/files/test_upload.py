@@ -195,3 +195,14 @@ def test_the_plain_preview(tmp_path):
 
 def test_full_width_digits():
     assert figures("Name,PA,AVG\nAl Ames,６００,０．２８０") == [("Al Ames", 600, {"avg": 0.28})]
+
+
+@pytest.mark.parametrize(("belief", "key"), [("280", "p_so"), ("70 to 90", "p_so"), ("30%", "p_k")])
+def test_a_pitcher_s_k_is_a_count_unless_it_is_written_as_a_rate(belief, key):
+    (row,) = read_upload(f"player,stat,belief\nSpencer Strider,K,{belief}\n".encode()).rows
+    assert row.content.read(Role.PITCHER)[0].key == key
+
+
+def test_beliefs_under_a_projection_s_header_are_told_where_they_go():
+    with pytest.raises(Refusal, match="player, stat, belief"):
+        read_upload(b"Name,HR\nMatt Olson,45-55\n")

@@ -90,3 +90,7 @@ def test_any_package_is_read_or_refused(text):
     except Refusal:
         return
     assert all(piece.name or piece.opinion for piece in pieces)
+
+
+def test_an_article_is_not_a_prospect_s_name():
+    assert read_package("the #5 overall prospect and a 45 FV pitcher") == read_package("#5, 45 FV pitcher")

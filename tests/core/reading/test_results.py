@@ -27,7 +27,7 @@ SEASON = Line(so=51, bb=38, single=79, double=19, triple=1, hr=12, out=219, hbp=
 
 @pytest.mark.parametrize(("outcome", "text"), [(o, t) for o, texts in SPELLINGS.items() for t in texts.split("|")])
 def test_one_outcome(outcome, text):
-    assert parse_results(text) == (Line.of([outcome]), (outcome,), False, ())
+    assert parse_results(text)[:4] == (Line.of([outcome]), (outcome,), False, ())
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_one_outcome(outcome, text):
 )
 def test_a_game_keeps_its_order(text):
     order = (Outcome.HOME_RUN, Outcome.OUT, Outcome.HOME_RUN, Outcome.SINGLE, Outcome.STRIKEOUT)
-    assert parse_results(text) == (OPENING_DAY, order, False, ())
+    assert parse_results(text)[:4] == (OPENING_DAY, order, False, ())
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_a_game_keeps_its_order(text):
     ],
 )
 def test_a_box_score_line_has_no_order(text):
-    assert parse_results(text) == (OPENING_DAY, (), False, ())
+    assert parse_results(text)[:4] == (OPENING_DAY, (), False, ())
 
 
 @pytest.mark.parametrize(
@@ -84,11 +84,11 @@ def test_a_box_score_line_has_no_order(text):
     ],
 )
 def test_game_lines(text, line):
-    assert parse_results(text) == (line, (), False, ())
+    assert parse_results(text)[:4] == (line, (), False, ())
 
 
 def test_season_totals():
-    assert parse_results("111-for-381, 19 2B, 1 3B, 12 HR, 38 BB, 51 K, 2 HBP, 425 PA") == (SEASON, (), True, ())
+    assert parse_results("111-for-381, 19 2B, 1 3B, 12 HR, 38 BB, 51 K, 2 HBP, 425 PA")[:4] == (SEASON, (), True, ())
     assert parse_results("season: 2-for-8").is_totals
     pitching = parse_results("180 IP, 150 H, 50 BB, 200 K, 20 HR, 30 GS")
     assert (pitching.is_totals, pitching.line.pa, pitching.line.starts) == (True, 720, 30)
@@ -107,7 +107,7 @@ def test_partial_totals_keep_what_was_typed_and_name_what_was_not():
         "",
         "banana",
         "1-3",
-        "2-4, HR",
+        "1-3, HR",
         "5-for-3",
         "1-for-4, 2 HR",
         "3-for-4, 2 K",
@@ -135,3 +135,30 @@ def test_refuses_with_an_example_that_works(text):
     with pytest.raises(Refusal) as refusal:
         parse_results(text)
     assert parse_results(re.findall("`(.+?)`", str(refusal.value))[-1]).line.pa
+
+
+@pytest.mark.parametrize(
+    ("text", "plainly"),
+    [
+        ("2-4", "2-for-4"),
+        ("3-5, HR, 2B", "3-for-5, HR, 2B"),
+        ("K 2-3", "K"),
+        ("KKK", "K, K, K"),
+        ("hits a three-run shot", "HR"),
+        ("grounds into double play", "out"),
+        ("CG, 9 IP, 3 H, 10 K, 98 P", "9 IP, 3 H, 10 K"),
+    ],
+)
+def test_ballpark_talk(text, plainly):
+    assert parse_results(text) == parse_results(plainly)
+
+
+def test_a_season_is_not_taken_to_have_none_of_what_its_totals_leave_out():
+    hitter = parse_results("425 PA, 111 H, 12 HR")
+    assert (hitter.line.pa, hitter.line.hits, hitter.line.hr) == (425, 111, 12)
+    assert hitter.estimated == ("doubles", "walks", "strikeouts")
+    assert (hitter.line.double, hitter.line.bb, hitter.line.so) == (22, 36, 94)
+    pitcher = parse_results("180 IP, 150 H, 200 K")
+    assert (pitcher.line.outs_recorded, pitcher.line.hits, pitcher.line.so) == (540, 150, 200)
+    assert pitcher.estimated == ("home runs", "walks")
+    assert parse_results("400 AB, 120 H, 0 HR, 0 2B, 0 K").estimated == parse_results("7-for-11").estimated == ()
