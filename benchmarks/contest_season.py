@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 from scipy import stats
-from tests.bot.commands.contest.whole_season import ERRORS, play_season
 
 from core.contest.scoring import MAX_LIVE_CALLS
+from tests.bot.commands.contest.whole_season import ERRORS, play_season
 
 
 def main():

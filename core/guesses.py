@@ -57,12 +57,17 @@ def about_sd(stat: Stat, value: float) -> float:
 
 
 def _count_rate(stat: Stat, total: float, banked: float, expected_pa: float) -> float:
+    if expected_pa < 1:
+        raise Refusal(
+            "He has nothing left to play this season. To score what you believed before it, add `preseason:True`. "
+            "Priors for next season open after the postseason."
+        )
     if total < banked:
         raise Refusal(
             f"He already has {banked:.0f} {stat.noun}, so he cannot finish with {total:g}. "
             f"Give a final total, such as `about {banked + expected_pa * stat.typical:.0f}`."
         )
-    if total - banked > MAX_COUNT_RATE * expected_pa or expected_pa < 1:
+    if total - banked > MAX_COUNT_RATE * expected_pa:
         raise Refusal(
             f"He has {banked:.0f} {stat.noun} and about {expected_pa:.0f} plate appearances to come, so {total:g} is "
             f"out of reach. Try `about {banked + expected_pa * stat.typical:.0f}`, or set `season_pa`."

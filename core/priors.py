@@ -70,6 +70,11 @@ class Prior(Struct, frozen=True):
     def stat(self) -> Stat:
         return STATS[self.stat_key]
 
+    @property
+    def can_be_backdated(self) -> bool:
+        """Whether it may be restated as preseason. A tap or a rest-of-season file has the season so far built in."""
+        return self.source is Source.TYPED and not self.terms.preseason
+
     def belief(self) -> Belief:
         """Return the belief as saved, before any results."""
         return Belief.of(self.stat, self.terms.humps, np.array(self.terms.mix))

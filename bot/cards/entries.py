@@ -5,7 +5,7 @@ from msgspec import structs
 from bot.cards import words
 from bot.cards.card import Button, Card, Emphasis, Tone, button_id
 from bot.cards.paging import page_buttons
-from bot.cards.standings import explain_buttons, kept_private, standing_card
+from bot.cards.standings import explain_buttons, kept_private, preseason_buttons, standing_card
 from bot.services.entries import Answer, Update, Verdict
 from bot.services.paging import Page
 from bot.services.placing import game_so_far
@@ -75,27 +75,39 @@ def _update_card(update: Update, standing: Standing) -> Card:
     title, footer = f"{name}: {what(entry)}", f"Entry #{entry.id}: {_when(entry)}."
     last_row = [*explain_buttons(standing), Button("Chart", button_id("project", entry.player_id, standing.stat.key))]
     taps: tuple[tuple[Button, ...], ...] = ()
+    lead, note = "", ""
     if update.verdict is Verdict.UNDONE:
         title = f"Undone. {title}"
     elif update.verdict is Verdict.OFFICIAL:
-        footer = f"MLB's record already covers this ({_when(entry)}), so nothing was added."
+        title, footer, lead = f"{name}: nothing added", "", f"{_on_record(entry, standing)}\n"
     else:
         taps = _taps(update, standing)
         if update.estimated:
             footer += f" You left out his {words.join(update.estimated)}, so those are at league rates."
+        if entry.reach is Reach.TOTALS and entry.line.pa == entry.line.ab:
+            footer += " It has no walks; give BB or PA to count them."
         last_row.append(Button("Undo", button_id("undo", entry.id, standing.stat.key), Emphasis.DANGER))
+        if (fan := standing.fan) and not fan.prior.evidence(standing.record.ledger).pa:
+            note = "\nThese results came before the prior was saved, so they add to his line but do not test it."
+            last_row += preseason_buttons(fan.prior)
     card = standing_card(title, standing, footer=footer)
-    fan = standing.fan
-    if taps and fan and fan.before and not fan.prior.evidence(standing.record.ledger).pa:
-        note = "These results came before the prior was saved, so they add to his line but do not test it."
-        card = structs.replace(card, text=f"{card.text}\n{note}")
-        owner = (entry.player_id, standing.stat.key, fan.prior.user_id)
-        last_row.append(Button("I believed it before the season", button_id("preseason", *owner)))
-    return structs.replace(card, buttons=(*taps, tuple(last_row)))
+    return structs.replace(card, text=f"{lead}{card.text}{note}", buttons=(*taps, tuple(last_row)))
+
+
+def _on_record(entry: Entry, standing: Standing) -> str:
+    """Say what MLB has in place of the entry, because the fan may have meant another game."""
+    line = game_so_far(standing.record, entry.day, entry.number)
+    has = f": **{words.box_line(line, entry.role)}**" if line.pa and entry.reach is not Reach.TOTALS else ""
+    return (
+        f"MLB's record already covers this ({_when(entry)}){has}. "
+        "For another game, give a `date`; to imagine one, use `/whatif`."
+    )
 
 
 def _taps(update: Update, standing: Standing) -> tuple[tuple[Button, ...], ...]:
     entry = update.entry
+    if entry.reach is Reach.TOTALS and entry.day == update.today:
+        return ()  # They cover every game that a tap could go to.
     # Totals name no game, so a tap on their card goes to his current one, as a tap on an old card does.
     made = 0 if entry.reach is Reach.TOTALS else update.today.toordinal()
     game = (made, entry.day.toordinal(), entry.number, game_so_far(standing.record, entry.day, entry.number).pa)

@@ -31,7 +31,7 @@ _PAGES = {
         "`6 IP, 5 H, 8 K`) or season totals (`250 PA, 60 H, 9 HR`). Then tap the card's buttons for the next one.\n"
         "Typed results count only in this server, until MLB's record replaces them.\n"
         "`/pa list` shows them, `/pa undo` takes one back, and `/pa restrict` limits recording to a role.\n"
-        "`/player add`, `/player rename` and `/player remove` are for players MLB doesn't have, like your softball team.",
+        "`/player add`, `/player rename` and `/player remove` are for players MLB lacks, like your softball team.",
     ),
     "Following": (
         "Let the bot watch the games",
@@ -51,10 +51,10 @@ _PAGES = {
     ),
     "Contest": (
         "Beat the house",
-        "Save a prior here, or tap **Too low** or **Too high** on a card, and you are in. From the next game on you win "
-        "points when you predicted results better than the house, and lose them when you did worse. Saying what you "
-        "really believe scores best.\n"
-        "`/leaderboard` ranks the server, `/me` shows your best and worst calls, and `/crowd` draws what everyone thinks.",
+        "Save a prior here, or tap **Too low** or **Too high** on a card, and you are in. From the next game on you "
+        "win points when you predicted results better than the house, and lose them when you did worse. Saying what "
+        "you really believe scores best.\n"
+        "`/leaderboard` ranks the server, `/me` shows your best and worst calls, and `/crowd` pools everyone's view.",
     ),
     "Prospects": (
         "What is a prospect worth?",

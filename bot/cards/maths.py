@@ -58,7 +58,7 @@ def _steps(terms: Terms, working: Working) -> tuple[Field, ...]:
         "True talent": [f"The weighted average: **{talent}**{beliefs.talent_unit(stat, scale)}."],
         "Final line": [
             final,
-            *(f"If he is {name}: {words.number(stat, case.final, fine=True)}" for name, case in cases),
+            *(f"In the {name} scenario: {words.number(stat, case.final, fine=True)}" for name, case in cases),
         ],
     }
     if len(cases) == 1:
@@ -72,7 +72,9 @@ def _steps(terms: Terms, working: Working) -> tuple[Field, ...]:
 
 
 def _percent(chance: float) -> str:
-    return f"{100 * max(chance, 1e-300):#.3g}%".replace(".%", "%")
+    if chance < 1e-6:
+        return "under 0.0001%"
+    return f"{100 * chance:#.3g}%".replace(".%", "%")
 
 
 def _share(chance: float) -> str:

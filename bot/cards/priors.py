@@ -7,7 +7,7 @@ from bot.cards.card import Button, Card, Emphasis, Field, button_id
 from bot.cards.charts.spec import Chart
 from bot.cards.entering import contest_field, enter_buttons
 from bot.cards.paging import page_buttons
-from bot.cards.standings import explain_buttons, standing_card
+from bot.cards.standings import explain_buttons, preseason_buttons, standing_card
 from bot.services.paging import Page
 from bot.services.priors import ListedPrior, PriorView
 from core.priors import Prior
@@ -26,9 +26,7 @@ def prior_card(view: PriorView, *, just_saved: bool) -> Card:
         history = (f"{words.day(old.saved_day)}: {words.plain(beliefs.stated(old))}" for old in view.earlier)
         fields.append(Field("Earlier versions", "\n".join(history)))
     about = (prior.player_id, prior.stat_key)
-    buttons = list(explain_buttons(standing))
-    if not prior.terms.preseason:
-        buttons.append(Button("I believed this before the season", button_id("preseason", *about, prior.user_id)))
+    buttons = [*explain_buttons(standing), *preseason_buttons(prior)]
     if not just_saved:
         share = Button("Share here", button_id("share", *about), Emphasis.MAIN)
         buttons.append(Button("Stop sharing here", button_id("unshare", *about)) if fan.shared else share)
@@ -38,7 +36,8 @@ def prior_card(view: PriorView, *, just_saved: bool) -> Card:
         (beliefs.talent_panel(prior, fan.now.belief, standing.house.belief, updated=updated),),
     )
     rows = (tuple(buttons), enter_buttons(prior, view.entered))
-    return structs.replace(card, fields=tuple(fields), chart=chart, buttons=rows, private=not just_saved)
+    public = just_saved and fan.shared
+    return structs.replace(card, fields=tuple(fields), chart=chart, buttons=rows, private=not public)
 
 
 def prior_list_card(page: Page[ListedPrior]) -> Card:
@@ -86,6 +85,8 @@ def _reading(prior: Prior) -> str:
             f"As his final total: {terms.banked:.0f} already, with about {terms.expected_pa:.0f} "
             f"{words.turns(stat.role)} expected to come."
         )
+    if any(guess.high is not None for guess in terms.guesses):
+        meaning += " Your range is about how good he is; luck and playing time make the likely range wider."
     since = (
         "The whole season updates it."
         if terms.preseason

@@ -19,7 +19,8 @@ def projection_card(story: Story) -> Card:
     def make(standing: Standing) -> Card:
         record = standing.record
         card = standing_card(f"{words.plain(record.player.name)}: {standing.stat.noun}, {record.season}", standing)
-        rows = (explain_buttons(standing), tap_buttons(record.player.id, standing.stat.key))
+        taps = tap_buttons(record.player.id, standing.stat.key) if standing.house.time.mean >= 1 else ()
+        rows = (explain_buttons(standing), taps)
         return structs.replace(card, chart=_chart(standing, story.path), buttons=rows)
 
     return kept_private(story.standing, make)

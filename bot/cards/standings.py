@@ -10,11 +10,12 @@ from bot.cards.card import Button, Card, Emphasis, Field, Tone, button_id
 from bot.services.facts import Record
 from bot.services.standings import FanView, Standing
 from core.outcomes import Role
-from core.priors import Terms
+from core.priors import Prior, Terms
 from core.projection import Projection, Spread
 from core.stats import STATS, Stat
 
 RANGE_NOTE = '"Likely" means an 80% chance.'
+_PLAYING_TIME_SHIFT = 0.15
 
 
 def standing_card(title: str, standing: Standing, *, footer: str = "") -> Card:
@@ -49,7 +50,7 @@ def headline(standing: Standing) -> str:
     fan = standing.fan
     if fan is None:
         return _headed(standing.house, standing.house_before)
-    lines = [f"{_leading_scenario(fan)}{_headed(fan.now, fan.before)}"]
+    lines = [f"{_leading_scenario(fan)}{_headed(fan.now, fan.before)}", *_pace_note(fan, standing.record)]
     if fan.surprise:
         side = "above" if fan.surprise > 0 else "below"
         lines.append(
@@ -66,15 +67,14 @@ def breakdown(now: Projection, before: Projection | None = None, terms: Terms | 
     talent = words.change(stat, before.belief.mean * scale, now.belief.mean * scale)
     talent_range = words.likely(stat, Spread(*(value * scale for value in now.talent)))
     lines = [f"True talent: **{talent}**{beliefs.talent_unit(stat, scale)}, {talent_range}"]
-    if now.time.mean >= 0.5:
-        rest = now.rest.spread
-        lines.append(
-            f"Rest of season: **{words.number(stat, rest.mean if stat.is_count else rest.p50, fine=True)}** in about "
-            f"{now.time.mean:.0f} {words.turns(stat.role)}, {words.likely(stat, rest)}"
-        )
-    else:
-        lines.append("Rest of season: nothing left to play")
-    final = words.change(stat, before.expected, now.expected)
+    if _is_done(now):
+        final = f"**{words.number(stat, now.expected)}**" if _has_figure(now) else "none"
+        return "\n".join([*lines, "Rest of season: nothing left to play", f"Final line: {final}"])
+    rest, final = now.rest.spread, words.change(stat, before.expected, now.expected)
+    lines.append(
+        f"Rest of season: **{words.number(stat, rest.mean if stat.is_count else rest.p50, fine=True)}** in about "
+        f"{now.time.mean:.0f} {words.turns(stat.role)}, {words.likely(stat, rest)}"
+    )
     return "\n".join([*lines, f"Final line: **{final}**, {words.likely(stat, now.final.spread)}"])
 
 
@@ -94,14 +94,40 @@ def explain_buttons(standing: Standing) -> tuple[Button, ...]:
     return (*maths, Button("Why?", button_id("why", *about)))
 
 
+def preseason_buttons(prior: Prior) -> tuple[Button, ...]:
+    action = button_id("preseason", prior.player_id, prior.stat_key, prior.user_id, int(prior.saved_at))
+    return (Button("I believed this before the season", action),) if prior.can_be_backdated else ()
+
+
 def _headed(now: Projection, before: Projection | None) -> str:
     stat = now.belief.stat
-    if now.time.mean < 0.5 and stat.of(now.banked) is not None:
-        return f"Finished with **{words.amount(stat, now.expected)}**."
+    if _is_done(now):
+        return f"Finished with **{words.amount(stat, now.expected)}**." if _has_figure(now) else "He has not played."
     text = f"Headed for **{words.amount(stat, now.expected)}**, {words.likely(stat, now.final.spread)}."
     if before and (moved := words.number(stat, abs(now.expected - before.expected), fine=True)).strip("0.%"):
         text += f" That is {'up' if now.expected > before.expected else 'down'} {moved}."
     return text
+
+
+def _is_done(view: Projection) -> bool:
+    return view.time.mean < 0.5
+
+
+def _has_figure(view: Projection) -> bool:
+    return view.belief.stat.of(view.banked) is not None
+
+
+def _pace_note(fan: FanView, record: Record) -> list[str]:
+    """Explain how "a 200-strikeout guy" can be headed for 278."""
+    prior, terms = fan.prior, fan.prior.terms
+    if len(terms.guesses) == 1 or not prior.stat.is_count or terms.season_pa:
+        return []
+    if abs((prior.evidence(record.ledger).pa + fan.now.time.mean) / terms.expected_pa - 1) < _PLAYING_TIME_SHIFT:
+        return []
+    return [
+        f"The scenarios are paces, set when about {terms.expected_pa:.0f} {words.turns(prior.stat.role)} were still "
+        "expected. His playing time has changed since."
+    ]
 
 
 def _leading_scenario(fan: FanView) -> str:

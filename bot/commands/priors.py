@@ -85,10 +85,10 @@ class Priors(Topic):
         return prior_list_card(await priors.list_priors(self.app, caller, int(index)))
 
     @button("preseason")
-    async def mark_preseason(self, caller: Caller, player_id: str, stat: str, owner_id: str) -> Card:
+    async def mark_preseason(self, caller: Caller, player_id: str, stat: str, owner_id: str, saved_at: str) -> Card:
         if int(owner_id) != caller.user_id:
             raise Refusal("That prior is someone else's. Save your own with `/prior set`.")
-        view = await priors.mark_preseason(self.app, caller, player_key(player_id), stat)
+        view = await priors.mark_preseason(self.app, caller, player_key(player_id), stat, int(saved_at))
         return prior_card(view, just_saved=True)
 
     @button("share", private=True)

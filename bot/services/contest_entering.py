@@ -53,9 +53,10 @@ async def enter(
     stakes: Stakes | Entered,
     elsewhere: Collection[int] = (),
     *,
+    here: bool = True,
     switch: bool = False,
 ) -> Entered:
-    """Start an entry here and in the other servers, where each has room. Return how it went here.
+    """Start an entry `here` and in the other servers, where each has room. Return how it went here.
 
     With `switch` it takes the place of the fan's entry here on another of the player's stats.
     """
@@ -73,6 +74,8 @@ async def enter(
     ):
         await calls.end_calls(connection, [other[0]], now)
     room = {scope: _room(live[scope], used[scope], prior) for scope in {caller.scope_id, *elsewhere}}
+    if not here:
+        room[caller.scope_id] = Entered.NOT_ASKED
     if scopes := [scope for scope, answer in room.items() if answer is Entered.YES]:
         about = (prior.season, prior.user_id, prior.player_id, prior.stat_key)
         await calls.start_calls(connection, [Call(scope, *about, stakes, now) for scope in scopes])

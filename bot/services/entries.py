@@ -12,15 +12,14 @@ from bot.services.caller import Caller
 from bot.services.facts import Record
 from bot.services.paging import PAGE_SIZE, Page, page_within
 from bot.services.placing import Tap, beyond_official, default_game, doubt_about, draft_entry, is_news
-from bot.services.players import find_player, player_key, players_named
+from bot.services.players import find_player, player_key, players_named, stat_for_results
 from bot.services.standings import Standing, load_subject, ready_player, standing_of
 from core.errors import Refusal
 from core.ledger import Entry, Reach
-from core.outcomes import Line, Outcome, Role
+from core.outcomes import Line, Outcome
 from core.people import Player
 from core.reading.dates import parse_day
 from core.reading.results import TypedResults, parse_results
-from core.stats import LEAD_STAT
 from storage import entries as stored
 
 MAX_GAMES_A_DAY = 6
@@ -64,8 +63,6 @@ async def record_results(
 ) -> Update:
     typed, day = parse_results(results), parse_day(day_text, app.today()) if day_text else None
     player = await ready_player(app, caller, player_text)
-    if not stat_key and typed.line.outs_recorded and Role.PITCHER in player.roles[1:]:
-        stat_key = LEAD_STAT[Role.PITCHER].key
     return await _record(app, caller, player, stat_key, typed, day, number, None)
 
 
@@ -116,8 +113,8 @@ async def undo(
         if entry.user_id != caller.user_id and not caller.is_moderator:
             raise Refusal("That entry is someone else's. They can undo it, and so can a moderator.")
         player = await _player_of(app, connection, entry)
-        lead = None if player.roles == (entry.role,) else LEAD_STAT[entry.role].key
-        subject = await load_subject(app, connection, caller, player, stat_key or lead)
+        role = entry.role if entry.role in player.roles else None
+        subject = await load_subject(app, connection, caller, player, stat_key, role)
         await stored.remove_entry(connection, entry)
     without = replace(subject.record, typed=tuple(other for other in subject.record.typed if other.id != entry.id))
     return Update(Verdict.UNDONE, entry, standing_of(app, subject, without), app.today())
@@ -154,14 +151,14 @@ async def _record(
 ) -> Update:
     async with app.db.write() as connection:
         await _check_may_record(connection, caller)
-        subject = await load_subject(app, connection, caller, player, stat_key)
+        subject = await load_subject(app, connection, caller, player, *stat_for_results(player, stat_key, typed))
         record = subject.record
         if day is None:
             day, latest_number = await default_game(app, connection, record, is_totals=typed.is_totals)
             number = number or latest_number
         entry = draft_entry(app, caller, record, typed, day, number or 1)
         verdict, doubt = Verdict.OFFICIAL, None
-        if is_news(record, new := beyond_official(record, entry)):
+        if is_news(record, new := beyond_official(record, entry, tap)):
             doubt = doubt_about(record, new, tap)
             verdict = Verdict.HELD if doubt else Verdict.RECORDED
             entry = await stored.add_entry(connection, new, counted=doubt is None)

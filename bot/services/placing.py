@@ -11,13 +11,14 @@ from bot.services.caller import Caller
 from bot.services.facts import Record
 from core.duplicates import doubted_by
 from core.errors import Refusal
-from core.ledger import Entry, Reach, covers
+from core.ledger import Entry, Reach, covers, season_line
 from core.outcomes import EMPTY, Line, Role
 from core.people import Level
 from core.reading.results import TypedResults
 from storage.facts import latest_game
 
 MAX_ENTRIES = 2_000  # For one player and season in one server.
+_LEAST_OF_KNOWN = 0.9  # Totals with estimated at-bats may fall a little short of the record.
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class Tap:
     day: date
     number: int
     game_pa: int
+
+    def is_current(self, record: Record) -> bool:
+        """Whether the card was up to date, so that whoever tapped had seen every earlier play."""
+        return self.game_pa == game_so_far(record, self.day, self.number).pa
 
 
 def game_so_far(record: Record, day: date, number: int) -> Line:
@@ -46,8 +51,10 @@ def draft_entry(app: App, caller: Caller, record: Record, typed: TypedResults, d
         )
     if not record.player.is_custom and day > season.last_day and not typed.is_totals:
         raise Refusal(f"Only the regular season counts, and it ended on `{season.last_day}`.")
-    if typed.line.outs_recorded and record.role is Role.HITTER:
-        raise Refusal(f"That is a pitcher's line, and {name} is a hitter. Try `2-for-4, 1 HR`.")
+    if typed.is_pitching and record.role is Role.HITTER:
+        raise Refusal(f"That is a pitcher's line, and this is about {name}'s hitting. Try `2-for-4, 1 HR`.")
+    if typed.is_totals:
+        _check_totals(record, typed, day)
     if len(record.typed) >= MAX_ENTRIES:
         raise Refusal(f"{name} has {MAX_ENTRIES:,} entries here this season, the most there can be. Try `/pa undo`.")
     reach = Reach.TOTALS if typed.is_totals else Reach.PLAYS if typed.outcomes else Reach.GAME
@@ -66,6 +73,19 @@ def draft_entry(app: App, caller: Caller, record: Record, typed: TypedResults, d
     )
 
 
+def _check_totals(record: Record, typed: TypedResults, day: date) -> None:
+    """Keep a weekend's `5-for-12` from being taken for his whole season, and wiping out the rest."""
+    replaced = [piece for piece in record.ledger if piece.day <= day]
+    official = season_line(piece for piece in replaced if piece.official)
+    known = official if typed.says_totals else season_line(replaced)
+    if typed.line.ab < _LEAST_OF_KNOWN * known.ab:
+        remedy = "" if typed.line.ab < _LEAST_OF_KNOWN * official.ab else " To correct his totals, add `season`."
+        raise Refusal(
+            f"That reads as season totals, but {record.player.name} has {known.ab} at-bats on record already. "
+            f"Enter games one at a time, such as `2-for-4, 1 HR`, each with its `date`.{remedy}"
+        )
+
+
 async def default_game(app: App, connection: AsyncConnection, record: Record, *, is_totals: bool) -> tuple[date, int]:
     """Return his current or latest game."""
     player, today = record.player, app.today()
@@ -80,14 +100,16 @@ async def default_game(app: App, connection: AsyncConnection, record: Record, *,
     ), number or 1
 
 
-def beyond_official(record: Record, entry: Entry) -> Entry:
+def beyond_official(record: Record, entry: Entry, tap: Tap | None) -> Entry:
     """Return the entry without the plays that the official record of its game has already."""
     games = [game for game in record.official if (game.day, game.number) == (entry.day, entry.number)]
     known = games[0].line if games else EMPTY
     if entry.reach is not Reach.PLAYS or not known.pa:
         return entry
     outcomes = entry.outcomes
-    if covers(known, entry.line):
+    if tap and tap.is_current(record):
+        pass  # One more than the card showed, even if he has had a turn like it.
+    elif covers(known, entry.line):
         outcomes = ()
     elif covers(known, Line.of(outcomes[: known.pa])):
         outcomes = outcomes[known.pa :]
@@ -113,7 +135,7 @@ def _official_through(record: Record) -> date:
 def doubt_about(record: Record, entry: Entry, tap: Tap | None) -> Entry | None:
     if tap is None:
         return doubted_by(entry, record.typed)
-    if tap.game_pa == game_so_far(record, entry.day, entry.number).pa:
-        return None  # The card was up to date, so whoever tapped had seen every earlier play.
+    if tap.is_current(record):
+        return None
     # On an old card even the same person's tap may be a second press.
     return doubted_by(structs.replace(entry, user_id=0), record.typed)

@@ -13,6 +13,7 @@ from core.errors import Refusal
 from core.outcomes import Role
 from core.people import Player
 from core.reading.names import NameIndex
+from core.reading.results import TypedResults
 from core.stats import LEAD_STAT, STATS, Stat
 from storage import custom_players
 
@@ -75,6 +76,15 @@ def stat_for(player: Player, key: str | None) -> Stat:
     raise Refusal(
         f"{player.name} is a {role}, so he has no {STATS[key].noun} projection. Try `{LEAD_STAT[role].label}`."
     )
+
+
+def stat_for_results(player: Player, key: str | None, typed: TypedResults) -> tuple[str | None, Role]:
+    """Return the stat asked for, and the role in which he made the results. A two-way player bats unless told."""
+    if len(player.roles) == 1:
+        return key, player.roles[0]
+    if typed.is_pitching:
+        return f"p_{key}" if f"p_{key}" in STATS else key, Role.PITCHER
+    return key, STATS[key].role if key else Role.HITTER
 
 
 async def add_player(app: App, caller: Caller, name: str, season_pa: int, role: Role) -> Player:

@@ -54,41 +54,37 @@ async def set_prior(
     """Save a prior and share it where it was saved."""
     subject = await find_subject(app, caller, player_text, stat_key)
     guesses = parse_belief(belief, subject.stat)
-    return await save_guesses(app, caller, subject, guesses, season_pa=season_pa, preseason=preseason)
+    return await save_prior(app, caller, subject, _drafted(app, caller, subject, guesses, season_pa, preseason))
 
 
-async def mark_preseason(app: App, caller: Caller, player_text: str, stat_key: str) -> PriorView:
-    """Restate the caller's prior as what they believed before the season."""
+async def mark_preseason(app: App, caller: Caller, player_text: str, stat_key: str, saved_at: int) -> PriorView:
+    """Restate the prior that the caller saved at that second as a preseason belief, without sharing it any further."""
     subject, prior = await _own_prior(app, caller, player_text, stat_key)
-    terms = prior.terms
-    return await save_guesses(app, caller, subject, terms.guesses, season_pa=terms.season_pa, preseason=True)
+    if int(prior.saved_at) != saved_at or not prior.can_be_backdated:
+        raise Refusal("That prior has changed since this card, so nothing was done. See it with `/prior show`.")
+    restated = _drafted(app, caller, subject, prior.terms.guesses, prior.terms.season_pa, preseason=True)
+    return await save_prior(app, caller, subject, restated, share=subject.priors[0][1])
 
 
-async def save_guesses(
-    app: App,
-    caller: Caller,
-    subject: Subject,
-    guesses: Sequence[Guess],
-    *,
-    season_pa: int | None = None,
-    preseason: bool = False,
-) -> PriorView:
+def _drafted(
+    app: App, caller: Caller, subject: Subject, guesses: Sequence[Guess], season_pa: int | None, preseason: bool
+) -> Prior:
     record = subject.record.at_start() if preseason else subject.record
-    prior = draft_prior(
+    return draft_prior(
         app, caller, record, outlooks(app, [record])[0], subject.stat, guesses, season_pa=season_pa, preseason=preseason
     )
-    return await save_prior(app, caller, subject, prior)
 
 
-async def save_prior(app: App, caller: Caller, subject: Subject, prior: Prior) -> PriorView:
-    """Save a prior, share it here, and enter it afresh wherever it is shared."""
+async def save_prior(app: App, caller: Caller, subject: Subject, prior: Prior, *, share: bool = True) -> PriorView:
+    """Save a prior, `share` it here, and enter it afresh wherever it is shared."""
     stakes = await stake(app, prior, subject.record)
     async with app.db.write() as connection:
         await store_priors(app, connection, [prior])
-        await stored.share_prior(connection, prior, caller.scope_id)
+        if share:
+            await stored.share_prior(connection, prior, caller.scope_id)
         elsewhere = await stored.scopes_sharing(connection, prior) if subject.prior else []
-        entered = await enter(app, connection, caller, prior, stakes, elsewhere)
-    standing = standing_of(app, replace(subject, priors=((prior, True),)))
+        entered = await enter(app, connection, caller, prior, stakes, elsewhere, here=share)
+    standing = standing_of(app, replace(subject, priors=((prior, share),)))
     return PriorView(standing, entered, [subject.prior] if subject.prior else [])
 
 

@@ -11,10 +11,11 @@ from bot.services.facts import Record, load_record, outlooks
 from bot.services.freshness import data_caveat
 from bot.services.official import ensure_history
 from bot.services.players import find_player, stat_for
+from core.outcomes import Role
 from core.people import Player
 from core.priors import Prior
 from core.projection import Projection
-from core.stats import Stat
+from core.stats import LEAD_STAT, Stat
 from storage.priors import priors_on_player
 
 _PRIORS_SHOWN = 3
@@ -74,12 +75,19 @@ async def ready_player(app: App, caller: Caller, text: str) -> Player:
 
 
 async def load_subject(
-    app: App, connection: AsyncConnection, caller: Caller, player: Player, stat_key: str | None
+    app: App,
+    connection: AsyncConnection,
+    caller: Caller,
+    player: Player,
+    stat_key: str | None,
+    role: Role | None = None,
 ) -> Subject:
+    """With no stat, choose among those of `role`, if it is given."""
     season = app.today().year if player.is_custom else app.season().year
     priors = await priors_on_player(connection, caller.user_id, player.id, season, caller.scope_id)
     priors = [(prior, shared) for prior, shared in priors if prior.stat.role in player.roles]
-    stat = stat_for(player, stat_key or next((prior.stat_key for prior, _ in priors), None))
+    latest = (prior.stat_key for prior, _ in priors if role in (None, prior.stat.role))
+    stat = stat_for(player, stat_key or next(latest, LEAD_STAT[role].key if role else None))
     record = await load_record(app, connection, caller, player, stat.role)
     priors = sorted(
         (pair for pair in priors if pair[0].stat.role is stat.role), key=lambda pair: pair[0].stat is not stat
