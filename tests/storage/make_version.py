@@ -42,10 +42,10 @@ async def play_season(server, mlb, game):
     await do(fan, "prior set", player=OWN_PLAYER, stat="hr", belief="8 or 16")
     await do(fan, "pa record", player=OWN_PLAYER, results="HR, out, HR, 1B, K")
     await do(other, "pa record", player=OWN_PLAYER, results="HR, out, HR, 1B, K")  # Held as a likely duplicate.
-    await do(fan, "prior set", player="Lee Leadoff", stat="hr", belief="about 12")
+    await do(fan, "prior set", player="Lee Leadoff", stat="hr", belief="about 12", season_pa=600)
     await do(fan, "prior set", player="Lee Leadoff", stat="hr", belief="10 or 30", season_pa=600)
     await do(other, "prior set", player="Lee Leadoff", stat="avg", belief="about .280")
-    await do(leaver, "prior set", player="Lee Leadoff", stat="hr", belief="about 5")
+    await do(leaver, "prior set", player="Lee Leadoff", stat="hr", belief="about 5", season_pa=600)
     await leaver.click(await do(leaver, "privacy delete"), "Delete my data")
     await do(fan, "prospect rank", player="Pat Prospect", rank="5")
     await do(fan, "prospect odds", player="Pat Prospect", bust=5, contributor=15, everyday=40, star=40)

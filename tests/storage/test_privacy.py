@@ -1,0 +1,72 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from bot.live.outbox import decode_card
+from storage.backup import opened
+from storage.privacy import forget_scope, forget_user, prune_held_entries, rows_of_user
+from storage.tables import whole_schema
+from tests.storage.saved_versions import SAVED_AT, contents, fill
+
+ABOUT_NOBODY = {"games", "game_lines", "readings", "notes", "players", "seasons", "season_lines", "statcast_seasons"}
+ABOUT_NOBODY |= {"teams", "deletions"}
+DISCORD_ID = re.compile(r"(?<![\d.])\d{18,19}(?!\d)")
+
+
+@pytest.fixture
+async def live(database_url, tmp_path):
+    async with opened(database_url) as database:
+        await fill(database, tmp_path)
+        yield database
+
+
+def holding(tables, discord_id):
+    """Count the rows that hold an id in any column, under any name, even inside text or a card."""
+    return {name: n for name, rows in tables.items() if (n := sum(str(discord_id) in repr(row) for row in rows))}
+
+
+def test_every_table_can_be_found_by_its_owner_and_is_on_the_privacy_page():
+    page = (Path(__file__).parents[2] / "docs/privacy.md").read_text(encoding="utf-8")
+    owned = {name for name, table in whole_schema().tables.items() if {"user_id", "scope_id"} & set(table.c.keys())}
+    assert whole_schema().tables.keys() - owned == ABOUT_NOBODY, "Give a new table a user_id or scope_id, or list it."
+    assert [name for name in owned if f"`{name}`" not in page] == []
+
+
+async def test_the_export_has_and_the_deletion_removes_every_trace_of_a_user(live, database_url):
+    before = await contents(database_url)
+    users = {row["user_id"] for row in before["priors"]}
+    assert set().union(*(holding(before, user) for user in users)) == {"outbox"} | {
+        name for name, table in whole_schema().tables.items() if "user_id" in table.c
+    }
+    for user_id in users:
+        before = await contents(database_url)
+        async with live.write() as connection:
+            exported = holding(await rows_of_user(connection, user_id), user_id)
+            await forget_user(connection, user_id)
+        stored, after = holding(before, user_id), await contents(database_url)
+        assert exported.pop("unsent_posts") >= stored.pop("outbox")
+        assert (exported, holding(after, user_id)) == (stored, {})
+        for other in users - {user_id}:
+            assert holding(after, other) == holding(before, other)
+    assert "a former member takes" in decode_card(after["outbox"][-1]["card"]).text
+
+
+async def test_forgetting_a_server_leaves_only_what_its_members_own(live, database_url):
+    before = await contents(database_url)
+    async with live.write() as connection:
+        await forget_scope(connection, 1)
+    assert await contents(database_url) == before
+    async with live.write() as connection:
+        await forget_scope(connection, before["servers"][0]["scope_id"])
+    after = await contents(database_url)
+    assert {name for name, rows in after.items() if DISCORD_ID.search(repr(rows))} == {"priors", "prospect_odds"}
+    assert after["priors"] == [prior for prior in before["priors"] if prior["player_id"] > 0]
+
+
+async def test_only_old_unanswered_entries_are_pruned(live, database_url):
+    held = next(entry for entry in (await contents(database_url))["entries"] if not entry["counted"])
+    for before, left in ((held["entered_at"], [True, False]), (SAVED_AT.timestamp(), [True])):
+        async with live.write() as connection:
+            await prune_held_entries(connection, before)
+        assert [entry["counted"] for entry in (await contents(database_url))["entries"]] == left
