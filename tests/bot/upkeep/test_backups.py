@@ -100,3 +100,8 @@ def test_the_commands(tmp_path, monkeypatch):
     for arguments, words in refusals.items():
         with pytest.raises(Refusal, match=words):
             run(*arguments)
+
+
+def test_the_manual_has_every_setting():
+    page = (Path(__file__).parents[3] / "docs/operating.md").read_text(encoding="utf-8")
+    assert [name for name in Settings.model_fields if f"{name.upper()}`" not in page] == []

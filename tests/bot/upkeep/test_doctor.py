@@ -1,7 +1,6 @@
 import shutil
 
 import pytest
-from aiohttp import web
 
 from bot.clock import SetClock
 from bot.doctor import examine
@@ -10,8 +9,6 @@ from storage.backup import opened
 from storage.follows import Follow, Mode, save_follows
 from tests.fakes.delivery import OPENING_DAY
 from tests.fakes.discord import TOKEN, FakeDiscord
-from tests.fakes.discord.channels import ChannelRoutes
-from tests.fakes.discord.world import BOT_ID, ApiError, member_json
 from tests.fakes.mlb.server import FakeMlb
 from tests.fakes.process import BotProcess
 
@@ -37,19 +34,6 @@ class Clinic:
 
 @pytest.fixture
 async def clinic(tmp_path, migrated_file, monkeypatch):
-    async def guild(request):
-        if (found := loopback.guilds.get(int(request.match_info["guild"]))) is None:
-            raise ApiError(404, 10004, "Unknown Guild")
-        return {name: part for name, part in found.json().items() if name not in ("channels", "threads", "members")}
-
-    async def member(_request):
-        return member_json(BOT_ID)
-
-    def with_guilds(routes, api, channel_routes=ChannelRoutes.routes):
-        path = api + "/guilds/{guild}"
-        return [*channel_routes(routes, api), web.get(path, guild), web.get(path + "/members/{member}", member)]
-
-    monkeypatch.setattr(ChannelRoutes, "routes", with_guilds)
     shutil.copy(migrated_file, tmp_path / "smallsample.db")
     async with FakeDiscord() as loopback, FakeMlb(SetClock(OPENING_DAY)) as mlb:
         loopback.capture(monkeypatch)
@@ -80,12 +64,13 @@ async def test_missing_permissions_are_named(clinic):
     await loopback.deny(parent, "send_messages_in_threads")
     await loopback.remove_guild(left)
     (failure,) = await clinic.failures()
-    assert failure.split(": ", 2)[2].split("; ") == [
+    assert [problem.split(",")[0] for problem in failure.split(": ", 2)[2].split("; ")] == [
         "channel 'baseball-0' lacks Attach Files",
         f"channel {hidden.id} lacks View Channel",
         "channel 'baseball-2' lacks Create Public Threads",
         "channel 'game' lacks Send Messages in Threads",
     ]
+    assert failure.count("Create Public Threads") == 1
     assert await clinic.failures(server=well.id) == []
 
 

@@ -77,7 +77,10 @@ class Scene:
 @pytest.fixture
 async def scene(tmp_path, migrated_file, monkeypatch):
     shutil.copy(migrated_file, tmp_path / "scratch.db")
-    async with FakeDiscord() as loopback, open_app(Settings.scratch(tmp_path), SetClock(OPENING_DAY), offline=True) as app:
+    async with (
+        FakeDiscord() as loopback,
+        open_app(Settings.scratch(tmp_path), SetClock(OPENING_DAY), offline=True) as app,
+    ):
         loopback.capture(monkeypatch)
         scene = Scene(app, loopback)
         await scene.fill()
