@@ -72,11 +72,11 @@ class App:
         self.latest_restore = latest_restore
         for cache in (self.leagues, self.histories, self.movers, self.lookups, self.own_players):
             cache.clear()
+        self.restored.set()
+        self.restored = asyncio.Event()
         if self.mlb:
             errands, self.mlb.errands = self.mlb.errands, Errands(self.clock)
             await errands.close()
-        self.restored.set()
-        self.restored = asyncio.Event()
 
 
 @asynccontextmanager

@@ -5,11 +5,13 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
+from discord import Permissions
+from sqlalchemy import delete
 
 from bot.clock import SetClock
 from storage.backup import opened, write_backup
 from storage.restore import restore
-from storage.tables.outbox import Kind
+from storage.tables.outbox import Kind, outbox
 from tests.fakes.delivery import Rig, keys, play, recap
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.mlb.games import invented_game
@@ -54,7 +56,7 @@ async def test_a_running_bot_is_backed_up_and_restored_and_catches_up(loopback, 
         mlb.league.add_person(111001, "Lee Leadoff", team=111)
         game = mlb.add(invented_game(1, date(2015, 4, 2), ["home_run", *["field_out"] * 6]))
         async with BotProcess(loopback, tmp_path, clock=clock, mlb_url=mlb.url, savant_url=mlb.savant_url) as bot:
-            await loopback.slash("follow team", channel, team="BOS")
+            await loopback.slash("follow team", channel, team="BOS", permissions=Permissions(manage_channels=True))
             await bot.advance(61)
             await bot.logged("Saved a backup")
             await loopback.slash("player add", channel, name="Al Ames")
@@ -63,6 +65,9 @@ async def test_a_running_bot_is_backed_up_and_restored_and_catches_up(loopback, 
             await loopback.until(lambda: "recap:1" in keys(channel))
             assert "Al Ames" in str(await loopback.autocomplete("project", channel, player="Al Am"))
             posted, read = keys(channel), len(mlb.asked("game/1/"))
+            loopback.skip(minutes=10)
+            async with opened(tmp_path / "smallsample.db") as live, live.write() as connection:
+                await connection.execute(delete(outbox))  # As if the disk had been lost.
 
             status, printed = await bot.command("restore", "daily-2015-04-02.db")
             assert (status, printed[:8]) == (0, "Restored"), printed
@@ -70,7 +75,7 @@ async def test_a_running_bot_is_backed_up_and_restored_and_catches_up(loopback, 
             assert len(mlb.asked("game/1/")) > read
             assert "Al Ames" not in str(await loopback.autocomplete("project", channel, player="Al Am"))
             assert "1 PA" in (await loopback.slash("project", channel, player="Lee Leadoff")).text
-            assert keys(channel) == posted
+            assert (keys(channel), loopback.count("history")) == (posted, 1)
 
             await loopback.remove_guild(channel.guild)
             await bot.logged("Its data is kept for 30 days")
