@@ -20,7 +20,7 @@ from storage.restore import move, restore
 from storage.restore_gap import read_gap
 from storage.tables.fans import custom_players, priors, recorder_roles, spoiler_delays
 from storage.tables.outbox import State, outbox
-from tests.storage.saved_versions import SAVED_AT, contents, fill, load, saved_versions
+from tests.storage.saved_versions import SAVED_AT, contents, load, saved_versions
 
 LATER = SAVED_AT + timedelta(hours=5)
 
@@ -28,13 +28,6 @@ LATER = SAVED_AT + timedelta(hours=5)
 async def rows(source):
     """Everything but the notes, to which a backup and a restore each add one."""
     return await contents(source, leaving_out=["notes"])
-
-
-@pytest.fixture
-async def live(database_url, tmp_path):
-    async with opened(database_url) as database:
-        await fill(database, tmp_path)
-        yield database
 
 
 @pytest.fixture

@@ -1,24 +1,14 @@
 import re
 from pathlib import Path
 
-import pytest
-
 from bot.live.outbox import decode_card
-from storage.backup import opened
 from storage.privacy import forget_scope, forget_user, prune_held_entries, rows_of_user
 from storage.tables import whole_schema
-from tests.storage.saved_versions import SAVED_AT, contents, fill
+from tests.storage.saved_versions import SAVED_AT, contents
 
 ABOUT_NOBODY = {"games", "game_lines", "readings", "notes", "players", "seasons", "season_lines", "statcast_seasons"}
 ABOUT_NOBODY |= {"teams", "deletions"}
 DISCORD_ID = re.compile(r"(?<![\d.])\d{18,19}(?!\d)")
-
-
-@pytest.fixture
-async def live(database_url, tmp_path):
-    async with opened(database_url) as database:
-        await fill(database, tmp_path)
-        yield database
 
 
 def holding(tables, discord_id):
