@@ -26,6 +26,8 @@ class Database:
         try:
             parsed = make_url(url)
             self.url = parsed.set(drivername=_ASYNC_DRIVERS[parsed.get_backend_name()])
+            if mode := self.url.query.get("sslmode"):  # As hosts hand it out; asyncpg calls it ssl.
+                self.url = self.url.difference_update_query(["sslmode"]).update_query_dict({"ssl": mode})
             self.is_sqlite = self.url.get_backend_name() == "sqlite"
             # Transactions are begun by hand in `write`, so that a read pays for no BEGIN or ROLLBACK.
             self.engine = create_async_engine(

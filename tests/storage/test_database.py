@@ -54,3 +54,11 @@ async def test_a_newer_version_s_database_is_left_alone(database):
         await connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(Refusal, match="newer"):
         await migrate(database)
+
+
+async def test_a_hosted_postgres_address_works_as_given(postgres_url):
+    database = Database(f"{postgres_url}?sslmode=prefer")
+    await migrate(database)
+    async with database.read() as connection:
+        assert await read_note(connection, "a") is None
+    await database.close()
