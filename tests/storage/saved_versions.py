@@ -8,8 +8,9 @@ from pathlib import Path
 from sqlalchemy import select
 
 from storage.backup import opened
-from storage.copying import stored_tables
-from storage.restore import move
+from storage.copying import copy_rows, stored_tables
+from storage.migrate import upgrade
+from storage.tables import whole_schema
 
 VERSIONS = Path(__file__).parent / "versions"
 SAVED_AT = datetime(2015, 10, 10, 16, tzinfo=UTC)
@@ -31,15 +32,18 @@ async def fill(database, folder):
     if database.file:
         load(saved_versions()[-1], database.file)
     else:
-        async with opened(load(saved_versions()[-1], folder / "original.db")) as original:
-            await move(original, database, workspace=folder)
+        file = load(saved_versions()[-1], folder / "original.db")
+        async with opened(file) as original, original.read() as source, database.write() as target:
+            await upgrade(target)
+            await copy_rows(source, target)
 
 
-async def contents(url_or_file, *, leaving_out=()):
-    """Return every table's rows, in an order that no database's collation affects."""
+async def contents(url_or_file, *, leaving_out=(), as_stored=False):
+    """Return every table's rows, in an order that no database's collation affects. `as_stored` is for other schemas."""
     async with opened(url_or_file) as database, database.read() as connection:
+        tables = await stored_tables(connection) if as_stored else whole_schema().sorted_tables
         return {
             table.name: sorted((row._asdict() for row in await connection.execute(select(table))), key=repr)
-            for table in await stored_tables(connection)
+            for table in tables
             if table.name not in leaving_out
         }

@@ -198,7 +198,7 @@ async def test_another_program_s_database_is_left_alone(database_url, saved, put
         for attempt in (put_back(database, saved), migrate(database)):
             with pytest.raises(Refusal, match="another program"):
                 await attempt
-    assert await contents(database_url) == {"invoices": []}
+    assert await contents(database_url, as_stored=True) == {"invoices": []}
 
 
 async def test_an_installation_moves_to_postgres_whole(saved, postgres_url, tmp_path):
@@ -209,7 +209,7 @@ async def test_an_installation_moves_to_postgres_whole(saved, postgres_url, tmp_
         async with join_peers(source):
             with pytest.raises(Refusal, match="already running"):
                 await move(source, target, workspace=tmp_path)
-        assert await contents(postgres_url) == {}
+        assert await contents(postgres_url, as_stored=True) == {}
 
         copied, original = await move(source, target, workspace=tmp_path), await contents(saved)
         assert (await contents(postgres_url), copied) == (original, sum(map(len, original.values())))

@@ -24,7 +24,7 @@ def test_this_version_is_saved():
 async def test_a_saved_database_opens_whole(dump, tmp_path, monkeypatch):
     monkeypatch.setenv("SMALLSAMPLE_DATA_DIR", str(tmp_path))
     file = load(dump, tmp_path / "saved.db")
-    before = await contents(file)
+    before = await contents(file, as_stored=True)
     assert all(before.values())
     user_id, scope_id = before["custom_players"][0]["user_id"], before["custom_players"][0]["scope_id"]
 
@@ -32,7 +32,7 @@ async def test_a_saved_database_opens_whole(dump, tmp_path, monkeypatch):
         async with server.app.db.read() as connection:
             drift = await connection.run_sync(lambda c: compare_metadata(MigrationContext.configure(c), whole_schema()))
         assert not drift, REMAKE
-        after = await contents(file)
+        after = await contents(file, as_stored=True)
         for table, rows in before.items():
             kept = [{name: row[name] for name in rows[0]} for row in after[table]]
             assert sorted(kept, key=repr) == rows, table

@@ -64,9 +64,9 @@ async def test_an_upgrade_is_preceded_by_a_backup_that_the_new_version_restores(
         assert saved.name == f"before-upgrade-from-{head}.db"
         backups = Backups(settings, app.db, app.clock)
         await restore(app.db, saved, SAVED_AT, workspace=tmp_path, back_up=backups.before_restore)
-        assert await contents(saved, leaving_out=["notes"]) == before
+        assert await contents(saved, leaving_out=["notes"], as_stored=True) == before
         before["teams"] = [team | {"mascot": None} for team in before["teams"]]
-        assert await contents(database_url, leaving_out=["notes"]) == before
+        assert await contents(database_url, leaving_out=["notes"], as_stored=True) == before
 
         restored = app.restored
         app.own_players[1] = "stale"
