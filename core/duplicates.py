@@ -22,8 +22,20 @@ def doubted_by(entry: Entry, earlier: Sequence[Entry]) -> Entry | None:
         typed = Line.total(other.line for other in game[whole:])
         return game[-1] if game and (not covers(entry.line, typed) or entry.line.pa == typed.pa) else None
     if entry.reach is Reach.PLAYS:
+        if _retells(entry, game):
+            return game[-1]
         return next((other for other in reversed(game) if _may_repeat(entry, other)), None)
     return None
+
+
+def _retells(entry: Entry, game: Sequence[Entry]) -> bool:
+    """Whether a list of plays may be the game again from its start, as in `HR, out` and later `HR, out, K`."""
+    if not game or len(entry.outcomes) < 2:
+        return False
+    if boxes := [other.line for other in game if other.reach is Reach.GAME]:
+        return covers(boxes[-1], entry.line) or covers(entry.line, boxes[-1])
+    so_far = tuple(outcome for other in game for outcome in other.outcomes)
+    return entry.outcomes[: len(so_far)] == so_far
 
 
 def _may_repeat(entry: Entry, other: Entry) -> bool:

@@ -60,7 +60,7 @@ def _count_rate(stat: Stat, total: float, banked: float, expected_pa: float) -> 
     if expected_pa < 1:
         raise Refusal(
             "He has nothing left to play this season. To score what you believed before it, add `preseason:True`. "
-            "Priors for next season open after the postseason."
+            "Priors for MLB's next season open after the postseason."
         )
     if total < banked:
         raise Refusal(
@@ -71,6 +71,7 @@ def _count_rate(stat: Stat, total: float, banked: float, expected_pa: float) -> 
         raise Refusal(
             f"He has {banked:.0f} {stat.noun} and about {expected_pa:.0f} plate appearances to come, so {total:g} is "
             f"out of reach. Try `about {banked + expected_pa * stat.typical:.0f}`, or set `season_pa`."
+            + (" A softball hitter that good can have a prior on `AVG`." if stat.key == "hits" else "")
         )
     return (total - banked) / expected_pa
 

@@ -73,7 +73,7 @@ def _steps(terms: Terms, working: Working) -> tuple[Field, ...]:
 
 def _percent(chance: float) -> str:
     if chance < 1e-6:
-        return "under 0.0001%"
+        return f"(1 in {float(f'{1 / chance:.3g}'):,.0f})" if chance > 1e-12 else "almost 0"
     return f"{100 * chance:#.3g}%".replace(".%", "%")
 
 

@@ -66,15 +66,15 @@ async def players_named(app: App, connection: AsyncConnection, player_ids: Colle
 
 
 def stat_for(player: Player, key: str | None) -> Stat:
-    """Return the stat meant: by default his lead stat, and for a pitcher the pitching twin of HR, K% or BB%."""
+    """Return the stat meant: by default his lead stat, and of HR, K% or BB% the twin that fits his role."""
     if not key:
         return LEAD_STAT[player.roles[0]]
-    for stat in (STATS[key], STATS.get(f"p_{key}")):
+    for stat in (STATS[key], STATS.get(f"p_{key}"), STATS.get(key.removeprefix("p_"))):
         if stat and stat.role in player.roles:
             return stat
     role = player.roles[0]
     raise Refusal(
-        f"{player.name} is a {role}, so he has no {STATS[key].noun} projection. Try `{LEAD_STAT[role].label}`."
+        f"{player.name} is a {role}, and I don't project a {role}'s {STATS[key].noun}. Try `{LEAD_STAT[role].label}`."
     )
 
 

@@ -102,6 +102,8 @@ def parse_value(text: str, stat: Stat) -> float:
         if len(digits) == 2:
             raise Refusal(f"{quote(text)} could be .{digits}0 or .0{digits}. {hint}")
         number /= 1000
+    if stat.key == "p_k" and number >= 1:
+        hint += " For a total, pick `strikeouts`."
     if not Decimal("0.001") <= number < stat.ceiling:
         raise Refusal(f"{quote(text)} is not a possible {stat.noun}. {hint}")
     return float(round(number, 8))

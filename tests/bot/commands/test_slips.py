@@ -2,6 +2,8 @@
 
 from datetime import UTC, date, datetime
 
+import pytest
+
 from tests.bot.commands.seasons import QUIET, add_others, play
 from tests.server import PEDROIA
 
@@ -105,3 +107,35 @@ async def test_october_has_no_ranges_on_what_is_over(server):
     assert "He has not played." in (await fan.slash("project", player="Porcello")).text
     assert "preseason:True" in (await believe(fan, "about 12")).text
     assert not (await believe(fan, "about 12", preseason=True)).refused
+
+
+@pytest.mark.parametrize("earlier", [["HR, out"], ["HR", "out"], ["1-for-2, HR"], ["2-for-4, 2 HR"]])
+async def test_typing_the_game_again_from_its_start_does_not_count_it_twice(server, earlier):
+    fan = server.fan()
+    for results in earlier:
+        await record(fan, results)
+    doubt = await record(fan, "HR, out, HR, out")
+    assert doubt.private
+    assert (
+        "2 HR, .500 AVG, .500 OBP, 2.000 SLG in 4 PA" in (await fan.click(doubt, "It's his whole game, replace")).text
+    )
+
+
+async def test_the_wrong_one_of_two_like_named_stats_is_forgiven_or_explained(server):
+    fan = server.fan()
+    assert "Prior: about 12% K" in (await believe(fan, "12%", stat="p_k")).text
+    assert "pick `strikeouts`" in (await believe(fan, "180", "Porcello", "p_k")).text
+
+
+async def test_more_hits_than_a_count_can_hold_are_pointed_to_batting_average(server):
+    fan = server.fan()
+    await fan.slash("player add", name="Slugger", season_pa=40)
+    assert "`AVG`" in (await believe(fan, "28", "Slugger", "hits")).text
+    assert not (await believe(fan, ".700", "Slugger", "avg")).refused
+
+
+async def test_the_maths_of_a_long_shot_needs_no_exponents(server):
+    fan = server.fan()
+    await believe(fan, "8 or 16", season_pa=640)
+    maths = await fan.click(await record(fan, "HR, HR, HR, HR"), "Show the maths")
+    assert "8 HR: (1 in 41,000,000)" in maths.text
