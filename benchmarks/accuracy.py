@@ -20,7 +20,7 @@ from bot.backtest.archive import Archive
 from bot.backtest.fit import fit_house
 from bot.backtest.fit_contact import FIRST_TRACKED_SEASON, fit_contact
 from bot.backtest.forecast import forecast_players
-from bot.backtest.samples import chosen, day_sample
+from bot.backtest.samples import day_sample
 from bot.backtest.tables import read_table
 from bot.parameters import load_parameters
 from core.house import links
@@ -28,7 +28,7 @@ from core.house.contact import LINKS
 from core.house.environment import League
 from core.house.model import House
 from core.house.parameters import HouseParameters
-from core.house.reading import Reader
+from core.house.reading import Reader, chosen
 from core.house.talent import Talent
 from core.outcomes import Role
 from core.people import Level

@@ -10,13 +10,13 @@ from scipy.optimize import minimize
 from scipy.special import logit
 
 from bot.backtest.archive import Archive
-from bot.backtest.samples import Sample, chosen, day_sample, joined
+from bot.backtest.samples import Sample, day_sample, joined
 from bot.backtest.tables import outcome_columns, seasons_in
 from core.house.contact import ANGLES, LINKS, SPEEDS
 from core.house.environment import League
 from core.house.links import LINK_COUNT, trials
 from core.house.parameters import ContactParameters, RoleParameters
-from core.house.reading import Reader
+from core.house.reading import Reader, chosen
 from core.house.talent import Talent
 from core.outcomes import Floats, Role
 

@@ -4,10 +4,11 @@ import numpy as np
 from scipy.optimize import nnls
 from scipy.special import expit
 
-from bot.backtest.samples import Sample, chosen
+from bot.backtest.samples import Sample
 from core.house import talent
 from core.house.links import LINK_COUNT, Link
 from core.house.parameters import TalentParameters
+from core.house.reading import chosen
 from core.house.talent import TAIL, Prior
 from core.outcomes import Floats
 
@@ -23,7 +24,7 @@ def fit_talent(sample: Sample) -> TalentParameters:
     sample = chosen(sample, sample.pa > 0)
     opening = chosen(sample, sample.tally.day <= 0)
     preseason = np.zeros((sample.history.talent.shape[1], LINK_COUNT))
-    in_season = np.zeros((2 * LINK_COUNT + sample.signs.shape[1], LINK_COUNT))
+    in_season = np.zeros((LINK_COUNT + sample.signs.shape[1], LINK_COUNT))
     spread = np.zeros((sample.history.spread.shape[1], LINK_COUNT))
     spread[0] = np.log(_FIRST_SCALE)
     fitted = [link for link in range(LINK_COUNT) if sample.tries[:, link].any()]
@@ -127,13 +128,13 @@ def _fit_doubt(sample: Sample, prior: Prior) -> tuple[Floats, Floats]:
     information = sample.tries * rate * (1 - rate)
     misses = (sample.successes - sample.tries * rate) / (information + 1e-9)
     weights = information / (1 + information * variance)
-    doubt = np.array([np.ones(LINK_COUNT), np.zeros(LINK_COUNT)])
+    design = np.stack(np.broadcast_arrays(variance, 1.0, sample.history.newness[:, None]))
+    doubt = np.zeros((len(design), LINK_COUNT))
     for link in np.flatnonzero(information.any(axis=0)):
         excess = misses[:, link] ** 2 - 1 / (information[:, link] + 1e-9)
-        design = np.column_stack([variance[:, link], np.ones(len(rate))])
-        doubt[:, link] = nnls(design * weights[:, [link]], excess * weights[:, link])[0]
+        doubt[:, link] = nnls((design[:, :, link] * weights[:, link]).T, excess * weights[:, link])[0]
     doubt[0] = np.maximum(doubt[0], 0.25)
-    sd = np.sqrt(variance * doubt[0] + doubt[1])
+    sd = np.sqrt(np.einsum("fpl,fl->pl", design, doubt))
     seen, possible = weights * sd * misses, weights * sd**2
     correlation = seen.T @ seen / (possible.T @ possible + 100 * _OVERLAP)
     np.fill_diagonal(correlation, 1)

@@ -3,9 +3,10 @@
 import numpy as np
 from scipy.optimize import minimize
 
-from bot.backtest.samples import Sample, chosen
+from bot.backtest.samples import Sample
 from core.house import playing_time
 from core.house.parameters import TalentParameters, TimeParameters
+from core.house.reading import chosen
 from core.house.talent import Talent
 from core.outcomes import Floats, Role
 

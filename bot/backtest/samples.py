@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,11 @@ from core.house import links, talent
 from core.house.environment import League, log_odds, season_days
 from core.house.history import History
 from core.house.parameters import HistoryParameters
-from core.house.reading import Reader
+from core.house.reading import Reader, Rows
 from core.house.tally import Tally
 from core.outcomes import Floats, Role
 
 SHARES_PLAYED = (0.0, 0.03, 0.09, 0.18, 0.33, 0.5, 0.67, 0.82, 0.94)
-Rows = TypeVar("Rows", "Sample", History, Tally)
 
 
 class Sample(NamedTuple):
@@ -42,10 +41,6 @@ def joined(parts: Sequence[Rows]) -> Rows:
     return type(parts[0])(
         *(joined(column) if isinstance(column[0], tuple) else np.concatenate(column) for column in columns)
     )
-
-
-def chosen(rows: Rows, keep: "np.ndarray[tuple[int, ...], np.dtype[np.bool_]]") -> Rows:
-    return type(rows)(*(chosen(column, keep) if isinstance(column, tuple) else column[keep] for column in rows))
 
 
 def season_sample(archive: Archive, role: Role, year: int, league: League, history: HistoryParameters) -> Sample:

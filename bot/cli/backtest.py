@@ -34,7 +34,7 @@ def fit(
     from bot.backtest.archive import Archive
     from bot.backtest.fit import fit_house
     from bot.backtest.prospect_fit import fit_prospects
-    from bot.parameters import SHIPPED, Parameters, load_parameters, save_parameters
+    from bot.parameters import SHIPPED, Fitted, save_parameters
 
     out = _writable(out or SHIPPED)
     console = Console(stderr=True)
@@ -49,12 +49,11 @@ def fit(
             sections[name] = work()
         except Refusal as refusal:
             problems[name] = refusal
-    if not sections:
-        raise problems["house"]
+    if not sections or (problems and out == SHIPPED):  # The bot needs both.
+        raise next(iter(problems.values()))
     for name, problem in problems.items():
-        typer.echo(f"{problem} The {name} section is copied from the shipped file.", err=True)
-        sections[name] = getattr(load_parameters(), name)
-    save_parameters(Parameters(**sections), out)
+        typer.echo(f"{problem} The {name} section is left empty.", err=True)
+    save_parameters(Fitted(**sections), out)
     typer.echo(f"Wrote {out}.")
 
 
@@ -69,22 +68,23 @@ def forecast(
     from bot.backtest.archive import Archive
     from bot.backtest.forecast import forecast_players
     from bot.backtest.prospect_forecast import forecast_prospects
-    from bot.parameters import load_parameters
+    from bot.parameters import load_fitted, required
     from core.house.model import House
     from core.outcomes import Role
 
-    parameters, days, out = load_parameters(params), sorted({moment.date() for moment in as_of}), _writable(out)
-    seen = parameters.prospects.last_list if kind is Kind.PROSPECTS else parameters.house.fitted_on[-1]
-    if days[0].year <= seen:
-        typer.echo(f"These parameters have seen {seen}. For a fair test, `fit --before {days[0].year}`.", err=True)
+    fitted, days, out = load_fitted(params), sorted({moment.date() for moment in as_of}), _writable(out)
     if kind is Kind.PROSPECTS:
-        rows = forecast_prospects(data, days, parameters.prospects)
+        prospects = required(fitted.prospects, "prospects")
+        rows, seen = forecast_prospects(data, days, prospects), prospects.last_list
     else:
         archive, role = Archive(data), Role.HITTER if kind is Kind.HITTERS else Role.PITCHER
-        rows = forecast_players(archive, House(parameters.house), role, days)
+        house = required(fitted.house, "house")
+        rows, seen = forecast_players(archive, House(house), role, days), house.fitted_on[-1]
         for year in sorted({day.year for day in days}):
             if archive.games(role, year).empty:
                 typer.echo(f"There are no plate appearances for {year}, so its forecasts are preseason ones.", err=True)
+    if days[0].year <= seen:
+        typer.echo(f"These parameters have seen {seen}. For a fair test, `fit --before {days[0].year}`.", err=True)
     rows.to_csv(out, index=False, float_format="%.6g")
     typer.echo(f"Wrote {len(rows):,} rows to {out}.")
 

@@ -18,6 +18,7 @@ FULL_SEASON_PA = 182_000
 NATIONAL_LEAGUE = frozenset({109, 112, 113, 115, 119, 120, 121, 134, 135, 137, 138, 143, 144, 146, 158})
 _FEWEST_LEAGUE_PA = 20_000  # A smaller total is a fragment of a season.
 _DAYS_PER_GAME = 186 / 162
+_EARLIEST_SERIES = 10  # Days before the rest of the league opens.
 _TYPICAL_RATES = (0.22, 0.1, 0.015, 0.045, 0.29, 0.25, 0.08, 0.003, 0.003, 0.46)  # For a link with no trials at all.
 
 
@@ -37,7 +38,8 @@ def pitchers_batted(year: int | Ints) -> Floats:
 def season_days(season: Season) -> tuple[int, int]:
     """Return the ordinal of the day that most clubs open, which a series abroad can precede, and the days from it."""
     end = season.last_day.toordinal() + 1
-    days = max(min(end - season.first_day.toordinal(), round(season.games * _DAYS_PER_GAME) + 1), 1)
+    span = max(end - season.first_day.toordinal(), 1)
+    days = min(span, max(round(season.games * _DAYS_PER_GAME) + 1, span - _EARLIEST_SERIES))
     return end - days, days
 
 

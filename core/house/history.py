@@ -132,7 +132,7 @@ class Historian:
             ]
         )
         spread = np.empty((count, 5, LINK_COUNT))
-        spread[:, 0], spread[:, 1], spread[:, 2] = 1, unknown, record
+        spread[:, 0], spread[:, 1], spread[:, 2] = 1, unknown, np.tanh(2 * record) / 2
         spread[:, 3], spread[:, 4] = past_prime[:, None], pace[:, 1:]
         time = np.column_stack([career, past_prime, young])
         return History(talent, spread, time, newness, past_prime, pace)

@@ -58,7 +58,8 @@ class RoleModel:
         signs = talent.signs(self._role, history, tally, situation.share_played) * situation.watched[:, None]
         nudged = self._talent.nudged(prior, tally, signs, so_far)
         nudged = talent.for_strangers(self._role, nudged, situation.strangers, so_far)
-        mixes, covariances = self._talent.believe(nudged, tally, so_far, to_come, environment.doubt)
+        doubt = environment.doubt + self._talent.newcomers_doubt(history) * (1 - situation.strangers[:, None])
+        mixes, covariances = self._talent.believe(nudged, tally, so_far, to_come, doubt)
 
         use = self._time.excused(tally, situation.statuses, situation.watched)
         inputs = playing_time.features(self._role, history, prior, use, so_far, situation.games_left)

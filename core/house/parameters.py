@@ -31,7 +31,7 @@ class TalentParameters(Struct, frozen=True):
     preseason: Matrix
     spread: Matrix  # Gives the log of the prior's scale.
     in_season: Matrix
-    doubt: Matrix  # Gives the variance of the rest of the season's true rate.
+    doubt: Matrix  # Gives a true rate's variance from the posterior's, a constant, and his newness.
     correlation: Matrix  # Indexed [link, link].
 
 

@@ -100,7 +100,11 @@ class Timekeeper:
             vague = np.exp(-(((nodes - mean) / sd) ** 2) / 2) * np.gradient(nodes)
             chances[strangers > 0] = vague / vague.sum()
         for row, status in enumerate(statuses):
-            if status in GAMES_MISSED:
+            if status is RosterStatus.ACTIVE:
+                # The network's "never again" is mostly players who are on no roster.
+                chances[row, 0] *= max(np.exp(-games_left[row] / 10), 0.02)
+                chances[row] /= chances[row].sum()
+            elif status in GAMES_MISSED:
                 chances[row] = self._after_absence(chances[row], games_left[row] / GAMES_MISSED[status])
         pa = np.clip(np.rint(nodes * games_left[:, None] - today[:, None]), 0, MAX_PA)
         return PlayingTime(pa.astype(np.int64), chances)

@@ -1,9 +1,11 @@
 """From players' facts to the arrays that the model is fitted on and run on."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import compress
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.house import links
 from core.house.contact import Contact
@@ -12,8 +14,16 @@ from core.house.facts import LeagueFacts, PlayerFacts
 from core.house.history import Historian, History, ages, sums
 from core.house.parameters import ContactParameters, HistoryParameters
 from core.house.tally import Entries, Tally, day_of, entries, results_of
-from core.outcomes import Floats, Role
+from core.outcomes import Floats, Ints, Role
 from core.people import RosterStatus, Season
+
+Mask = NDArray[np.bool_]
+Rows = TypeVar("Rows", bound=tuple[Any, ...])
+
+
+def chosen(rows: Rows, keep: Mask | Ints) -> Rows:
+    """Return some rows of a named tuple of arrays, or of such tuples."""
+    return type(rows)(*(chosen(column, keep) if isinstance(column, tuple) else column[keep] for column in rows))
 
 
 class Situation(NamedTuple):
@@ -28,6 +38,19 @@ class Situation(NamedTuple):
     statuses: list[RosterStatus]
     strangers: Floats  # 1 for a player of whom nothing is on record.
     watched: Floats  # 1 where every game of his would be on record, so that an absence means something.
+
+    def rows(self, keep: Mask) -> "Situation":
+        return Situation(
+            chosen(self.history, keep),
+            chosen(self.tally, keep),
+            self.environment,
+            self.schedule[keep],
+            self.games_left[keep],
+            self.share_played[keep],
+            list(compress(self.statuses, keep)),
+            self.strangers[keep],
+            self.watched[keep],
+        )
 
 
 class Reader:
@@ -86,15 +109,19 @@ class Reader:
         now = self._situation(players, league, environment, tally._replace(day=np.full(len(players), today)))
         games_since = _games_after(day, league) - _games_after(np.array(today), league)
         games_left = np.clip(now.games_left[owners] + games_since, 0, None)
-        statuses = [now.statuses[owner] for owner in owners.tolist()]
+        # Today's status says nothing of the days on which he played.
+        statuses = [
+            _having_played(now.statuses[owner]) if played else now.statuses[owner]
+            for owner, played in zip(owners.tolist(), before_entry.tolist(), strict=True)
+        ]
         return Situation(
-            History(*(column[owners] for column in now.history)),
+            chosen(now.history, owners),
             tally,
             environment,
             now.schedule[owners],
             games_left,
             _share_played(games_left, league),
-            [status if then >= today else RosterStatus.UNKNOWN for status, then in zip(statuses, day, strict=True)],
+            statuses,
             now.strangers[owners],
             now.watched[owners],
         )
@@ -105,7 +132,6 @@ class Reader:
         year = league.season.year
         scheduled = np.array([facts.team_games_left for facts in players], dtype=np.float64)
         games_left = np.where(np.isnan(scheduled), _games_after(tally.day, league), scheduled)
-        begun = league.as_of >= league.season.first_day  # A winter roster says little about April.
         custom = np.array([facts.player.is_custom for facts in players])
         return Situation(
             self._historian.read(players, year, environment, ages(players, year)),
@@ -114,10 +140,23 @@ class Reader:
             self._league.schedules((facts.player.team_id for facts in players), self._role, year),
             games_left,
             _share_played(games_left, league),
-            [facts.player.status if begun else RosterStatus.UNKNOWN for facts in players],
+            [_status(facts, league) for facts in players],
             1.0 * (custom | [not (facts.past or league.past) for facts in players]),
             1.0 * (~custom & (league.so_far.pa > 0)),
         )
+
+
+def _status(facts: PlayerFacts, league: LeagueFacts) -> RosterStatus:
+    status = facts.player.status
+    if facts.games and facts.games[-1].day >= league.as_of:
+        return _having_played(status)  # Rosters are read once a day, so a game is the later news.
+    if league.as_of < league.season.first_day and status is not RosterStatus.ACTIVE:
+        return RosterStatus.UNKNOWN  # A winter list says little about April.
+    return status
+
+
+def _having_played(status: RosterStatus) -> RosterStatus:
+    return status if status is RosterStatus.UNKNOWN else RosterStatus.ACTIVE
 
 
 def _today(league: LeagueFacts) -> float:

@@ -72,7 +72,7 @@ def expected_log_odds(mean: Floats, variance: Floats, setting: Floats) -> Floats
 
 
 def signs(role: Role, history: History, use: Tally, share_played: Floats) -> Floats:
-    """Return what his manager seems to think: features of his use this season. The first is how far to trust them."""
+    """Return what his manager seems to think: features of how he has been used this season."""
     days = np.maximum(use.day, 0)
     trust = days / (days + 15)
     season, month = use.use[:, -1], use.use[:, -2]
@@ -89,9 +89,9 @@ def signs(role: Role, history: History, use: Tally, share_played: Floats) -> Flo
 
 
 def nudges(prior: Prior, tally: Tally, signs: Floats, so_far: Floats) -> Floats:
-    """Return the features that shift each link's prior: the other links' results, his use, and history going stale."""
+    """Return the features that shift each link's prior: how the other links' results have moved them, and his use."""
     move, _ = glance(prior, tally.successes, tally.tries, so_far + tally.park)
-    return np.column_stack([move, prior.centre * signs[:, :1], signs])
+    return np.column_stack([move, signs])
 
 
 class Talent:
@@ -108,13 +108,17 @@ class Talent:
     def nudged(self, prior: Prior, tally: Tally, signs: Floats, so_far: Floats) -> Prior:
         return Prior(prior.centre + nudges(prior, tally, signs, so_far) @ self._in_season, prior.scale)
 
+    def newcomers_doubt(self, history: History) -> Floats:
+        """Return the variance to add for players with little record, who also change more within a season."""
+        return np.outer(history.newness, self._doubt[2])
+
     def believe(
-        self, prior: Prior, tally: Tally, so_far: Floats, to_come: Floats, league_doubt: Floats | float = 0.0
+        self, prior: Prior, tally: Tally, so_far: Floats, to_come: Floats, more_doubt: Floats | float = 0.0
     ) -> tuple[Floats, Floats]:
         """Return the rest of the season's mix of outcomes and the covariance of its true shares."""
         mean, variance = update(prior, tally.successes, tally.tries, so_far + tally.park).moments()
         mix, slopes = links.mix_of(expected_log_odds(mean, variance, to_come))
-        slopes *= np.sqrt(variance * self._doubt[0] + self._doubt[1] + league_doubt)[:, None, :]
+        slopes *= np.sqrt(variance * self._doubt[0] + self._doubt[1] + more_doubt)[:, None, :]
         return mix, slopes @ self._correlation @ slopes.transpose(0, 2, 1)
 
 

@@ -1,0 +1,196 @@
+"""`fit` and `forecast` on a slice of the real history: Boston's games, and the careers of a share of the players."""
+
+import shutil
+from dataclasses import replace
+from datetime import UTC, date, datetime
+
+import numpy as np
+import pandas as pd
+import pytest
+from msgspec import structs
+from typer.testing import CliRunner
+
+from bot.backtest.archive import Archive
+from bot.backtest.fit_contact import contact_season
+from bot.backtest.forecast import forecast_players
+from bot.backtest.tables import read_minor_seasons
+from bot.cli.main import build_cli
+from bot.clock import SetClock
+from bot.parameters import load_fitted, load_parameters
+from bot.services.facts import load_records, outlooks
+from bot.services.official import ensure_history
+from bot.services.sync import sync
+from core.errors import Refusal
+from core.house.model import House
+from core.outcomes import Role
+from core.people import RosterStatus
+from core.stats import STATS
+from tests.fakes.mlb.server import FakeMlb
+from tests.tracking import Bot
+
+AS_OF = date(2019, 6, 1)
+RED_SOX = 111
+MINORS = ("minor_league_batting", "minor_league_pitching")
+BOARDS = ("statcast/batter_expected_stats", "statcast/batter_exit_velocity")
+SEASON_TABLES = ("batting_seasons", "pitching_seasons", *MINORS, *BOARDS)
+TRACKED = ("statcast/plate_appearances_2026", "statcast/batted_balls/2026")
+
+
+def year_of(rows):
+    if "date" in rows:
+        return rows.date.str[:4].astype(int)
+    return rows.yearID if "yearID" in rows else rows.season
+
+
+@pytest.fixture(scope="module")
+def tables(shared_data):
+    def read(name):
+        return pd.read_csv(shared_data / "history" / f"{name}.csv.gz", low_memory=False)
+
+    found = {f"plate_appearances/{year}": read(f"plate_appearances/{year}") for year in (2018, 2019)}
+    found = {name: rows.query("'BOS' in batting_team or 'BOS' in fielding_team") for name, rows in found.items()}
+    plays = found["plate_appearances/2019"]
+    red_sox = {*plays.query("batting_team == 'BOS'").batter_id, *plays.query("fielding_team == 'BOS'").pitcher_id}
+    for name in SEASON_TABLES:
+        rows = read(name)
+        found[name] = rows[(year_of(rows) >= 2012) & (rows.mlbam_id.isin(red_sox) | (rows.mlbam_id % 7 == 0))]
+    found |= {name: read(name).query("batter_id % 7 == 0") for name in TRACKED}
+    return found | {"people": read("people")}
+
+
+@pytest.fixture
+def folder(tmp_path, shared_data):
+    def write(tables):
+        data = tmp_path / str(len(list(tmp_path.iterdir()))) / "history"
+        for name, rows in tables.items():
+            (data / name).parent.mkdir(parents=True, exist_ok=True)
+            rows.to_csv(data / f"{name}.csv.gz", index=False, compression={"method": "gzip", "compresslevel": 1})
+        shutil.copy(shared_data / "history" / "calendar.csv", data)
+        return data
+
+    return write
+
+
+def as_it_stood(tables, day):
+    """Delete everything from a day on: plays, that year's season rows, debuts, and people yet to appear."""
+    left = {
+        name: rows[rows.date < day.isoformat() if "date" in rows else year_of(rows) < day.year]
+        for name, rows in tables.items()
+        if name != "people"
+    }
+    ids = [rows[name] for rows in left.values() for name in ("mlbam_id", "batter_id", "pitcher_id") if name in rows]
+    people = tables["people"].drop(columns="debut")
+    return {name: rows for name, rows in left.items() if len(rows)} | {
+        "people": people[people.mlbam_id.isin(pd.concat(ids))]
+    }
+
+
+def run(*arguments):
+    return CliRunner().invoke(build_cli(), list(map(str, arguments)), catch_exceptions=False)
+
+
+def forecast(data, role=Role.HITTER, day=AS_OF):
+    return forecast_players(Archive(data), House(load_parameters().house), role, [day])
+
+
+@pytest.mark.parametrize("day", [AS_OF, date(2026, 6, 1)])
+def test_deleting_everything_from_the_day_on_leaves_a_forecast_unchanged(tables, folder, day):
+    whole, cut = folder(tables), folder(as_it_stood(tables, day))
+    for role in Role:
+        pd.testing.assert_frame_equal(forecast(whole, role, day), forecast(cut, role, day), check_exact=True)
+    assert not forecast(whole, day=day).hr.equals(forecast(whole, day=day.replace(day=2)).hr)
+
+
+def test_a_fit_is_reproducible_and_sees_nothing_from_its_year_on_but_the_tracked_season(tables, folder, tmp_path):
+    # The contact term is fitted last, on what 2026's hitters had done by then, so it is compared apart.
+    outs = [tmp_path / "whole.json", tmp_path / "cut.json"]
+    for data, out in zip((folder(tables), folder(as_it_stood(tables, date(2019, 1, 1)))), outs, strict=True):
+        assert "prospects section is left empty" in run("fit", "--data", data, "--before", 2019, "--out", out).stderr
+    whole, cut = (load_fitted(out).house for out in outs)
+    assert (whole.fitted_on, whole.hitters.contact.season, cut.hitters.contact) == ([2018], 2026, None)
+    assert structs.replace(whole, hitters=structs.replace(whole.hitters, contact=None)) == cut
+
+    command = ("--data", folder(tables), "--as-of", AS_OF, "--out", tmp_path / "out.csv", "--params", outs[1])
+    assert run("forecast", "hitters", *command).stderr == ""
+    rows = pd.read_csv(tmp_path / "out.csv").set_index("mlbam_id")
+    assert list(rows) == ["as_of", "so", "bb", "hbp", "hr", "single", "double", "triple", "hr_pmf"]
+    assert rows.hr[502110] > 1.5 * rows.hr[456030]  # J. D. Martinez and Dustin Pedroia.
+    assert all(sum(map(float, text.split())) == pytest.approx(1, abs=1e-4) for text in rows.hr_pmf)
+    with pytest.raises(Refusal, match="no prospects section"):
+        run("forecast", "prospects", *command)
+
+
+def test_batted_balls_count_where_a_season_has_them_but_never_inform_their_own_season(tables, folder):
+    tracked, day = folder(tables), date(2026, 6, 1)
+    untracked = folder({name: rows for name, rows in tables.items() if "batted_balls" not in name})
+    assert (forecast(tracked, day=day).hr != forecast(untracked, day=day).hr).sum() > 40
+    assert [contact_season(Archive(tracked), before) for before in (2024, 2026, 2027)] == [2026, None, 2026]
+
+
+@pytest.mark.parametrize("kept", [("plate_appearances/2019",), ("batting_seasons", "pitching_seasons")])
+def test_one_kind_of_file_is_enough_for_a_forecast(tables, folder, kept):
+    data = folder({name: tables[name] for name in kept})
+    (data / "calendar.csv").unlink()
+    for role in Role:
+        rows = forecast(data, role)
+        assert len(rows) > 100
+        assert rows.so.between(0.05, 0.7).all()
+
+
+def test_bad_input_is_refused_in_words(tmp_path):
+    (tmp_path / "plate_appearances").mkdir()
+    command = ("forecast", "hitters", "--data", tmp_path, "--as-of", AS_OF, "--out")
+    with pytest.raises(Refusal, match="no hitters in 2019"):
+        run(*command, tmp_path / "out.csv")
+    with pytest.raises(Refusal, match="Cannot write"):
+        run(*command, tmp_path / "nowhere" / "out.csv")
+    with pytest.raises(Refusal, match="nothing to fit"):
+        run("fit", "--data", tmp_path, "--out", tmp_path / "out.json")
+    plays = tmp_path / "plate_appearances" / "2019.csv.gz"
+    pd.DataFrame({"date": ["2019-04-01"]}).to_csv(plays)
+    with pytest.raises(Refusal, match="no `game_id` column"):
+        run(*command, tmp_path / "out.csv")
+    with pytest.raises(Refusal, match="not a parameter file"):
+        run(*command, tmp_path / "out.csv", "--params", plays)
+    plays.write_bytes(plays.read_bytes()[:-12])
+    with pytest.raises(Refusal, match="cannot be read"):
+        run(*command, tmp_path / "out.csv")
+
+
+def test_minor_league_counts_are_worked_back_out_of_rates(tables, folder):
+    full = tables[MINORS[0]].query("source == 'fg_all' and pa > 300")
+    rates_only = full.assign(**dict.fromkeys(["ab", "h", "doubles", "triples", "hr", "bb", "hbp", "so", "sf"]))
+    true, rebuilt = (read_minor_seasons(folder({MINORS[0]: rows}), Role.HITTER) for rows in (full, rates_only))
+    assert len(true) == len(rebuilt) > 100
+    misses = (true - rebuilt).eval("extra_bases = double + 2 * triple + 3 * hr")
+    assert misses[["so", "bb", "hr", "extra_bases"]].abs().mean().max() < 1.5
+
+
+async def test_the_bot_and_the_backtest_give_the_same_numbers_from_the_same_facts(tables, folder, sqlite_url):
+    # The loopback MLB knows no ground balls from before its season, and guesses at minor-league counts its own way.
+    same = {name: rows for name, rows in tables.items() if name != "plate_appearances/2018"}
+    same[MINORS[0]] = same[MINORS[0]].query("source == 'fg_all' and season < 2019").assign(ibb=0)
+    same[MINORS[1]] = same[MINORS[1]].query("source == 'fg_all' and season < 2019")
+    data = folder(same)
+    archive, house = Archive(data), House(load_parameters().house)
+    async with FakeMlb(SetClock(datetime(2019, 6, 1, 14, tzinfo=UTC))) as mlb:
+        mlb.play_season(data.parent, 2019)
+        async with Bot.running(mlb, sqlite_url) as bot:
+            assert await sync(bot.app)
+            for role, stat in ((Role.HITTER, STATS["hr"]), (Role.PITCHER, STATS["p_so"])):
+                facts = [f for f in archive.players(role, AS_OF) if f.player.team_id == RED_SOX and len(f.games) > 5]
+                players = [bot.app.directory.players[f.player.id] for f in facts]
+                assert len(players) > 10
+                assert await ensure_history(bot.app, *players, patience=300)
+                async with bot.app.db.read() as connection:
+                    records = await load_records(bot.app, connection, [(player, role) for player in players])
+                # History has no roster status, and one club's schedule does not show the season's length.
+                league = replace(records[0].league, season=structs.replace(records[0].league.season, games=162))
+                records = [
+                    replace(record, league=league, player=structs.replace(record.player, status=RosterStatus.UNKNOWN))
+                    for record in records
+                ]
+                pairs = zip(outlooks(bot.app, records), house.outlooks(facts, archive.league(AS_OF)), strict=True)
+                for live, backtest in pairs:
+                    np.testing.assert_allclose(live.mix, backtest.mix, rtol=1e-9)
+                    np.testing.assert_allclose(live.project(stat).rest.pmf, backtest.project(stat).rest.pmf, atol=1e-9)
