@@ -169,8 +169,8 @@ def test_minor_league_counts_are_worked_back_out_of_rates(tables, folder):
 async def test_the_bot_and_the_backtest_give_the_same_numbers_from_the_same_facts(tables, folder, sqlite_url):
     # The loopback MLB knows no ground balls from before its season, and guesses at minor-league counts its own way.
     same = {name: rows for name, rows in tables.items() if name != "plate_appearances/2018"}
-    same[MINORS[0]] = same[MINORS[0]].query("source == 'fg_all' and season < 2019").assign(ibb=0)
-    same[MINORS[1]] = same[MINORS[1]].query("source == 'fg_all' and season < 2019")
+    for name in MINORS:
+        same[name] = same[name].query("source == 'fg_all' and season < 2019").assign(ibb=0).convert_dtypes()
     data = folder(same)
     archive, house = Archive(data), House(load_parameters().house)
     async with FakeMlb(SetClock(datetime(2019, 6, 1, 14, tzinfo=UTC))) as mlb:
