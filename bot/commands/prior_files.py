@@ -44,6 +44,7 @@ class PriorFiles(Topic):
         self._previews: TTLCache[int, _Preview] = TTLCache(
             2 * MAX_PRIORS, PREVIEW_SECONDS, lambda: app.clock.now().timestamp(), lambda preview: preview.size
         )
+        app.held_for_users["upload_awaiting_confirmation"] = self._previews
         self._allowances: TTLCache[int, app_commands.Cooldown] = TTLCache(10_000, ttl=3600)
         self._turns = asyncio.Semaphore(2)  # Bounds the memory that files can take.
 
