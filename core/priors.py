@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from core.belief import Belief, Hump
 from core.guesses import Guess, to_humps
+from core.house.facts import earned
 from core.ledger import Piece, later_part, season_line
 from core.outcomes import Floats, Line
 from core.projection import PlayingTime, Projection
@@ -90,8 +91,12 @@ class Prior(Struct, frozen=True):
         return PlayingTime.fixed(self.terms.season_pa, banked.pa) if self.terms.season_pa else house_time
 
     def project(self, ledger: Sequence[Piece], house_time: PlayingTime) -> Projection:
-        banked = season_line(ledger)
-        return Projection(self.belief().updated(self.evidence(ledger)), banked, self.playing_time(banked, house_time))
+        banked, belief = season_line(ledger), self.belief().updated(self.evidence(ledger))
+        time = self.playing_time(banked, house_time)
+        if self.stat.is_count and not self.terms.season_pa:
+            # As the house does, so that the same belief gets the same range.
+            time = earned(time, self.stat, np.asarray(belief.sd / belief.mean))
+        return Projection(belief, banked, time)
 
     def surprise(self, ledger: Sequence[Piece]) -> int:
         """Return 1 or -1 if the results lie above or below all that this prior allowed, else 0."""

@@ -74,7 +74,7 @@ async def maths(
     if prior is None or not (owner_id == caller.user_id or subject.priors[0][1]):
         raise Refusal("That prior is no longer shared here. Save your own with `/prior set`.")
     record = subject.record
-    time = prior.playing_time(record.line, outlooks(app, [record])[0].time)
+    time = prior.project(record.ledger, outlooks(app, [record])[0].time).time
     return record.player, prior, show_working(prior.belief(), prior.evidence(record.ledger), record.line, time)
 
 
