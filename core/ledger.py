@@ -148,7 +148,7 @@ def _with_innings(line: Line, role: Role) -> Line:
     """Estimate a pitcher's innings where they are not given, or his FIP would divide by too few."""
     if role is Role.HITTER or line.outs_recorded:
         return line
-    return line._replace(outs_recorded=round(line.counts @ OUTS_PER_OUTCOME))
+    return line._replace(outs_recorded=round(float(line.counts @ OUTS_PER_OUTCOME)))
 
 
 def _beyond(whole: Line, part: Line) -> Line:

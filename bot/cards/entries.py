@@ -82,8 +82,7 @@ def _update_card(update: Update, standing: Standing) -> Card:
         title, footer, lead = f"{name}: nothing added", "", f"{_on_record(entry, standing)}\n"
     else:
         taps = _taps(update, standing)
-        if update.estimated:
-            footer += f" You left out his {words.join(update.estimated)}, so those are at league rates."
+        footer += words.filled_in(update.estimated)
         if entry.reach is Reach.TOTALS and entry.line.pa == entry.line.ab:
             footer += " It has no walks; give BB or PA to count them."
         last_row.append(Button("Undo", button_id("undo", entry.id, standing.stat.key), Emphasis.DANGER))

@@ -13,9 +13,9 @@ from bot.services.projections import Moment, Story
 from bot.services.questions import season_is_over
 from bot.services.standings import Standing
 from core.odds import chance_of, needed, settled
-from core.outcomes import Line
 from core.projection import Projection
 from core.reading.marks import Mark
+from core.reading.results import TypedResults
 from core.reading.stats import format_value
 
 _BARELY = 1e-6  # Keeps an open chance from being drawn as 0% or 100%.
@@ -37,7 +37,7 @@ def odds_card(story: Story, mark: Mark, *, can_chase: bool) -> Card:
         fields = [Field("House", _view(mark, standing.house))]
         if fan:
             name = words.plain(f"Prior: {beliefs.stated(fan.prior)}")
-            fields.append(Field(name, f"{words.mention(fan.prior.user_id)}'s\n{_view(mark, fan.now)}"))
+            fields.append(Field(name, f"{_view(mark, fan.now)}\nSaved by {words.mention(fan.prior.user_id)}"))
         season = Field(f"{record.season} so far", so_far(record, mark.stat))
         chart = odds_chart(standing, story.path, mark)
         reached = settled(mark, record.line, season_over=season_is_over(record))
@@ -104,11 +104,11 @@ def odds_chart(standing: Standing, path: Sequence[Moment], mark: Mark) -> spec.C
     return spec.Chart(alt, (spec.Timeline(f"Chance of {goal(mark)}", spec.Style.CHANCE, tracks),))
 
 
-def what_if_card(standing: Standing, line: Line, mark: Mark | None) -> Card:
+def what_if_card(standing: Standing, typed: TypedResults, mark: Mark | None) -> Card:
     def make(standing: Standing) -> Card:
         record, fan = standing.record, standing.fan
-        title = f"What if {words.plain(record.player.name)} goes {words.box_line(line, record.role)}?"
-        card = standing_card(title, standing, footer="Imagined: nothing was saved.")
+        title = f"What if {words.plain(record.player.name)} goes {words.box_line(typed.line, record.role)}?"
+        card = standing_card(title, standing, footer=f"Imagined: nothing was saved.{words.filled_in(typed.estimated)}")
         now, before = (fan.now, fan.before) if fan else (standing.house, standing.house_before)
         assert before is not None
         panel = final_lines([("As it stands", spec.Ink.BEFORE, before), ("What if", spec.Ink.OTHER, now)])

@@ -55,6 +55,10 @@ def join(items: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def filled_in(estimated: Sequence[str]) -> str:
+    return f" You left out his {join(estimated)}, so those are at league rates." if estimated else ""
+
+
 def chance(probability: float) -> str:
     """Never 0% or 100%: what is certain has words of its own."""
     if probability < 0.01:

@@ -8,7 +8,7 @@ from itertools import groupby
 from bot.app import App
 from bot.services.caller import Caller
 from bot.services.facts import Record, outlook_path
-from bot.services.players import stat_for
+from bot.services.players import stat_for, stat_for_results
 from bot.services.projections import Story, story_of
 from bot.services.standings import Standing, Subject, load_subject, ready_player, standing_of
 from core.errors import Refusal
@@ -17,7 +17,7 @@ from core.outcomes import Line, Role
 from core.people import Player
 from core.projection import Projection
 from core.reading.marks import Mark, parse_mark
-from core.reading.results import parse_results
+from core.reading.results import TypedResults, parse_results
 from core.streaks import Rarity, most_striking, rarity
 
 OVERALL_STAT = {Role.HITTER: "woba", Role.PITCHER: "fip"}
@@ -55,17 +55,15 @@ async def odds(app: App, caller: Caller, player_text: str, mark_text: str) -> tu
 
 async def what_if(
     app: App, caller: Caller, player_text: str, results: str, stat_key: str | None, mark_text: str | None
-) -> tuple[Standing, Line, Mark | None]:
+) -> tuple[Standing, TypedResults, Mark | None]:
     """Project him as if the results were his next."""
-    line, player = parse_results(results).line, await ready_player(app, caller, player_text)
+    typed, player = parse_results(results), await ready_player(app, caller, player_text)
     mark = read_mark(player, mark_text) if mark_text else None
-    if mark:
-        stat_key = mark.stat.key
-    elif not stat_key and line.outs_recorded and Role.PITCHER in player.roles[1:]:
-        stat_key = OVERALL_STAT[Role.PITCHER]
-    subject = await _subject(app, caller, player, stat_key)
-    record = subject.record
-    if line.outs_recorded and record.role is Role.HITTER:
+    key, role = stat_for_results(player, mark.stat.key if mark else stat_key, typed)
+    mark = mark and mark._replace(stat=stat_for(player, key))
+    subject = await _subject(app, caller, player, key, role)
+    record, line = subject.record, typed.line
+    if typed.is_pitching and record.role is Role.HITTER:
         raise Refusal(f"That is a pitcher's line, and {subject.stat.label} is a hitter's stat. Try `2-for-4, 1 HR`.")
     if season_is_over(record):
         raise Refusal(f"{player.name}'s {record.season} season is over. `/project` shows how it ended.")
@@ -76,7 +74,7 @@ async def what_if(
     number = 1 + max(taken, default=0)
     soon = app.clock.now().timestamp() + 1
     game = Entry(caller.scope_id, None, player.id, record.role, record.season, day, number, Reach.GAME, line, (), soon)
-    return standing_of(app, subject, replace(record, typed=(*record.typed, game))), line, mark
+    return standing_of(app, subject, replace(record, typed=(*record.typed, game))), typed, mark
 
 
 async def compare(
@@ -125,9 +123,9 @@ def _stretch(app: App, subject: Subject, games: int | None) -> Stretch:
     return Stretch(subject, ledger[start].day, games, line, before.project(stat), now.project(stat), found)
 
 
-async def _subject(app: App, caller: Caller, player: Player, stat_key: str | None) -> Subject:
+async def _subject(app: App, caller: Caller, player: Player, stat_key: str | None, role: Role | None = None) -> Subject:
     async with app.db.read() as connection:
-        return _on_its_stat(await load_subject(app, connection, caller, player, stat_key))
+        return _on_its_stat(await load_subject(app, connection, caller, player, stat_key, role))
 
 
 def _on_its_stat(subject: Subject) -> Subject:

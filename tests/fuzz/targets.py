@@ -67,7 +67,7 @@ def beliefs(data):
 
 
 def results(data):
-    line, outcomes, _, _ = parse_results(_text(data))
+    line, outcomes, *_ = parse_results(_text(data))
     assert min(line) >= 0
     assert line.pa > 0
     assert not outcomes or Line.of(outcomes) == line

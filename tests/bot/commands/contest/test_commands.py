@@ -143,11 +143,12 @@ async def test_awards_are_posted_once_and_the_next_season_opens_by_itself(server
     await play(server, PEDROIA, HOT)
     final = await points(lounge)
 
+    september = await loser.slash("project", player="Pedroia")
     server.clock.set(datetime(2015, 10, 6, 16, tzinfo=UTC))
     await post_awards(server.app)
     assert not await posts_of(server)
     assert "this season is over" in (await say(loser, ".350", stat="avg")).text
-    assert (await tap(loser, "Too low")).refused
+    assert (await loser.click(september, "Too low")).refused
 
     server.clock.set(datetime(2015, 10, 7, 16, tzinfo=UTC))
     await post_awards(server.app)
