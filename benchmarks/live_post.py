@@ -106,18 +106,17 @@ async def lags(mlb, game_count, servers, priors_each, folder):
         plays = {end: (game, index) for game in games for index, end in enumerate(game.ends[:-1]) if end > all_live}
         urls = {"mlb_url": mlb.url, "savant_url": mlb.savant_url}
         async with BotProcess(discord, folder, clock=mlb.clock, **urls) as bot, aiohttp.ClientSession() as session:
-            await bot.jump(all_live)
+            await bot.run_until(all_live)
             for end in sorted(plays)[: WARM_UP + PLAYS]:
                 game, index = plays[end]
                 key = f"play:{game.pk}:{game.day}:{index}"
                 waiting = followers[game.away if game.plays[index].top else game.home]
-                await bot.jump(end, settle=False)
+                await bot.run_until(end + timedelta(seconds=WAIT - 0.01))
                 posts = [await discord.until(partial(post_in, channel, key)) for channel in waiting]
-                await bot.settle()
-                asked = mlb.asked(f"/game/{game.pk}/")[-1]
+                asked = next(each for each in mlb.asked(f"/game/{game.pk}/") if each.at >= end.timestamp())
                 ours.append(min(lag(asked, post) for post in posts))
                 bare.append(await relay(session, mlb, discord, asked, spare))
-    return [float(np.percentile(each[WARM_UP:], 95)) for each in (ours, bare)]
+    return ours[WARM_UP:], bare[WARM_UP:]
 
 
 def post_in(channel, key):
@@ -134,10 +133,12 @@ async def measure_all():
         mlb.play_season(SHARED_DATA, 2015)
         for name, sizes in cases.items():
             with TemporaryDirectory() as folder:
-                ours, baseline = await lags(mlb, *sizes, Path(folder))
-            results.append(
-                {"name": f"Feed to first post, p95: {name}", "ours": ours, "baseline": baseline, "unit": "ms"}
-            )
+                timings = await lags(mlb, *sizes, Path(folder))
+            for level in (50, 95):
+                ours, baseline = np.percentile(timings, level, axis=1).tolist()
+                results.append(
+                    {"name": f"Feed to post, p{level}: {name}", "ours": ours, "baseline": baseline, "unit": "ms"}
+                )
     return results
 
 
