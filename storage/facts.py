@@ -82,14 +82,16 @@ async def league_past(connection: AsyncConnection) -> dict[int, Line]:
     return {season: Line(*counts) for season, *counts in await connection.execute(query)}
 
 
-async def league_so_far(connection: AsyncConnection, season: int, before: date) -> Line:
+async def league_so_far(connection: AsyncConnection, season: int, before: date) -> tuple[Line, date | None]:
+    """Return the league's batting before a day, and the last day in it."""
     lines = game_lines.c
-    query = select(*(func.coalesce(func.sum(column), 0) for column in line_of(game_lines))).where(
+    query = select(func.max(lines.day), *(func.coalesce(func.sum(column), 0) for column in line_of(game_lines))).where(
         (lines.season == season) & (lines.day < before) & (lines.role == Role.HITTER),
         (lines.kind == GameKind.REGULAR) & (lines.level == Level.MAJORS),
         lines.player_id.not_in(_pitchers()),
     )
-    return Line(*(await connection.execute(query)).one())
+    last_day, *counts = (await connection.execute(query)).one()
+    return Line(*counts), last_day
 
 
 async def past_lines(connection: AsyncConnection, player_ids: Collection[int]) -> list[SeasonLine]:

@@ -67,9 +67,13 @@ class Archive:
 
     def league(self, as_of: date) -> LeagueFacts:
         past = {year: self.league_line(year) for year in range(as_of.year - YEARS_BACK, as_of.year)}
-        so_far = total_of(self.without_pitchers(self.games_before(Role.HITTER, as_of)))
+        played = self.without_pitchers(self.games_before(Role.HITTER, as_of))
         return LeagueFacts(
-            self.season(as_of.year), as_of, {year: line for year, line in past.items() if line.pa}, so_far
+            self.season(as_of.year),
+            as_of,
+            {year: line for year, line in past.items() if line.pa},
+            total_of(played),
+            played.day.max().date() if len(played) else None,
         )
 
     def players(self, role: Role, as_of: date, also: Iterable[int] = ()) -> list[PlayerFacts]:
@@ -206,8 +210,8 @@ def logs_of(games: pd.DataFrame, balls: pd.DataFrame | None) -> dict[int, list[A
         for player_id, day, speed, angle in zip(*columns, strict=True):
             hit[player_id, day].append((speed, angle))
     logs = defaultdict(list)
-    columns = (games.player_id, games.day.dt.date, games.home_id, lines_of(games))
-    for player_id, day, home_id, line in zip(*columns, strict=True):
+    rows = zip(games.player_id, games.day.dt.date, games.home_id, lines_of(games), strict=True)
+    for player_id, day, home_id, line in rows:
         waiting, contact = hit.get((player_id, day), []), line.ab - line.so + line.sf + line.sh
         logs[player_id].append(Appearance(day, line, home_id or None, tuple(waiting[:contact])))
         del waiting[:contact]

@@ -95,7 +95,8 @@ def _surfaces(balls: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
         for values, axis in ((balls.launch_speed, SPEEDS), (balls.launch_angle, ANGLES))
     ]
     grids = np.zeros((4, len(SPEEDS), len(ANGLES)))
-    for grid, weights in zip(grids, (counts.hr, counts.single + extra_bases, extra_bases, 1), strict=True):
+    kinds = np.array([counts.hr, counts.single + extra_bases, extra_bases, np.ones(len(balls))])
+    for grid, weights in zip(grids, kinds, strict=True):
         np.add.at(grid, (places[0], places[1]), weights)
     # Where few balls are hit, a wider view fills in.
     smooth = sum(

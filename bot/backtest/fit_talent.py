@@ -82,7 +82,7 @@ def _fit_preseason(sample: Sample, link: int, scale: Floats) -> Floats:
         centre = inputs @ coefficients
         log_odds = talent.expected_log_odds(centre, variance, sample.setting[:, link])
         weights, misses = _working(successes, tries, log_odds, variance)
-        covariance = np.linalg.inv((inputs.T * weights) @ inputs + np.diag(penalty))
+        covariance = np.asarray(np.linalg.inv((inputs.T * weights) @ inputs + np.diag(penalty)), np.float64)
         step = covariance @ (inputs.T @ (weights * misses) - penalty * coefficients)
         coefficients += step / max(np.abs(inputs @ step).max() / 2, 1)
         penalty = _relevance(coefficients, penalty, covariance, expected)

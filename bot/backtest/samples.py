@@ -44,9 +44,9 @@ def joined(parts: Sequence[Rows]) -> Rows:
 
 
 def season_sample(archive: Archive, role: Role, year: int, league: League, history: HistoryParameters) -> Sample:
-    opening, days = season_days(archive.season(year))
+    opening, length = season_days(archive.season(year))
     reader = Reader(role, league, history)
-    days = (archive.season(year).first_day, *(date.fromordinal(opening + round(days * s)) for s in SHARES_PLAYED[1:]))
+    days = (archive.season(year).first_day, *(date.fromordinal(opening + round(length * s)) for s in SHARES_PLAYED[1:]))
     return joined([day_sample(archive, role, day, reader) for day in days])
 
 

@@ -155,7 +155,7 @@ async def league_facts(app: App, connection: AsyncConnection) -> LeagueFacts:
         season = app.directory.season(today)
         past = {year: line for year, line in app.directory.league_past.items() if year < season.year}
         league = app.leagues[key] = LeagueFacts(
-            season, today, past, await facts.league_so_far(connection, season.year, today)
+            season, today, past, *await facts.league_so_far(connection, season.year, today)
         )
     return league
 

@@ -110,7 +110,8 @@ async def seasons_at(
         return {}
     league = records[0].league
     if league.as_of != day:
-        league = replace(league, as_of=day, so_far=await league_so_far(connection, game.season, day))
+        so_far, known_through = await league_so_far(connection, game.season, day)
+        league = replace(league, as_of=day, so_far=so_far, known_through=known_through)
     return {
         (record.player.id, record.role): replace(
             record,

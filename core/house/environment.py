@@ -57,6 +57,7 @@ def log_odds(lines: Floats) -> Floats:
 
 class League:
     def __init__(self, parameters: LeagueParameters) -> None:
+        self._latest: tuple[LeagueFacts, Environment] | None = None
         self._seasons = parameters.seasons
         self._weather = np.stack([parameters.weather_so_far, parameters.weather_to_come], axis=1)
         self._year_variance = np.array(parameters.year_variance)
@@ -67,6 +68,12 @@ class League:
         self._pitchers_batting = np.outer(national, parameters.pitchers_batting)
 
     def environment(self, league: LeagueFacts) -> Environment:
+        latest = self._latest  # The bot asks about one league all day.
+        if latest is None or latest[0] is not league:
+            latest = self._latest = league, self._learn(league)
+        return latest[1]
+
+    def _learn(self, league: LeagueFacts) -> Environment:
         """Start from last season's level and learn this one's, allowing for the cold of spring."""
         known = {**self._seasons, **{year: line for year, line in league.past.items() if line.pa >= _FEWEST_LEAGUE_PA}}
         year = league.season.year
@@ -82,7 +89,7 @@ class League:
         so_far, to_come = self._weather[below] + (step - below) * (self._weather[below + 1] - self._weather[below])
         rate = expit(by_year[1])
         luck = 1 / (links.trials(lines[0])[1] * rate * (1 - rate) + 1e-9)
-        spell = self._spell_variance / max(league.so_far.pa / FULL_SEASON_PA, 0.02)
+        spell = self._spell_variance / max(league.so_far.pa / FULL_SEASON_PA, 1e-4)
         surprise = (by_year[0] - so_far - by_year[1]) / (self._year_variance + spell + luck)
         by_year[0] = by_year[1] + so_far + surprise * (self._year_variance + spell)
         level = by_year[1] + surprise * self._year_variance
@@ -95,7 +102,7 @@ class League:
         rows = np.fromiter(map(self._park_rows.get, homes, repeat(0)), np.int64)
         if role is Role.HITTER:
             return self._parks[rows]
-        return self._parks[rows] + self._pitchers_batting[rows] * pitchers_batted(year)[..., None]
+        return np.asarray(self._parks[rows] + self._pitchers_batting[rows] * pitchers_batted(year)[..., None])
 
     def schedules(self, teams: Iterable[int | None], role: Role, year: int | Ints) -> Floats:
         """Return what each club's schedule adds: half of it is at home, and most of the rest in its own league."""

@@ -42,6 +42,7 @@ class LeagueFacts:
     as_of: date
     past: Mapping[int, Line] = field(default_factory=dict)  # Each earlier season's batting, without pitchers' turns.
     so_far: Line = EMPTY  # Likewise this season, before `as_of`. Empty in mid-season means that there is no feed.
+    known_through: date | None = None  # The last day in `so_far`. Nobody is thought absent after it.
 
 
 @dataclass(frozen=True, eq=False)

@@ -166,7 +166,7 @@ class Historian:
     def _evidence(self, lines: Floats, expected: Floats) -> Floats:
         """Return successes, trials and the successes of an average player, shaped (lines, 3, links)."""
         successes, tries = links.trials(lines)
-        return np.stack([successes, tries, tries * expit(expected)], axis=1) * links.heeded(self._role)
+        return np.asarray(np.stack([successes, tries, tries * expit(expected)], axis=1) * links.heeded(self._role))
 
     @staticmethod
     def _shrunken(totals: Floats, ballast: Floats) -> Floats:

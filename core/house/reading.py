@@ -83,7 +83,7 @@ class Reader:
         use = sums(owners, rows.use * earlier[:, None, None], count)
         today = sums(owners, rows.pa * ~earlier, count)
         tally = Tally.on(day, self._role, sums(owners, rows.results, count), use, last_day, today)
-        return self._situation(players, league, environment, tally)
+        return self._situation(players, league, environment, _as_far_as_known(tally, league))
 
     def moments(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Situation:
         """Return, player after player, a row for just before each of his appearances and a row for now."""
@@ -106,7 +106,7 @@ class Reader:
         pa, use = running(rows.pa), running(rows.use)[morning]
         tally = Tally.on(day, self._role, running(rows.results), use, last_day[morning], pa - pa[morning])
 
-        now = self._situation(players, league, environment, tally._replace(day=np.full(len(players), today)))
+        now = self._situation(players, league, environment, tally)
         games_since = _games_after(day, league) - _games_after(np.array(today), league)
         games_left = np.clip(now.games_left[owners] + games_since, 0, None)
         # Today's status says nothing of the days on which he played.
@@ -116,7 +116,7 @@ class Reader:
         ]
         return Situation(
             chosen(now.history, owners),
-            tally,
+            _as_far_as_known(tally, league),
             environment,
             now.schedule[owners],
             games_left,
@@ -131,7 +131,7 @@ class Reader:
     ) -> Situation:
         year = league.season.year
         scheduled = np.array([facts.team_games_left for facts in players], dtype=np.float64)
-        games_left = np.where(np.isnan(scheduled), _games_after(tally.day, league), scheduled)
+        games_left = np.where(np.isnan(scheduled), _games_after(np.array(_today(league)), league), scheduled)
         custom = np.array([facts.player.is_custom for facts in players])
         return Situation(
             self._historian.read(players, year, environment, ages(players, year)),
@@ -144,6 +144,14 @@ class Reader:
             1.0 * (custom | [not (facts.past or league.past) for facts in players]),
             1.0 * (~custom & (league.so_far.pa > 0)),
         )
+
+
+def _as_far_as_known(tally: Tally, league: LeagueFacts) -> Tally:
+    """Overlook the days on which nobody played, or of which the feed has said nothing."""
+    if league.known_through is None or (league.as_of - league.known_through).days <= 1:
+        return tally
+    first_unknown = day_of(np.array(league.known_through.toordinal() + 1), league.season)
+    return tally.rewound(np.clip(tally.day - first_unknown, 0, tally.idle))
 
 
 def _status(facts: PlayerFacts, league: LeagueFacts) -> RosterStatus:

@@ -87,13 +87,20 @@ def test_every_result_moves_a_hitter_a_little_and_the_way_that_a_fan_expects(fac
         Outcome.WALK: {"bb": 1, "obp": 1, "woba": 1},
         Outcome.SINGLE: {"avg": 1, "obp": 1, "k": -1},
         Outcome.DOUBLE: {"avg": 1, "slg": 1, "woba": 1},
-        Outcome.OUT: {"obp": -1, "woba": -1, "slg": -1},
     }
     before, *afters = HOUSE.outlooks([facts, *(after(facts, outcome) for outcome in expected)], LEAGUE)
     for (outcome, directions), then in zip(expected.items(), afters, strict=True):
         for key, direction in directions.items():
             move = (then.hump(STATS[key]).mean - before.hump(STATS[key]).mean) / before.hump(STATS[key]).sd
             assert 0 < direction * move < 0.7, (outcome, key)
+
+
+@given(hitters)
+def test_an_out_in_play_is_at_best_no_news(facts):
+    # It is not a strikeout, which for a newcomer can be worth as much as the out costs.
+    before, then = HOUSE.outlooks([facts, after(facts, Outcome.OUT)], LEAGUE)
+    for stat in (HR, WOBA, STATS["obp"]):
+        assert then.hump(stat).mean - before.hump(stat).mean < 0.015 * before.hump(stat).sd
 
 
 @given(hitters, st.floats(80, 118), st.floats(10, 50))
@@ -197,7 +204,7 @@ def test_a_livelier_ball_is_learnt_as_the_season_goes():
         lively = replace(LEAGUE, so_far=so_far._replace(hr=round(1.2 * so_far.hr)))
         return talent(hitter(games=0), league=lively) / talent(hitter(games=0), league=replace(LEAGUE, so_far=so_far))
 
-    assert 1 < with_league(0.002) < 1.05 < 1.15 < with_league(0.33) < 1.2
+    assert 1 < with_league(0.006) < 1.03 < 1.15 < with_league(0.33) < 1.2
 
 
 def test_playing_time_follows_role_use_and_roster_status():
@@ -215,6 +222,14 @@ def test_playing_time_follows_role_use_and_roster_status():
 def test_a_player_in_todays_game_is_active_whatever_the_morning_roster_said():
     called_up = after(replace(hitter(games=0, status=RosterStatus.MINORS), past=()), Outcome.OUT)
     assert outlook(called_up).time.weights[0] < 0.1
+
+
+def test_a_week_of_which_nothing_is_known_is_not_an_absence():
+    facts, later = replace(hitter(), team_games_left=90), replace(LEAGUE, as_of=TODAY + timedelta(7))
+    silent = replace(later, known_through=TODAY - timedelta(1))
+    assert outlook(facts, later).time.mean < 0.9 * outlook(facts).time.mean
+    assert outlook(facts, silent).time.mean == pytest.approx(outlook(facts).time.mean, rel=0.001)
+    assert_same(HOUSE.path(facts, silent)[-1], outlook(facts, silent))
 
 
 def test_without_a_feed_an_empty_record_is_not_an_absence():
