@@ -94,6 +94,7 @@ def lag(request, message):
 
 async def lags(mlb, game_count, servers, priors_each, folder):
     mlb.clock.set(NOON)
+    mlb.requests.clear()
     games = mlb.live_slate()
     # The games take turns: at each poll, one of them has a new play.
     for place, game in enumerate(games):

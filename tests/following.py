@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
+import pytest
 from sqlalchemy import select
 
 from bot.cards.card import Card
@@ -23,6 +24,8 @@ NOON = datetime(2015, 4, 2, 16, tzinfo=UTC)
 OUTS = ["strikeout", "field_out", "field_out"]
 # Boston bats first. Its leadoff man homers on plays 0 and 16, and New York's on play 5.
 EVENTS = ["home_run", "field_error", *OUTS, "home_run", *OUTS, "walk", *OUTS, *OUTS, "home_run", *OUTS, *OUTS]
+
+on_both_databases = pytest.mark.parametrize("url", ["sqlite_url", "postgres_url"], indirect=True)
 
 
 def add_game(mlb, pk=1, day=DAY, events=EVENTS, **options):

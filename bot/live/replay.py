@@ -1,6 +1,7 @@
 """Running saved feeds through the bot's own recording and posting, in a database that is then thrown away."""
 
 import gzip
+import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,7 +43,7 @@ def read_feed(path: Path) -> Snapshot:
             body = file.read(LARGEST_FEED + 1)
         if len(body) > LARGEST_FEED:
             raise Refusal(f"{path} is over {LARGEST_FEED // 2**20} MB, which no game's feed is.")
-        return parse(body.decode("utf-8-sig").encode())
+        return parse(body.decode(json.detect_encoding(body)).encode())
     except (FeedError, EOFError, UnicodeError, gzip.BadGzipFile, zlib.error) as error:
         raise Refusal(
             f"{path} is not a game's feed ({str(error).rstrip('.')}). Save one from /api/v1.1/game/GAMEPK/feed/live."

@@ -65,7 +65,8 @@ def test_repeats_and_order_change_nothing(feeds):
 
 def test_a_plain_file_prints_the_posts_and_the_lines(feeds, tmp_path):
     saved = tmp_path / "game.json"
-    saved.write_bytes(b"\xef\xbb\xbf" + gzip.decompress((feeds / "813022_F.json.gz").read_bytes()))
+    # As PowerShell saves it.
+    saved.write_text(gzip.decompress((feeds / "813022_F.json.gz").read_bytes()).decode(), encoding="utf-16")
     printed = replay(saved, "--mode", "postgame")
     assert "Postseason · Final:" in printed
     assert "Pitchers" in printed

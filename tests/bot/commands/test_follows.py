@@ -7,7 +7,7 @@ from bot.clock import SetClock
 from bot.services import follows
 from storage.pauses import Pause, pause
 from tests.fakes.mlb.server import FakeMlb
-from tests.following import DAY, NOON, FollowedBot, add_game
+from tests.following import DAY, NOON, FollowedBot, add_game, arrow
 from tests.server import Server, text_of
 
 
@@ -65,6 +65,13 @@ async def test_following_shows_a_sample_and_can_be_listed_changed_and_ended(serv
     assert "1 follow left" in (await admin.slash("unfollow", who="porcello")).text
     assert "Its spoiler delay is off" in (await admin.slash("unfollow")).text
     assert "no spoiler delay" in (await admin.slash("follow team", team="Red Sox")).text
+
+
+async def test_a_follow_in_winter_has_a_sample_from_the_season_to_come(server):
+    server.clock.advance(240 * 86_400)
+    reply = await manager(server).slash("follow team", team="Red Sox")
+    before, after = arrow(text_of(reply.result.followups[0].embeds[0]))
+    assert 1 < after - before < 4
 
 
 async def test_what_cannot_be_followed_is_refused_with_the_reason(server, monkeypatch):

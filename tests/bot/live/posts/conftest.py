@@ -1,6 +1,8 @@
+import shutil
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import make_url
 
 from bot.clock import SetClock
 from tests.fakes.mlb.server import FakeMlb
@@ -24,7 +26,14 @@ def next_game(mlb):
 
 
 @pytest.fixture
-async def bot(mlb, game, database_url):
-    async with FollowedBot.running(mlb, database_url) as bot:
+def url(request, sqlite_url, migrated_file):
+    """SQLite, unless the test is marked `on_both_databases`."""
+    shutil.copy(migrated_file, make_url(sqlite_url).database)
+    return request.getfixturevalue(getattr(request, "param", "sqlite_url"))
+
+
+@pytest.fixture
+async def bot(mlb, game, url):
+    async with FollowedBot.running(mlb, url) as bot:
         await bot.after(0)
         yield bot

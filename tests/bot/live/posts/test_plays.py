@@ -6,7 +6,7 @@ from bot.live.posts_plays import BUSY_AFTER
 from bot.services.standings import find_subject, standing_of
 from storage.follows import Mode
 from tests.fakes.mlb.games import FakePlay
-from tests.following import ACE, LEADOFF, OUTS, SECOND, add_game, arrow
+from tests.following import ACE, LEADOFF, OUTS, SECOND, add_game, arrow, on_both_databases
 
 BOSTON_BATS = ["0", "1", "2", "3", "4", "9", "10", "11", "12", "16", "17", "18", "19"]
 
@@ -168,6 +168,7 @@ async def test_a_new_follow_gets_nothing_from_before_it(bot, game):
     assert (await during.names(), await too_late.names()) == (["recap"], [])
 
 
+@on_both_databases
 async def test_a_delay_holds_every_post_in_the_channel_and_its_threads(bot, game):
     room = await bot.room(1).follow(delay=90, threads=True)
     thread, prompt = await bot.room(2, parent=1).follow(), await bot.room(3).follow()

@@ -3,13 +3,29 @@ from datetime import timedelta
 import pytest
 
 from bot.cards.message import to_embed
+from bot.cards.recaps import for_server, recap_card
 from bot.services.entries import record_results
+from bot.services.past_games import find_recap
 from bot.services.standings import find_subject, standing_of
+from bot.services.status import server_status
+from core.games import GameState
 from core.prospects.prospect import Opinion
 from storage.follows import Mode
 from storage.prospects import Saved, rankings_of
 from tests.fakes.mlb.games import evening, invented_game
-from tests.following import ACE, BOSTON, DAY, EVENTS, LEADOFF, NEW_YORK, OUTS, SECOND, add_game, arrow
+from tests.following import (
+    ACE,
+    BOSTON,
+    DAY,
+    EVENTS,
+    LEADOFF,
+    NEW_YORK,
+    OUTS,
+    SECOND,
+    add_game,
+    arrow,
+    on_both_databases,
+)
 
 ONE_DAY = timedelta(days=1)
 
@@ -22,6 +38,7 @@ async def standing(bot, room, name="Betts"):
     return standing_of(bot.app, await find_subject(bot.app, room.caller, name, None))
 
 
+@on_both_databases
 async def test_both_teams_and_a_player_make_one_recap(bot, game):
     room = await bot.room().follow(mode=Mode.POSTGAME)
     await room.follow("Yankees", mode=Mode.POSTGAME)
@@ -44,6 +61,10 @@ async def test_both_teams_and_a_player_make_one_recap(bot, game):
     assert post.card.chart.panels[0].moves[0].label == "Mookie Betts"
     assert "<@11>" in post.text
     assert "<@12>" not in post.text
+    asked, rows = await find_recap(bot.app, room.caller, bot.watcher)
+    assert for_server(recap_card(asked, rows), asked, rows, room.caller.scope_id) == post.card
+    [today, _] = (await server_status(bot.app, room.caller)).games
+    assert today.game.state is GameState.FINAL
 
 
 async def test_the_box_score_wins_when_the_plays_never_agree(bot, game):
