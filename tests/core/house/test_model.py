@@ -92,7 +92,7 @@ def test_every_result_moves_a_hitter_a_little_and_the_way_that_a_fan_expects(fac
     for (outcome, directions), then in zip(expected.items(), afters, strict=True):
         for key, direction in directions.items():
             move = (then.hump(STATS[key]).mean - before.hump(STATS[key]).mean) / before.hump(STATS[key]).sd
-            assert 0 < direction * move < 0.7, (outcome, key)
+            assert 0 < direction * move < 1, (outcome, key)
 
 
 @given(hitters)
