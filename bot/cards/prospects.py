@@ -118,6 +118,9 @@ def _reasons(valuation: Valuation) -> str:
     ]
     if sentences and prospect.opinion:
         sentences.append("Scouts have seen his results too, so the higher his standing, the more it takes to raise it.")
+    before, after = valuation.before.odds, valuation.after.odds
+    if after.bust < before.bust and after.star < before.star:
+        sentences.append("Knowing more about him makes both surprises, bust and star, less likely.")
     return f"\n{' '.join(sentences)}" if sentences else ""
 
 

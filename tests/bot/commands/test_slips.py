@@ -143,3 +143,8 @@ async def test_the_maths_of_a_long_shot_needs_no_exponents(server):
     await believe(fan, "8 or 16", season_pa=640)
     maths = await fan.click(await record(fan, "HR, HR, HR, HR"), "Show the maths")
     assert "8 HR: (1 in 41,000,000)" in maths.text
+
+
+async def test_a_fine_record_that_lowers_a_prospect_s_star_odds_is_explained(server):
+    card = await server.fan().slash("prospect value", rank="5", age=19, level="Double-A", pa=300, woba=".450")
+    assert "both surprises" in card.text
