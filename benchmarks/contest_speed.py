@@ -100,7 +100,7 @@ async def main(url):
         unit, _ = await measure(project, 7)
         print(f"{'':48}{'CPU ms':>8}{'/project':>10}{'longest turn':>14}")
         for name, work, repeats in (
-            ("scoring all 5,000 entries (the background job)", lambda: rescore(app), 1),
+            ("scoring all 5,000 entries (the background job)", lambda: rescore(app, PLAIN.scope_id), 1),
             ("/leaderboard", board, 7),
             ("/leaderboard, 18 hitters behind a spoiler delay", lambda: board(DELAYED), 3),
             ("/me", me, 3),

@@ -12,6 +12,7 @@ from cachetools import LRUCache, TTLCache
 from bot.backups import Backups
 from bot.cards.charts.painter import Painter
 from bot.clock import Clock, baseball_day
+from bot.foreground import Foreground
 from bot.live.outbox import Outbox
 from bot.mlb.client import MlbClient
 from bot.mlb.errands import Errands
@@ -41,6 +42,7 @@ class App:
     directory: Directory
     latest_restore: str | None
     restored: asyncio.Event = field(default_factory=asyncio.Event)  # Set, and replaced, when a backup is restored.
+    foreground: Foreground = field(default_factory=Foreground)
     # What is held in memory about users, by user id, which a privacy request must also reach.
     held_for_users: dict[str, TTLCache[int, Any]] = field(default_factory=dict)
     # Caches of what is stored. Each is bounded, and losing one changes no answer.

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
 from typing import Any
@@ -27,9 +28,13 @@ from storage.peers import Peers, join_peers
 
 log = logging.getLogger(__name__)
 
+# A query takes the interpreter's lock a dozen times. Beside a busy thread, it would wait Python's 5 ms for each.
+_THREAD_TURN_SECONDS = 0.0005
+
 
 async def serve(settings: Settings, clock: Clock, token: str) -> None:
     """Run until told to stop. A fault of the surroundings that cannot be waited out ends in a `Refusal`."""
+    sys.setswitchinterval(_THREAD_TURN_SECONDS)
     running = asyncio.create_task(_serve(settings, clock, token))
     with suppress(NotImplementedError):  # Windows has no SIGTERM.
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, running.cancel)

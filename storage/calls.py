@@ -82,17 +82,23 @@ async def note_new_results(connection: AsyncConnection, lines: Iterable[GameLine
         await connection.execute(_marking(), values)
 
 
-async def unscored_players(connection: AsyncConnection, scope_id: int | None) -> list[tuple[int, int]]:
-    """Return the season and player of the entries whose points are out of date, in one server or in all."""
-    query = select(calls.c.season, calls.c.player_id).where(_UNSCORED, *_within(scope_id)).distinct()
+async def scopes_behind(connection: AsyncConnection, more_than: int) -> Sequence[int]:
+    """Return the servers that have more than so many entries whose points are out of date."""
+    query = select(calls.c.scope_id).where(_UNSCORED).group_by(calls.c.scope_id).having(func.count() > more_than)
+    return (await connection.scalars(query)).all()
+
+
+async def unscored_players(connection: AsyncConnection, scope_id: int) -> list[tuple[int, int]]:
+    """Return the season and player of a server's entries whose points are out of date."""
+    query = select(calls.c.season, calls.c.player_id).where(_UNSCORED, calls.c.scope_id == scope_id).distinct()
     return sorted((season, player_id) for season, player_id in await connection.execute(query))
 
 
 async def unscored_calls(
-    connection: AsyncConnection, scope_id: int | None, season: int, player_ids: Collection[int], limit: int
+    connection: AsyncConnection, scope_id: int, season: int, player_ids: Collection[int], limit: int
 ) -> list[Call]:
     about = (calls.c.season == season, calls.c.player_id.in_(player_ids))
-    return await _calls(connection, _UNSCORED, *about, *_within(scope_id), limit=limit)
+    return await _calls(connection, _UNSCORED, *about, calls.c.scope_id == scope_id, limit=limit)
 
 
 async def save_points(connection: AsyncConnection, scored: Sequence[tuple[Call, float, int]]) -> None:
@@ -107,11 +113,11 @@ async def save_points(connection: AsyncConnection, scored: Sequence[tuple[Call, 
 async def calls_of_user(connection: AsyncConnection, scope_id: int, season: int, user_id: int) -> list[Call]:
     """Return the entries that are live or have scored."""
     mine = (calls.c.season == season, calls.c.user_id == user_id)
-    return await _calls(connection, *_within(scope_id), *mine, _USED)
+    return await _calls(connection, calls.c.scope_id == scope_id, *mine, _USED)
 
 
 async def calls_moved_after(connection: AsyncConnection, scope_id: int, season: int, moment: float) -> list[Call]:
-    return await _calls(connection, *_within(scope_id), calls.c.season == season, calls.c.seen_at > moment)
+    return await _calls(connection, calls.c.scope_id == scope_id, calls.c.season == season, calls.c.seen_at > moment)
 
 
 async def extreme_call(
@@ -126,10 +132,6 @@ async def extreme_call(
 
 async def entered_players(connection: AsyncConnection, season: int) -> list[int]:
     return list(await connection.scalars(select(calls.c.player_id).filter_by(season=season).distinct()))
-
-
-def _within(scope_id: int | None) -> list[ColumnElement[bool]]:
-    return [] if scope_id is None else [calls.c.scope_id == scope_id]
 
 
 async def _calls(connection: AsyncConnection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Call]:

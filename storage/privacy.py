@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from msgspec import msgpack
-from sqlalchemy import Row, delete, select, union, update
+from sqlalchemy import Row, delete, func, select, union, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.custom_players import players_of_scope, remove_player
@@ -49,6 +49,11 @@ async def forget_user(connection: AsyncConnection, user_id: int) -> None:
 
 async def note_deletion(connection: AsyncConnection, user_id: int, now: float) -> None:
     await upsert(connection, deletions, [{"user_hash": _hash(user_id), "deleted_at": now}])
+
+
+async def latest_deletion(connection: AsyncConnection) -> float | None:
+    latest: float | None = await connection.scalar(select(func.max(deletions.c.deleted_at)))
+    return latest
 
 
 async def repeat_deletions(connection: AsyncConnection, since: float) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy import func, make_url, select
 
 from bot.app import open_app
 from bot.live.tracker import Tracker
-from bot.live.watcher import Following
+from bot.live.watcher import Following, Unwatched
 from bot.services.health import read_health
 from bot.settings import Settings
 from core.outcomes import Line, Role
@@ -17,7 +17,7 @@ from storage.tables.base import line_of
 from storage.tables.official import game_lines
 
 
-class Recorder:
+class Recorder(Unwatched):
     """A watcher that remembers the changes to the games that it follows."""
 
     def __init__(self, teams=(), players=()):

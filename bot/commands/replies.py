@@ -55,6 +55,7 @@ class Replies:
         edit: bool = False,
     ) -> None:
         making = asyncio.create_task(self._make(interaction, work))
+        self._app.foreground.add(making)
         try:
             await asyncio.wait([making], timeout=DEFER_AFTER)
             if not making.done():

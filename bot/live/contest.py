@@ -5,7 +5,7 @@ from bot.cards.awards import awards_card
 from bot.live.jobs import HOUR, Job
 from bot.live.outbox import Post
 from bot.services.contest_awards import Awards, close_seasons
-from bot.services.contest_scores import rescore
+from bot.services.contest_scores import rescore_large_contests
 from storage.tables.outbox import Kind
 
 
@@ -19,4 +19,4 @@ def _awards_post(awards: Awards, channel_id: int) -> Post:
 
 
 # The leaderboard scores whatever is behind by itself. The job only saves it the wait.
-JOBS = [Job("contest scoring", rescore, every=60), Job("contest awards", post_awards, every=HOUR)]
+JOBS = [Job("contest scoring", rescore_large_contests, every=60), Job("contest awards", post_awards, every=HOUR)]

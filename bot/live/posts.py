@@ -1,9 +1,14 @@
-"""Turning each change in a game into posts, in the transaction that records the change."""
+"""Turning each change in a game into posts, which are committed with the change.
+
+They are composed first, because a recap for many servers takes too long to keep every other writer waiting.
+"""
 
 import asyncio
 from datetime import timedelta
 from functools import cache
+from typing import NamedTuple
 
+from cachetools import LRUCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
@@ -11,7 +16,7 @@ from bot.cards.games import called_off_card, suspended_card
 from bot.cards.recaps import for_server, recap_card, recap_title
 from bot.live.jobs import Job
 from bot.live.outbox import Post
-from bot.live.posts_audience import Audience, load_audience
+from bot.live.posts_audience import Audience, audience_of, followers_of
 from bot.live.posts_plays import STALE_AFTER, play_posts
 from bot.live.tracker import Tracker
 from bot.live.watcher import Following, GameChange
@@ -19,7 +24,18 @@ from bot.services.recaps import interests_of, rows_for, work_out_recap
 from core.games import GameLine, GameState
 from storage import follows
 from storage.chases import chased_players
+from storage.privacy import latest_deletion
 from storage.tables.outbox import Kind
+
+_MOST_PREPARED = 30
+
+
+class _Basis(NamedTuple):
+    """What must still hold for prepared posts to be used."""
+
+    change: GameChange
+    followers: list[tuple[follows.Follow, int]]
+    latest_deletion: float | None  # A fan who has just been forgotten must not be named.
 
 
 class Announcer:
@@ -27,6 +43,8 @@ class Announcer:
 
     def __init__(self, app: App, stale_after: timedelta = STALE_AFTER) -> None:
         self._app, self._stale_after = app, stale_after
+        self._prepared: LRUCache[int, tuple[_Basis, list[Post]]] = LRUCache(_MOST_PREPARED)
+        self._one_at_a_time = asyncio.Lock()  # More would finish no sooner, and would crowd out commands.
 
     async def following(self, connection: AsyncConnection) -> Following:
         targets = await follows.followed_targets(connection)
@@ -35,16 +53,31 @@ class Announcer:
             frozenset(id_ for id_, is_team in targets if not is_team) | await chased_players(connection),
         )
 
+    async def prepare(self, change: GameChange) -> None:
+        with self._app.foreground.behind():
+            async with self._one_at_a_time, self._app.db.read() as connection:
+                basis = await self._basis(connection, change)
+                self._prepared[change.after.id] = (basis, await self._compose(connection, basis))
+
     async def game_changed(self, connection: AsyncConnection, change: GameChange) -> None:
-        app = self._app
+        basis = await self._basis(connection, change)
+        prepared_for, posts = self._prepared.pop(change.after.id, (None, []))
+        await self._app.outbox.enqueue(
+            connection, posts if prepared_for == basis else await self._compose(connection, basis)
+        )
+
+    async def _basis(self, connection: AsyncConnection, change: GameChange) -> _Basis:
+        following = await followers_of(self._app, connection, change, whole_clubs=_is_called_off(change))
+        return _Basis(change, following, await latest_deletion(connection))
+
+    async def _compose(self, connection: AsyncConnection, basis: _Basis) -> list[Post]:
+        if not basis.followers:
+            return []
+        change, audience = basis.change, audience_of(self._app, basis.change, basis.followers)
         if _is_called_off(change):
-            posts = self._called_off(change, await load_audience(app, connection, change, whole_clubs=True))
-        elif (audience := await load_audience(app, connection, change)).channels:
-            posts = await play_posts(app, connection, change, audience, self._stale_after)
-            posts += self._suspended(change, audience) + await self._recaps(connection, change, audience)
-        else:
-            return
-        await app.outbox.enqueue(connection, posts)
+            return self._called_off(change, audience)
+        posts = await play_posts(self._app, connection, change, audience, self._stale_after)
+        return posts + self._suspended(change, audience) + await self._recaps(connection, change, audience)
 
     def _called_off(self, change: GameChange, audience: Audience) -> list[Post]:
         game = change.after
@@ -90,7 +123,7 @@ class Announcer:
                 for channel, rows in readers
             ]
 
-        return await asyncio.to_thread(compose)
+        return await self._app.foreground.step(compose)
 
 
 def _is_called_off(change: GameChange) -> bool:

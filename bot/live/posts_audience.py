@@ -1,5 +1,6 @@
 """The channels that follow a game, and how a post is addressed to each."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -48,18 +49,22 @@ class Audience:
         return Post(key, channel.id, channel.scope_id, card, summary, self.group, kind, not_before, thread)
 
 
-async def load_audience(
-    app: App, connection: AsyncConnection, change: GameChange, *, whole_clubs: bool = False
-) -> Audience:
+async def followers_of(
+    app: App, connection: AsyncConnection, change: GameChange, *, whole_clubs: bool
+) -> list[tuple[Follow, int]]:
     """Find who follows either team, or a player who has appeared. `whole_clubs` adds those who have not."""
     game = change.after
     player_ids = {line.player_id for line in (*change.lines, *change.lines_before)}
     if whole_clubs:
         player_ids |= {player.id for player in app.directory.players.values() if player.team_id in game.team_ids}
+    return await followers(connection, game.team_ids, player_ids)
+
+
+def audience_of(app: App, change: GameChange, follows_and_delays: Iterable[tuple[Follow, int]]) -> Audience:
     channels: dict[int, Channel] = {}
-    for follow, delay in await followers(connection, game.team_ids, player_ids):
+    for follow, delay in follows_and_delays:
         if follow.channel_id not in channels:
             channels[follow.channel_id] = Channel(follow.channel_id, follow.scope_id, delay)
         channels[follow.channel_id].follows.append(follow)
-    box = box_of(app, game, change.plays, change.lines, change.players)
+    box = box_of(app, change.after, change.plays, change.lines, change.players)
     return Audience(box, list(channels.values()), app.clock.now())

@@ -1,6 +1,5 @@
 """Which plays each channel hears of during a game, and which of its posts a correction edits."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
@@ -69,17 +68,18 @@ async def play_posts(
     wanted = list(dict.fromkeys((angle.part, draft.play) for draft in drafts for angle in draft.angles))
     seasons = await seasons_at(app, connection, box, {part for part, _ in wanted}, box.time_of(drafts[0].play))
     scope_ids, saved_by = {draft.channel.scope_id for draft in drafts}, box.time_of(drafts[-1].play).timestamp()
-    shares = await load_shares(connection, seasons.keys(), box.game.season, scope_ids, saved_by)
+    shares = await load_shares(app, connection, seasons.keys(), box.game.season, scope_ids, saved_by)
     sent = Counter(await follows.plays_posted(connection, audience.group))
     # A game's last play arrives with its recap, which would otherwise replace it unseen.
     kind = Kind.NOTICE if change.settled and not change.was_settled and len(added) == 1 else Kind.PLAY
 
-    def compose() -> list[Post]:
-        shown = zip(wanted, showings(app, box, seasons, wanted), strict=True)
-        moments = {(part, play.index): Moment(play, each, fan_moves(each, shares)) for (part, play), each in shown}
-        return list(_posts(audience, drafts, moments, {old.index: old for old, _ in change.corrected}, sent, kind))
-
-    return posts + await asyncio.to_thread(compose)
+    shown = await app.foreground.step(showings, app, box, seasons, wanted)
+    moments = {
+        (part, play.index): Moment(play, each, await app.foreground.step(fan_moves, each, shares))
+        for (part, play), each in zip(wanted, shown, strict=True)
+    }
+    replaced = {old.index: old for old, _ in change.corrected}
+    return posts + await app.foreground.step(list, _posts(audience, drafts, moments, replaced, sent, kind))
 
 
 def _key(box: Box, play: Play) -> str:

@@ -63,6 +63,9 @@ class Watcher(Protocol):
     async def following(self, connection: AsyncConnection) -> Following:
         """Return what anyone follows. It is asked every few seconds."""
 
+    async def prepare(self, change: GameChange) -> None:
+        """Do the slow work for a change that is about to be written, while others can still write."""
+
     async def game_changed(self, connection: AsyncConnection, change: GameChange) -> None:
         """Queue the posts for a change, to any game, followed or not.
 
@@ -75,6 +78,9 @@ class Unwatched:
 
     async def following(self, connection: AsyncConnection) -> Following:
         return Following()
+
+    async def prepare(self, change: GameChange) -> None:
+        pass
 
     async def game_changed(self, connection: AsyncConnection, change: GameChange) -> None:
         pass

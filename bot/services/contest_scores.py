@@ -1,6 +1,5 @@
 """Working out entries' points from the official record, a few players at a time and off the event loop."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -17,11 +16,21 @@ from storage import calls, facts
 from storage.contests import Contest, Place, running_totals
 
 _PLAYERS_AT_ONCE = 8  # Their games are decoded on the event loop.
-_CALLS_AT_ONCE = 250
+_CALLS_AT_ONCE = 100
+_SCORED_WHILE_A_FAN_WAITS = 60
 
 
-async def rescore(app: App, scope_id: int | None = None) -> None:
-    """Bring the stored points up to date, in one server or in all."""
+async def rescore_large_contests(app: App) -> None:
+    """Score ahead where a leaderboard would otherwise be slow. Most servers never ask during a game."""
+    async with app.db.read() as connection:
+        scope_ids = await calls.scopes_behind(connection, _SCORED_WHILE_A_FAN_WAITS)
+    with app.foreground.behind():
+        for scope_id in scope_ids:
+            await rescore(app, scope_id)
+
+
+async def rescore(app: App, scope_id: int) -> None:
+    """Bring a server's stored points up to date."""
     async with app.db.read() as connection:
         behind = await calls.unscored_players(connection, scope_id)
     for season, pairs in groupby(behind, itemgetter(0)):
@@ -40,7 +49,7 @@ async def scores_of(app: App, entered: Sequence[Call], known_by: float = inf) ->
         async with app.db.read() as connection:
             games = await facts.season_games(connection, player_ids, entered[0].season)
         batch = [call for player_id in player_ids for call in by_player[player_id]]
-        scores += await asyncio.to_thread(_scores, batch, games, known_by)
+        scores += await app.foreground.step(_scores, batch, games, known_by)
     return scores
 
 
@@ -69,7 +78,7 @@ def ranked(places: Sequence[Place]) -> list[Place]:
     return [p._replace(rank=ranks.setdefault(round(p.points, 1), rank)) for rank, p in enumerate(ordered, 1)]
 
 
-async def _rescore_some(app: App, scope_id: int | None, season: int, player_ids: Sequence[int]) -> int:
+async def _rescore_some(app: App, scope_id: int, season: int, player_ids: Sequence[int]) -> int:
     # Entries are read before results, so a play that lands in between leaves its entries marked.
     async with app.db.read() as connection:
         unscored = await calls.unscored_calls(connection, scope_id, season, player_ids, _CALLS_AT_ONCE)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.app import App
 from bot.services.showings import Part, Showing
 from core.many_priors import posteriors
 from core.people import Player
@@ -38,10 +39,16 @@ class FanMove(NamedTuple):
 
 
 async def load_shares(
-    connection: AsyncConnection, parts: Collection[Part], season: int, scope_ids: Collection[int], saved_by: float
+    app: App,
+    connection: AsyncConnection,
+    parts: Collection[Part],
+    season: int,
+    scope_ids: Collection[int],
+    saved_by: float,
 ) -> Shares:
     shares = defaultdict(list)
     for player_id in {id_ for id_, _ in parts}:  # One at a time, so that a recap's thousands do not stall the loop.
+        await app.foreground.give_way()
         for scope_id, prior in await shared_priors(connection, [player_id], season, scope_ids):
             if prior.saved_at <= saved_by:
                 shares[prior.player_id, prior.stat.role].append((scope_id, prior))

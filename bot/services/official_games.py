@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import NamedTuple
 
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -21,6 +22,14 @@ _HOUR, _DAY = 3600, 86_400
 REREAD_AFTER = (900, 3 * _HOUR, _DAY, 3 * _DAY, 7 * _DAY, 14 * _DAY)
 
 
+class _Difference(NamedTuple):
+    """What a feed has that is not yet stored."""
+
+    game: StoredGame | None
+    reading: Reading | None
+    change: GameChange | None
+
+
 async def record_snapshot(
     app: App, snapshot: Snapshot, watcher: Watcher, *, followed: bool = True
 ) -> GameChange | None:
@@ -33,43 +42,59 @@ async def record_snapshot(
         async with app.db.read() as connection:
             covered = await _within_totals(connection, game, snapshot.lines)
         await adopt_game_logs(app, {line.player_id for line in covered}, game.season)
+    if followed:
+        async with app.db.read() as connection:
+            expected = (await _compare(connection, snapshot, now, followed)).change
+        if expected:
+            await watcher.prepare(expected)
     async with app.db.write() as connection:
-        stored = (await official.games_by_id(connection, [game.id])).get(game.id)
-        old = await official.reading_of(connection, game.id) if stored and stored.is_read else Reading()
-        if stored and _is_stale(snapshot, stored, old):
-            await official.save_games(connection, [stored._replace(due_at=_next_reading(old, now, followed))])
-            return None
-        game = _continued(snapshot, stored.game if stored else None)
-        new = _reading(snapshot, game, old, now, followed)
-        before = await official.lines_of_game(connection, game.id)
-        lines = _as_seen(snapshot.lines, before, now)
-        if game.counts and (covered := await _within_totals(connection, game, lines)):
-            lines = [line for line in lines if line not in covered]
-        if (after := StoredGame(game, _next_reading(new, now, followed), True)) != stored:
-            await official.save_games(connection, [after])
-        if new != old or not (stored and stored.is_read):
-            await official.save_reading(connection, game.id, new)
-        kept = {(line.player_id, line.role, line.season) for line in lines}
-        gone = [line for line in before if (line.player_id, line.role, line.season) not in kept]
-        changed = [line for line in lines if line not in before]
-        if (
-            stored
-            and not gone
-            and not changed
-            and (game, new.plays, new.settled) == (stored.game, old.plays, old.settled)
-        ):
-            return None
-        await official.delete_lines(connection, gone)
-        await official.save_lines(connection, changed)
-        await _meet_players(app, connection, snapshot, before)
-        change = GameChange(
-            *(stored.game if stored else None, game, old.plays, new.plays, tuple(before), tuple(lines)),
-            players=snapshot.players,
-            was_settled=old.settled,
-            settled=new.settled,
-        )
-        await watcher.game_changed(connection, change)
+        game_row, reading, change = await _compare(connection, snapshot, now, followed)
+        if game_row:
+            await official.save_games(connection, [game_row])
+        if reading:
+            await official.save_reading(connection, game.id, reading)
+        if change:
+            await official.delete_lines(connection, _gone(change))
+            await official.save_lines(connection, _changed(change))
+            await _meet_players(app, connection, snapshot, change.lines_before)
+            await watcher.game_changed(connection, change)
         return change
+
+
+async def _compare(connection: AsyncConnection, snapshot: Snapshot, now: float, followed: bool) -> _Difference:
+    game = snapshot.game
+    stored = (await official.games_by_id(connection, [game.id])).get(game.id)
+    old = await official.reading_of(connection, game.id) if stored and stored.is_read else Reading()
+    if stored and _is_stale(snapshot, stored, old):
+        return _Difference(stored._replace(due_at=_next_reading(old, now, followed)), None, None)
+    game = _continued(snapshot, stored.game if stored else None)
+    new = _reading(snapshot, game, old, now, followed)
+    before = await official.lines_of_game(connection, game.id)
+    lines = _as_seen(snapshot.lines, before, now)
+    if game.counts and (covered := await _within_totals(connection, game, lines)):
+        lines = [line for line in lines if line not in covered]
+    after = StoredGame(game, _next_reading(new, now, followed), True)
+    change = GameChange(
+        *(stored.game if stored else None, game, old.plays, new.plays, tuple(before), tuple(lines)),
+        players=snapshot.players,
+        was_settled=old.settled,
+        settled=new.settled,
+    )
+    same_game = (game, new.plays, new.settled) == (change.before, old.plays, old.settled)
+    return _Difference(
+        after if after != stored else None,
+        new if new != old or not (stored and stored.is_read) else None,
+        change if not same_game or _gone(change) or _changed(change) else None,
+    )
+
+
+def _gone(change: GameChange) -> list[GameLine]:
+    kept = {(line.player_id, line.role, line.season) for line in change.lines}
+    return [line for line in change.lines_before if (line.player_id, line.role, line.season) not in kept]
+
+
+def _changed(change: GameChange) -> list[GameLine]:
+    return [line for line in change.lines if line not in change.lines_before]
 
 
 def _is_stale(snapshot: Snapshot, stored: StoredGame, old: Reading) -> bool:

@@ -1,6 +1,5 @@
 """A finished game, worked out once and then read by each channel that follows a part of it."""
 
-import asyncio
 import heapq
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -64,11 +63,18 @@ async def work_out_recap(
 ) -> Recap:
     parts, ended = list(dict.fromkeys(part for part, _ in rows)), box.time_of()
     seasons = await seasons_at(app, connection, box, parts, ended)
-    shares = await load_shares(connection, seasons.keys(), box.game.season, scope_ids, ended.timestamp())
     farm = {} if box.game.level is Level.MAJORS else await farm_showings(app, connection, box, parts)
 
-    def calculate() -> Recap:
-        shown = dict(zip(parts, showings(app, box, seasons, [(part, None) for part in parts]), strict=True))
-        return Recap(box, shown, {part: fan_moves(shown[part], shares) for part in shares}, farm)
+    def weigh(part: Part) -> Showing:
+        [showing] = showings(app, box, seasons, [(part, None)])
+        if showing.records:  # Ranges are worked out on first use, which would make the card one long step.
+            _ = [each.expected for row, stat in rows if row == part for each in showing.projections(stat)]
+        return showing
 
-    return await asyncio.to_thread(calculate)
+    shown, fans = {}, {}
+    for part in parts:
+        shown[part] = await app.foreground.step(weigh, part)
+        if part in seasons:
+            shares = await load_shares(app, connection, [part], box.game.season, scope_ids, ended.timestamp())
+            fans[part] = await app.foreground.step(fan_moves, shown[part], shares) if shares else {}
+    return Recap(box, shown, fans, farm)

@@ -106,7 +106,11 @@ async def seasons_at(
         for player_id, role in parts
         if role in (player := box.players[player_id]).roles
     ]
-    if not (records := await load_records(app, connection, wanted)):
+    records = []
+    for each in wanted:  # A whole game's seasons at once would stall the event loop.
+        await app.foreground.give_way()
+        records += await load_records(app, connection, [each])
+    if not records:
         return {}
     league = records[0].league
     if league.as_of != day:

@@ -1,0 +1,43 @@
+"""Letting commands go first. Python runs one thread at a time, so work on another thread still slows a reply."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar, TypeVarTuple
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+class Foreground:
+    """The commands under way. Each has the right of way for `seconds`, so that a slow one holds nothing up."""
+
+    def __init__(self, seconds: float = 0.1) -> None:
+        self._seconds = seconds
+        self._deadlines: dict[asyncio.Task[Any], float] = {}
+        self._is_behind = ContextVar("is_behind", default=False)
+
+    def add(self, command: asyncio.Task[Any]) -> None:
+        self._deadlines[command] = time.monotonic() + self._seconds
+        command.add_done_callback(self._deadlines.pop)
+
+    @contextmanager
+    def behind(self) -> Iterator[None]:
+        """Mark work that no fan is waiting for. It must not hold the write lock, which a command may want."""
+        token = self._is_behind.set(True)
+        try:
+            yield
+        finally:
+            self._is_behind.reset(token)
+
+    async def give_way(self) -> None:
+        """In work that is `behind`, wait for the commands now under way."""
+        if self._is_behind.get() and self._deadlines:
+            await asyncio.wait(list(self._deadlines), timeout=max(self._deadlines.values()) - time.monotonic())
+
+    async def step(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """Give way, and then do a few milliseconds of work off the event loop."""
+        await self.give_way()
+        return await asyncio.to_thread(work, *arguments)
