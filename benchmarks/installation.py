@@ -9,6 +9,7 @@ from msgspec import structs
 from sqlalchemy import insert, select
 
 from bot.app import open_app
+from bot.live.jobs import DAY
 from bot.live.posts import Announcer
 from bot.live.tracker import Tracker
 from bot.services.caller import Caller
@@ -16,11 +17,14 @@ from bot.services.facts import load_records, outlooks
 from bot.services.official import ensure_history
 from bot.services.priors import draft_prior
 from bot.settings import Settings
+from core.contest.scoring import Call, Stakes
 from core.guesses import Guess, Shape
 from core.outcomes import Role
 from core.people import Level, Player
 from core.stats import STATS
 from storage import reference
+from storage.calls import start_calls
+from storage.contests import Contest, open_contests
 from storage.database import upsert
 from storage.follows import Mode
 from storage.priors import replace_priors
@@ -33,6 +37,7 @@ SEASON = 2023
 # The morning after the All-Star break, when every regular has 90 games behind him.
 MIDSEASON = datetime(SEASON, 7, 14, 14, tzinfo=UTC)
 PLAYERS = 8_000
+FIRST_FAN = 10**6
 _REGULARS = 300
 
 
@@ -54,8 +59,11 @@ async def install(folder, mlb):
         return regulars
 
 
-async def add_fans(folder, mlb, regulars, channels, priors):
-    """Have each (server, channel) follow a team, and share `priors` on regulars evenly between the servers."""
+async def add_fans(folder, mlb, regulars, channels, priors, mode=Mode.MOMENTS):
+    """Have each (server, channel) follow a team, and share `priors` evenly between the servers.
+
+    Each fan has ten, on his team's regulars as far as they go, and all are entered in the contest.
+    """
     chance = random.Random(priors)
     async with open_app(settings_for(folder, mlb), mlb.clock, offline=True) as app, app.db.write() as connection:
         records = await load_records(app, connection, [(player, Role.HITTER) for player in regulars])
@@ -63,19 +71,24 @@ async def add_fans(folder, mlb, regulars, channels, priors):
         for record, outlook in zip(records, outlooks(app, records), strict=True):
             stat = STATS[chance.choice(["avg", "ops", "woba", "k"])]
             guess = Guess(Shape.ABOUT, round(outlook.hump(stat).mean * chance.uniform(0.9, 1.1), 3))
-            drafts.append(draft_prior(app, Caller(0, 0), record, outlook, stat, [guess]))
-        saved, shares = [], []
+            draft = draft_prior(app, Caller(0, 0), record, outlook, stat, [guess])
+            drafts.append((record.player.team_id, draft, Stakes.freeze(draft, record.ledger, outlook)))
+        teams = sorted(team.id for team in app.directory.teams.values() if team.level is Level.MAJORS)
+        favourites = [sorted(drafts, key=lambda each: (each[0] != team, chance.random()))[:12] for team in teams]
+        now, saved, shares, entered = app.clock.now().timestamp(), [], [], []
         for fan in range(priors // 10):
-            user_id, (scope_id, _) = 10**6 + fan, channels[fan % len(channels)]
-            for draft in chance.sample(drafts, 10):
+            server = fan % len(channels)
+            user_id, (scope_id, _) = FIRST_FAN + fan, channels[server]
+            for _, draft, stakes in chance.sample(favourites[server % len(teams)], 10):
                 saved.append(structs.replace(draft, user_id=user_id))
                 about = {"season": SEASON, "player_id": draft.player_id, "stat": draft.stat_key}
                 shares.append(about | {"scope_id": scope_id, "user_id": user_id})
+                entered.append(Call(scope_id, SEASON, user_id, draft.player_id, draft.stat_key, stakes, now - DAY))
         await replace_priors(connection, saved)
         await upsert(connection, prior_shares, shares)
-        teams = sorted(team.id for team in app.directory.teams.values() if team.level is Level.MAJORS)
-        follow = {"is_team": True, "parent_id": 0, "mode": Mode.MOMENTS, "stat_key": None, "threads": False}
-        follow["since"] = app.clock.now().timestamp()
+        await start_calls(connection, entered)
+        await open_contests(connection, [Contest(scope_id, SEASON, channel_id) for scope_id, channel_id in channels])
+        follow = {"is_team": True, "parent_id": 0, "mode": mode, "stat_key": None, "threads": False, "since": now}
         rows = [
             follow | {"scope_id": scope_id, "channel_id": channel_id, "target_id": teams[index % len(teams)]}
             for index, (scope_id, channel_id) in enumerate(channels)

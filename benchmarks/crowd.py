@@ -1,0 +1,61 @@
+"""Fans using the commands that are used most, on the players whom their servers follow."""
+
+import random
+
+import discord
+import psutil
+
+from benchmarks.commands import as_typed, script
+from benchmarks.installation import FIRST_FAN
+from bot.cards.card import Tone
+
+# Lines of the commands' script, and how often each comes up.
+MIX = {
+    "autocomplete": 50,
+    "/project": 12,
+    "/project OPS": 4,
+    "/prior set": 8,
+    "/prior list": 2,
+    "/pa record": 2,
+    "/whatif": 3,
+    "/odds": 4,
+    "/forreal": 3,
+    "/compare": 2,
+    "/movers": 1,
+    "/crowd": 2,
+    "/leaderboard": 3,
+    "/me": 2,
+    "/status": 1,
+    "/help": 1,
+}
+
+
+class Crowd:
+    """The fans whom `installation.add_fans` put in these channels."""
+
+    def __init__(self, loopback, channels, regulars, priors):
+        self._loopback, self._channels, self._regulars = loopback, channels, regulars
+        self._fans, self._chance = priors // 10, random.Random(0)
+        teams = sorted({player.team_id for player in regulars})
+        self._lineups = [[player for player in regulars if player.team_id == team] for team in teams]
+        self.seconds, self.refused = {}, {}
+
+    async def use_a_command(self):
+        chance = self._chance
+        fan = chance.randrange(self._fans)
+        server = fan % len(self._channels)
+        player = chance.choice(self._lineups[server % len(self._lineups)])
+        rival = chance.choice([other for other in self._regulars if other is not player])
+        lines = {label: rest for label, _, *rest in script(player, rival, as_typed(player.name, chance))}
+        [label] = chance.choices(list(MIX), MIX.values())
+        command, options = lines[label]
+        member = {"user": FIRST_FAN + fan, "permissions": discord.Permissions.all()}
+        reply = await self._loopback.slash(command, self._channels[server], **member, **options)
+        if reply.message and reply.message.body["embeds"][0]["color"] == Tone.ERROR:
+            self.refused.setdefault(label, []).append(reply.text)
+        else:
+            self.seconds.setdefault(label, []).append(reply.answered_in)
+
+
+def resident_mb(bot):
+    return psutil.Process(bot.process.pid).memory_info().rss / 1e6
