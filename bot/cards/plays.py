@@ -112,6 +112,8 @@ def _bearing(moment: Moment, stat: Stat) -> str:
     )
     if swing := moment.swing(stat):
         lines.append(_swing(swing))
+    if showing.role is Role.PITCHER and not showing.records[-1].line.outs_recorded:
+        return "\n".join([*lines, today])  # Before his first out of the season he has no FIP.
     return "\n".join([*lines, f"{today} Season: {so_far(showing.records[-1], stat)}."])
 
 

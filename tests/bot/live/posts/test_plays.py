@@ -24,6 +24,7 @@ async def test_each_mode_gets_its_plays_and_one_recap(bot, game):
     assert await hitter.names() == ["1", "17", "recap"]
     assert await pitcher.names() == ["5", "6", "7", "8", "13", "14", "15", "20", "21", "22", "recap"]
     assert (await pitcher.post(5)).card.title == "Joe Kelly: home run allowed"
+    assert ["Season:" in (await pitcher.post(index)).text for index in (5, 6)] == [False, True]
     before, after = arrow((await pitcher.post(6)).text, "FIP")
     assert after < before
     # The game's last play must not be superseded by the recap that it arrives with.
