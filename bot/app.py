@@ -51,6 +51,7 @@ class App:
     movers: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(40))
     lookups: TTLCache[Hashable, Any] = field(default_factory=lambda: TTLCache(2_000, ttl=600))  # Of minor leaguers.
     own_players: TTLCache[int, Any] = field(default_factory=lambda: TTLCache(2_000, ttl=600))
+    _one_reload: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def today(self) -> date:
         """Return the baseball day."""
@@ -61,7 +62,7 @@ class App:
 
     async def refresh_directory(self) -> None:
         """Reload players, teams and the calendar if this or another process has changed them."""
-        async with self.db.read() as connection:
+        async with self._one_reload, self.db.read() as connection:
             if await read_note(connection, VERSION_NOTE) == self.directory.version:
                 return
             latest_restore = await read_note(connection, RESTORED_NOTE)

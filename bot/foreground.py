@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from math import inf
 from typing import Any, TypeVar, TypeVarTuple
 
 T = TypeVar("T")
@@ -17,24 +18,24 @@ class Foreground:
     def __init__(self, seconds: float = 0.1) -> None:
         self._seconds = seconds
         self._deadlines: dict[asyncio.Task[Any], float] = {}
-        self._is_behind = ContextVar("is_behind", default=False)
+        self._patient_until = ContextVar("patient_until", default=-inf)
 
     def add(self, command: asyncio.Task[Any]) -> None:
         self._deadlines[command] = time.monotonic() + self._seconds
         command.add_done_callback(self._deadlines.pop)
 
     @contextmanager
-    def behind(self) -> Iterator[None]:
-        """Mark work that no fan is waiting for. It must not hold the write lock, which a command may want."""
-        token = self._is_behind.set(True)
+    def behind(self, patience: float = inf) -> Iterator[None]:
+        """Mark work that gives way for its first `patience` seconds. It must not do so holding the write lock."""
+        token = self._patient_until.set(time.monotonic() + patience)
         try:
             yield
         finally:
-            self._is_behind.reset(token)
+            self._patient_until.reset(token)
 
     async def give_way(self) -> None:
         """In work that is `behind`, wait for the commands now under way."""
-        if self._is_behind.get() and self._deadlines:
+        if self._deadlines and time.monotonic() < self._patient_until.get():
             await asyncio.wait(list(self._deadlines), timeout=max(self._deadlines.values()) - time.monotonic())
 
     async def step(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:

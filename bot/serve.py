@@ -28,8 +28,8 @@ from storage.peers import Peers, join_peers
 
 log = logging.getLogger(__name__)
 
-# A query takes the interpreter's lock a dozen times. Beside a busy thread, it would wait Python's 5 ms for each.
-_THREAD_TURN_SECONDS = 0.0005
+# A query takes back the interpreter's lock for every row. Beside a busy thread, it would wait Python's 5 ms for each.
+_THREAD_TURN_SECONDS = 0.001
 
 
 async def serve(settings: Settings, clock: Clock, token: str) -> None:

@@ -13,6 +13,7 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from core.errors import Refusal
+from storage.sqlite_cursor import OneTripContext
 
 _ASYNC_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
 _WRITE_LOCK_ID = 0x536D616C6C
@@ -49,6 +50,7 @@ class Database:
         self._one_writer = asyncio.Lock()
         if self.is_sqlite:
             event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
+            self.engine.dialect.execution_ctx_cls = OneTripContext
 
     @property
     def file(self) -> Path | None:

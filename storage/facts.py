@@ -1,6 +1,6 @@
 """Reading what MLB has told us."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date
 from functools import cache
 from typing import Any
@@ -28,23 +28,18 @@ async def read_teams(connection: AsyncConnection) -> list[Team]:
     return [Team(row.id, row.name, row.club, row.abbreviation, Level(row.level)) for row in rows]
 
 
-async def read_players(connection: AsyncConnection) -> list[Player]:
-    query = select(players, teams.c.abbreviation).outerjoin(teams, teams.c.id == players.c.team_id)
-    return [
-        Player(
-            row.id,
-            row.name,
-            row.position,
-            row.team_id,
-            row.abbreviation or "",
-            row.birth_date,
-            Level(row.level),
-            RosterStatus(row.status),
-            row.last_season,
-            row.prominence,
-        )
-        for row in await connection.execute(query)
+async def read_players(connection: AsyncConnection) -> Iterator[Player]:
+    """Fetch everyone. Building the players is slow, so it is left to whichever thread goes through them."""
+    columns = players.c[
+        "id", "name", "position", "team_id", "birth_date", "level", "status", "last_season", "prominence"
     ]
+    rows = await connection.execute(
+        select(teams.c.abbreviation, *columns).select_from(players).outerjoin(teams, teams.c.id == players.c.team_id)
+    )
+    return (
+        Player(id_, name, position, team_id, team or "", born, Level(level), RosterStatus(status), *fame)
+        for team, id_, name, position, team_id, born, level, status, *fame in rows
+    )
 
 
 async def read_seasons(connection: AsyncConnection) -> list[Season]:

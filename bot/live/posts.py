@@ -28,6 +28,7 @@ from storage.privacy import latest_deletion
 from storage.tables.outbox import Kind
 
 _MOST_PREPARED = 30
+_PATIENCE = 2.0  # Seconds. A flood of commands must not stop the posts.
 
 
 class _Basis(NamedTuple):
@@ -54,8 +55,8 @@ class Announcer:
         )
 
     async def prepare(self, change: GameChange) -> None:
-        with self._app.foreground.behind():
-            async with self._one_at_a_time, self._app.db.read() as connection:
+        async with self._one_at_a_time, self._app.db.read() as connection:
+            with self._app.foreground.behind(_PATIENCE):
                 basis = await self._basis(connection, change)
                 self._prepared[change.after.id] = (basis, await self._compose(connection, basis))
 

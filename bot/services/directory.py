@@ -46,7 +46,7 @@ class Directory:
 
 async def load_directory(connection: AsyncConnection, today: date) -> Directory:
     version = await read_note(connection, VERSION_NOTE)
-    players = await facts.read_players(connection)
+    players = await asyncio.to_thread(list, await facts.read_players(connection))
     game_days = defaultdict(list)
     for home, away, day in await facts.read_game_days(connection, date(today.year, 1, 1)):
         game_days[home, day.year].append(day)

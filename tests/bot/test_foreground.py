@@ -3,8 +3,8 @@ import asyncio
 from bot.foreground import Foreground
 
 
-async def step_behind(foreground, work):
-    with foreground.behind():
+async def step_behind(foreground, work, patience=60):
+    with foreground.behind(patience):
         return await foreground.step(work)
 
 
@@ -22,3 +22,10 @@ async def test_a_slow_command_loses_its_right_of_way():
     foreground.add(slow)
     assert await step_behind(foreground, slow.done) is False
     slow.cancel()
+
+
+async def test_work_that_has_run_out_of_patience_goes_on():
+    foreground, command = Foreground(seconds=3600), asyncio.create_task(asyncio.Event().wait())
+    foreground.add(command)
+    assert await step_behind(foreground, command.done, patience=0) is False
+    command.cancel()
