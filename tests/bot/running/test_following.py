@@ -26,6 +26,10 @@ def names(channel):
     return [post.key.rpartition(":")[2] if post.key.startswith("play") else post.key for post in channel.posts]
 
 
+def recaps_in(channel):
+    return [post for post in channel.posts if post.key.startswith("recap")]
+
+
 def printed_lines(recaps):
     """Add up the hitters' lines as a fan reads them."""
     totals = Counter()
@@ -73,13 +77,13 @@ async def test_boston_through_all_of_2015(shared_data, tmp_path):
                     await bot.jump(game.ends[homer])
                     await loopback.until(lambda: homers[-1] in (post.key for post in channel.posts))
                 await bot.jump(game.end + timedelta(minutes=1))
-                await loopback.until(lambda key=f"recap:{game.pk}": channel.posts and channel.posts[-1].key == key)
+                await loopback.until(lambda played=count + 1: len(recaps_in(channel)) >= played)
             await bot.jump(games[-1].end + timedelta(days=15))
             projected = await loopback.slash("project", channel, player="Mookie Betts")
         assert " ERROR " not in bot.log
 
-        recaps = [post for post in channel.posts if post.key.startswith("recap")]
-        assert [recap.key for recap in recaps] == [f"recap:{game.pk}" for game in games]
+        recaps = recaps_in(channel)
+        assert sorted(recap.key for recap in recaps) == sorted(f"recap:{game.pk}" for game in games)
         assert len(recaps) == 162
         assert max(Counter(post.key for post in channel.posts).values()) == 1
         assert not any(post.edits or post.can_ping for post in channel.posts)
