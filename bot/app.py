@@ -67,6 +67,7 @@ class App:
                 return
             latest_restore = await read_note(connection, RESTORED_NOTE)
             self.directory = await load_directory(connection, self.today())
+            self.histories.clear()  # They are kept by the directory's version.
         if latest_restore != self.latest_restore:
             await self._start_afresh(latest_restore)
 

@@ -4,7 +4,6 @@ import asyncio
 import gc
 import logging
 import signal
-import sys
 from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
 from typing import Any
@@ -21,6 +20,7 @@ from bot.logs import is_surprise, one_line
 from bot.membership import Membership
 from bot.permissions import invite_link
 from bot.settings import Settings
+from bot.tuning import tune_process
 from core.errors import Refusal
 from storage.database import Database
 from storage.notes import read_note, write_note
@@ -28,13 +28,10 @@ from storage.peers import Peers, join_peers
 
 log = logging.getLogger(__name__)
 
-# A query takes back the interpreter's lock for every row. Beside a busy thread, it would wait Python's 5 ms for each.
-_THREAD_TURN_SECONDS = 0.001
-
 
 async def serve(settings: Settings, clock: Clock, token: str) -> None:
     """Run until told to stop. A fault of the surroundings that cannot be waited out ends in a `Refusal`."""
-    sys.setswitchinterval(_THREAD_TURN_SECONDS)
+    tune_process()
     running = asyncio.create_task(_serve(settings, clock, token))
     with suppress(NotImplementedError):  # Windows has no SIGTERM.
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, running.cancel)

@@ -12,7 +12,7 @@ from bot.mlb.errors import FeedError
 log = logging.getLogger(__name__)
 
 _RETRY_AFTER = 60.0
-_REMEMBERED = 20_000
+_REMEMBERED = 2_000
 
 
 class Errands:
