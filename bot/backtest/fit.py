@@ -37,7 +37,7 @@ def fit_house(archive: Archive, before: int, progress: Progress = lambda steps, 
         ]
         for _ in progress([0], f"Fitting {role}s"):
             sample = joined(parts)
-            talent = fit_talent(sample)
+            talent = fit_talent(sample, role)
             roles.append(RoleParameters(history, talent, fit_time(sample, role, talent)))
     hitters, pitchers = roles
     if tracked := contact_season(archive, before):

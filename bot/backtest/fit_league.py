@@ -18,6 +18,7 @@ from core.outcomes import Floats, Role
 
 _PARK_MEMORY = 0.75
 _PARK_SEASONS = 7
+_PARK_CARRY = 0.72  # The part of a measured effect that shows in the next season: parks and weather change.
 _STEPS = np.linspace(0, 1, 14)
 _LEVEL_SEASONS = 15
 
@@ -54,7 +55,7 @@ def fit_parks(archive: Archive, seasons: Sequence[int]) -> dict[int, Vector]:
     weights = rate * (1 - rate) / (1 / (tries + 1)).sum(axis=0) * memory[:, None, None]
     gap, weight = np.average(at_home - away, axis=0, weights=weights), weights.sum(axis=0)
     spread = np.maximum(gap.var(axis=0) - 0.6 * (1 / weight).mean(axis=0), 1e-5)
-    effects = (gap - gap.mean(axis=0)) * 0.95 * spread / (spread + 1 / weight)
+    effects = (gap - gap.mean(axis=0)) * _PARK_CARRY * spread / (spread + 1 / weight)
     return dict(zip(CLUBS, effects.tolist(), strict=True))
 
 
@@ -75,7 +76,8 @@ def _pitchers_batting(archive: Archive, seasons: Sequence[int]) -> Floats:
         return np.zeros(LINK_COUNT)
     everyone = sum(archive.games(Role.HITTER, year)[LINE].to_numpy(float).sum(axis=0) for year in years)
     hitters = links.table([archive.league_line(year) for year in years]).sum(axis=0)
-    return 2 * (log_odds(np.asarray(everyone)) - log_odds(hitters))  # They batted in half of the parks.
+    # They batted in half of the parks, and against starters, who face two batters in three.
+    return 3 * (log_odds(np.asarray(everyone)) - log_odds(hitters))
 
 
 def fit_history(archive: Archive, role: Role, before: int) -> HistoryParameters:

@@ -6,23 +6,28 @@ from scipy.special import expit
 
 from bot.backtest.samples import Sample
 from core.house import talent
+from core.house.history import RECORD_VIEWS
 from core.house.links import LINK_COUNT, Link
 from core.house.parameters import TalentParameters
 from core.house.reading import chosen
+from core.house.statcast import MEASURE_COUNT
 from core.house.talent import TAIL, Prior
-from core.outcomes import Floats
+from core.outcomes import Floats, Role
 
 _FIRST_SCALE = 0.15
 _FEATURE_WORTH = 0.05  # What a feature is expected to add, as a share of the prior's scale.
-_FEATURE_TAIL = 1.0  # The smaller this is, the sooner a feature that proves useful escapes the penalty.
+_OWN_VIEW_WORTH, _OTHER_VIEW_WORTH = 2.0, 0.3  # Times that, for further views of this link's record and of another's.
+# The smaller this is, the sooner a feature that proves useful escapes the penalty. Pitchers have a few strong ones.
+_FEATURE_TAIL = {Role.HITTER: 4.0, Role.PITCHER: 1.0}
 _SIGN_WORTH = 0.06
 _OVERLAP = 6.0  # A season's days share most of their future, so they are worth this many times less than they seem.
 _SPREAD_PENALTY = 8.0
 
 
-def fit_talent(sample: Sample) -> TalentParameters:
+def fit_talent(sample: Sample, role: Role) -> TalentParameters:
     sample = chosen(sample, sample.pa > 0)
-    opening = chosen(sample, sample.tally.day <= 0)
+    opening, tail = chosen(sample, sample.tally.day <= 0), _FEATURE_TAIL[role]
+    basis = _basis(opening)
     preseason = np.zeros((sample.history.talent.shape[1], LINK_COUNT))
     in_season = np.zeros((LINK_COUNT + sample.signs.shape[1], LINK_COUNT))
     spread = np.zeros((sample.history.spread.shape[1], LINK_COUNT))
@@ -32,12 +37,12 @@ def fit_talent(sample: Sample) -> TalentParameters:
     for _ in range(2):
         scale = _prior(opening, preseason, spread).scale
         for link in fitted:
-            preseason[:, link] = _fit_preseason(opening, link, scale[:, link])
+            preseason[:, link] = basis @ _fit_preseason(opening, basis, link, scale[:, link], tail)
         prior = _prior(sample, preseason, spread)
         inputs = _inputs(sample, prior)
         for link in fitted:
             start = np.append(in_season[:, link], spread[:, link])
-            found = _fit_in_season(sample, link, prior.centre[:, link], inputs, start)
+            found = _fit_in_season(sample, link, prior.centre[:, link], inputs, start, tail)
             in_season[:, link], spread[:, link] = np.split(found, [len(in_season)])
     prior = _prior(sample, preseason, spread)
     nudged = Prior(prior.centre + _inputs(sample, prior) @ in_season, prior.scale)
@@ -66,16 +71,33 @@ def _sizes(inputs: Floats, tries: Floats) -> Floats:
     return np.asarray(np.sqrt(np.average(inputs**2, axis=0, weights=tries)) + 1e-3)
 
 
-def _relevance(coefficients: Floats, penalty: Floats, covariance: Floats, expected: Floats) -> Floats:
+def _relevance(coefficients: Floats, penalty: Floats, covariance: Floats, expected: Floats, tail: float) -> Floats:
     """Return the next penalty for coefficients with a heavy-tailed prior of the `expected` size (MacKay's update)."""
     determined = 1 - penalty * np.diag(covariance)
-    return np.asarray((determined + _FEATURE_TAIL) / (coefficients**2 + _FEATURE_TAIL * expected**2))
+    return np.asarray((determined + tail) / (coefficients**2 + tail * expected**2))
 
 
-def _fit_preseason(sample: Sample, link: int, scale: Floats) -> Floats:
-    inputs, successes, tries = sample.history.talent, sample.successes[:, link], sample.tries[:, link]
+def _basis(sample: Sample) -> Floats:
+    """Return the change of features that leaves of each Statcast measure only what his record does not already say.
+
+    Otherwise the penalty would resist the large, opposed coefficients that trading one for the other takes.
+    """
+    features = sample.history.talent * np.sqrt(sample.pa)[:, None]
+    measures, record = slice(-MEASURE_COUNT, None), slice(-MEASURE_COUNT - LINK_COUNT - 1, -MEASURE_COUNT)
+    basis = np.eye(features.shape[1])
+    basis[record, measures] = -np.linalg.lstsq(features[:, record], features[:, measures], rcond=1e-3)[0]
+    return basis
+
+
+def _fit_preseason(sample: Sample, basis: Floats, link: int, scale: Floats, tail: float) -> Floats:
+    inputs, recency = sample.history.talent @ basis, sample.recency
+    recency = recency * recency.sum() / (recency**2).sum()  # So that the weights add up to the sample's real worth.
+    successes, tries = sample.successes[:, link] * recency, sample.tries[:, link] * recency
     variance = scale**2 * TAIL / (TAIL - 2)
     expected = _FEATURE_WORTH * np.average(scale, weights=tries) / _sizes(inputs, tries)
+    views = expected[LINK_COUNT : RECORD_VIEWS * LINK_COUNT].reshape(-1, LINK_COUNT)
+    views *= np.where(np.arange(LINK_COUNT) == link, _OWN_VIEW_WORTH, _OTHER_VIEW_WORTH)
+    expected[-MEASURE_COUNT - LINK_COUNT - 1 : -MEASURE_COUNT - 1] *= _OTHER_VIEW_WORTH
     expected[link] = 1.0  # His own record.
     coefficients, penalty = np.zeros(inputs.shape[1]), 1 / expected**2
     for _ in range(10):
@@ -85,11 +107,11 @@ def _fit_preseason(sample: Sample, link: int, scale: Floats) -> Floats:
         covariance = np.asarray(np.linalg.inv((inputs.T * weights) @ inputs + np.diag(penalty)), np.float64)
         step = covariance @ (inputs.T @ (weights * misses) - penalty * coefficients)
         coefficients += step / max(np.abs(inputs @ step).max() / 2, 1)
-        penalty = _relevance(coefficients, penalty, covariance, expected)
+        penalty = _relevance(coefficients, penalty, covariance, expected, tail)
     return coefficients
 
 
-def _fit_in_season(sample: Sample, link: int, centre: Floats, inputs: Floats, start: Floats) -> Floats:
+def _fit_in_season(sample: Sample, link: int, centre: Floats, inputs: Floats, start: Floats, tail: float) -> Floats:
     """Fit the nudges and the prior's scale together, through the update itself, by Gauss-Newton steps."""
     # A link's own results enter through its likelihood alone. Strikeouts do hint at power, but too faintly to be
     # worth a projection that rises when he strikes out.
@@ -116,7 +138,7 @@ def _fit_in_season(sample: Sample, link: int, centre: Floats, inputs: Floats, st
         covariance = np.linalg.inv((slopes.T * weights) @ slopes / _OVERLAP + np.diag(penalty))
         step = covariance @ (slopes.T @ (weights * misses) / _OVERLAP - penalty * (found - neutral))
         found += step / max(np.abs(spread @ step[count:]).max(), 1)
-        penalty[:count] = _relevance(found[:count], penalty[:count], covariance[:count, :count], expected)
+        penalty[:count] = _relevance(found[:count], penalty[:count], covariance[:count, :count], expected, tail)
     return found
 
 

@@ -14,7 +14,6 @@ _UNITS = 14
 _PENALTY = 3.0
 _ROUGHNESS = 30.0  # The penalty on differences between neighbouring paces' weights.
 _STEPS = 150
-_MEMORY = 0.88  # What a season counts for, next to the one after it. Clubs keep changing how they use players.
 
 
 def fit_time(sample: Sample, role: Role, talent: TalentParameters) -> TimeParameters:
@@ -22,7 +21,7 @@ def fit_time(sample: Sample, role: Role, talent: TalentParameters) -> TimeParame
     idle = sample.tally.use[:, -1, 0] + sample.history.time[:, 3] == 0
     keep = (sample.known > 0) & (sample.games_left > 0) & (~idle | (np.arange(len(idle)) % 3 == 0))
     sample, weights = chosen(sample, keep), np.where(idle, 3.0, 1.0)[keep]
-    weights *= _MEMORY ** (sample.year.max() - sample.year)
+    weights *= sample.recency
     prior = Talent(talent).prior(sample.history)
     inputs = playing_time.features(role, sample.history, prior, sample.tally, sample.so_far, sample.games_left)
     middle, size = inputs.mean(axis=0), inputs.std(axis=0) + 0.05

@@ -17,6 +17,7 @@ from core.house.reading import Reader, Rows
 from core.house.tally import Tally
 from core.outcomes import Floats, Role
 
+_MEMORY = 0.9  # What a season counts for, next to the one after it.
 SHARES_PLAYED = (0.0, 0.03, 0.09, 0.18, 0.33, 0.5, 0.67, 0.82, 0.94)
 
 
@@ -34,6 +35,11 @@ class Sample(NamedTuple):
     successes: Floats  # From then on, as are the rest.
     tries: Floats
     pa: Floats
+
+    @property
+    def recency(self) -> Floats:
+        """Each row's weight. The game keeps changing, and so does how clubs use players."""
+        return np.asarray(_MEMORY ** (self.year.max() - self.year))
 
 
 def joined(parts: Sequence[Rows]) -> Rows:

@@ -1,6 +1,6 @@
 """The league and the parks that results are measured against."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import repeat
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from scipy.special import expit
 from core.house import links
 from core.house.facts import LeagueFacts
 from core.house.parameters import LeagueParameters
-from core.outcomes import Floats, Ints, Role
+from core.outcomes import Floats, Ints
 from core.people import Season
 
 YEARS_BACK = 6
@@ -97,15 +97,15 @@ class League:
         doubt += self._spell_variance / max(1 - progress(league), 0.1)
         return Environment(by_year, np.concatenate([[1.0], lengths]), level + to_come, doubt)
 
-    def parks(self, homes: Iterable[int | None], role: Role, year: int | Ints) -> Floats:
-        """Return what playing in each club's park adds to the log odds. An unknown park adds nothing."""
-        rows = np.fromiter(map(self._park_rows.get, homes, repeat(0)), np.int64)
-        if role is Role.HITTER:
-            return self._parks[rows]
-        return np.asarray(self._parks[rows] + self._pitchers_batting[rows] * pitchers_batted(year)[..., None])
+    def parks(self, homes: Sequence[int | None], year: int | Ints, starting: Floats, home_share: float = 1.0) -> Floats:
+        """Return what each club's park adds to the log odds. An unknown park adds nothing.
 
-    def schedules(self, teams: Iterable[int | None], role: Role, year: int | Ints) -> Floats:
-        """Return what each club's schedule adds: half of it is at home, and most of the rest in its own league."""
-        teams = list(teams)
-        home = self.parks(teams, Role.HITTER, year)
-        return home / 2 if role is Role.HITTER else home / 2 + 0.95 * (self.parks(teams, role, year) - home)
+        `starting` is the share of games started as the pitcher. Starters alone used to face other pitchers.
+        """
+        rows = np.fromiter(map(self._park_rows.get, homes, repeat(0)), np.int64)
+        faced_pitchers = (pitchers_batted(year) * starting)[:, None]
+        return np.asarray(home_share * self._parks[rows] + self._pitchers_batting[rows] * faced_pitchers)
+
+    def schedules(self, teams: Sequence[int | None], year: int | Ints, starting: Floats) -> Floats:
+        """Return what each club's schedule adds: half of it is at home, and nearly all of it in its own league."""
+        return self.parks(teams, year, starting, home_share=0.5)

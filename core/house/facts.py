@@ -13,7 +13,7 @@ from core.people import Player, Season, SeasonLine, StatcastSeason
 from core.projection import PlayingTime, Projection
 from core.stats import Stat
 
-_FORM_AND_TIME = 0.35  # The correlation between how well a player turns out to do and how much he plays.
+_FORM_AND_TIME = 0.45  # The correlation between how well a player turns out to do and how much he plays.
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,7 @@ MINOR_LEVELS = {
     Level.SINGLE_A: (0.45, 21.3),
 }
 MINOR_LINKS = (Link.STRIKEOUT, Link.WALK, Link.HOME_RUN, Link.HIT, Link.EXTRA_BASES)
+RECORD_VIEWS = 5  # The talent features begin with this many views of the record, each with a column a link.
 _MINOR_MEMORY = 0.6
 _MINOR_BALLAST = 3.0  # Times the majors'.
 
@@ -115,18 +116,18 @@ class Historian:
         minors = self._minors(_Seasons.of(players, year, majors=False), age, environment)
         contact, tracked = self._statcast.features(players, year)
 
-        talent = np.column_stack(
+        talent = np.column_stack(  # The fit knows the first and last of these by their places.
             [
                 record,
                 records[:, 1] - record,
                 records[:, 2] - record,
                 record * newness[:, None],
                 record * past_prime[:, None],
-                record * tracked[:, None],
                 np.ones(count),
                 career,
                 ageing,
                 minors * newness[:, None],
+                record * tracked[:, None],
                 tracked,
                 contact,
             ]
@@ -139,7 +140,9 @@ class Historian:
 
     def _records(self, majors: _Seasons, count: int, year: int, environment: Environment) -> tuple[Floats, Floats]:
         """Return the log odds above the league, shaped (players, memories, links), and the share left unknown."""
-        parks = self._league.schedules((row.team_id for row in majors.rows), self._role, year - majors.back)
+        parks = self._league.schedules(
+            [row.team_id for row in majors.rows], year - majors.back, links.starting(majors.lines)
+        )
         evidence = self._evidence(majors.lines, environment.by_year[majors.back] + parks)
         weights = np.power(MEMORIES, majors.back[:, None] - 1)
         totals = sums(majors.owners, evidence[:, None] * weights[:, :, None, None], count)
@@ -158,8 +161,7 @@ class Historian:
 
         pa = weights * links.usage(minors.lines)[:, PA]
         youth = (usual_age - age[minors.owners] + minors.back) / 2
-        starts = [row.line.starts / max(row.line.games, 1) for row in minors.rows]
-        kinds = np.column_stack([np.equal.outer(levels, list(MINOR_LEVELS)), youth, starts])
+        kinds = np.column_stack([np.equal.outer(levels, list(MINOR_LEVELS)), youth, links.starting(minors.lines)])
         seen = sums(minors.owners, kinds * pa[:, None], len(age))
         return np.column_stack([record, seen / (seen[:, : len(MINOR_LEVELS)].sum(axis=1, keepdims=True) + 200)])
 

@@ -84,6 +84,12 @@ def usage(lines: Floats) -> Floats:
     return lines @ _usage_columns()
 
 
+def starting(lines: Floats) -> Floats:
+    """Return the share of each row's games that he started as the pitcher."""
+    used = usage(lines)
+    return used[:, STARTS] / np.maximum(used[:, GAMES], 1)
+
+
 def shrunken(successes: Floats, tries: Floats, expected: Floats, ballast: Floats) -> Floats:
     """Return how far a record lies from the `expected` rate in log odds, once `ballast` such trials are added."""
     yes, no = successes / expected + ballast, (tries - successes) / (1 - expected) + ballast

@@ -11,7 +11,9 @@ Matrix = list[Vector]
 class LeagueParameters(Struct, frozen=True):
     seasons: dict[int, Line]  # Recent seasons' totals, which stand in when the feed has none.
     parks: dict[int, Vector]  # In log odds, by MLB's team id.
-    pitchers_batting: Vector  # What facing pitchers added, before the National League had a designated hitter.
+    pitchers_batting: (
+        Vector  # What facing pitchers added for a starter, before the National League had a designated hitter.
+    )
     weather_so_far: Matrix  # At even steps through a season: the year to date less the whole year.
     weather_to_come: Matrix  # Likewise the rest of the year.
     year_variance: Vector  # Of the change from one season to the next.

@@ -65,7 +65,9 @@ class Reader:
         opens = np.cumsum([0, *(len(facts.games) for facts in players[:-1])]).tolist()
         games = [game for facts in players for game in facts.games]
         lines = links.table([game.line for game in games])
-        results = results_of(lines, self._league.parks([game.home_id for game in games], self._role, season.year))
+        results = results_of(
+            lines, self._league.parks([game.home_id for game in games], season.year, links.starting(lines))
+        )
         if self._contact:
             self._contact.allow_for(games, results, environment.by_year[0])
         days = day_of(np.array([game.day.toordinal() for game in games], dtype=np.float64), season)
@@ -133,11 +135,13 @@ class Reader:
         scheduled = np.array([facts.team_games_left for facts in players], dtype=np.float64)
         games_left = np.where(np.isnan(scheduled), _games_after(np.array(_today(league)), league), scheduled)
         custom = np.array([facts.player.is_custom for facts in players])
+        history = self._historian.read(players, year, environment, ages(players, year))
+        starting = history.pace[:, 1] * (self._role is Role.PITCHER)
         return Situation(
-            self._historian.read(players, year, environment, ages(players, year)),
+            history,
             tally,
             environment,
-            self._league.schedules((facts.player.team_id for facts in players), self._role, year),
+            self._league.schedules([facts.player.team_id for facts in players], year, starting),
             games_left,
             _share_played(games_left, league),
             [_status(facts, league) for facts in players],

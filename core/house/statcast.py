@@ -14,6 +14,7 @@ _YEARS_BACK = 3
 _MEMORY = 0.5
 # For each of `measures`: a large difference between hitters, and the batted balls at which it is half believed.
 _UNITS = (0.12, 0.25, 0.1, 0.1, 0.25, 12.0, 10.0, 12.0, 8.0, 15.0, 15.0, 30.0, 20.0, 80.0)
+MEASURE_COUNT = len(_UNITS)
 _BALLAST = (300, 300, 200, 150, 50, 40, 30, 40, 50, 50, 200, 60, 60, 60)
 _AS_GIVEN = (
     *("max_hit_speed", "ev50", "fbld", "avg_hit_speed", "gb"),
@@ -40,11 +41,9 @@ class Statcast:
 
     def features(self, players: Sequence[PlayerFacts], year: int) -> tuple[Floats, Floats]:
         """Return each hitter's measures above the league's, shrunken, and how much tracking he has, from 0 to 1."""
-        if not self._centres:
-            return np.zeros((len(players), 0)), np.zeros(len(players))
-        totals, seen = np.zeros((2, len(players), len(_UNITS)))
+        totals, seen = np.zeros((2, len(players), MEASURE_COUNT))
         for owner, facts in enumerate(players):
-            for row in facts.statcast:
+            for row in facts.statcast if self._centres else ():
                 if 0 < year - row.season <= _YEARS_BACK:
                     balls, values = measures(row)
                     above = values - self._centres[min(self._centres, key=lambda known: abs(known - row.season))]
