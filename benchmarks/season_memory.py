@@ -1,6 +1,6 @@
 """The memory of the real `smallsample run` over the 2023 season on a fast clock.
 
-Two clubs play their whole schedules, against all thirty, and each club has a server. The clock stops in the middle of
+Boston plays its 162 games, against every other club, and each club has a server. The clock stops in the middle of
 an evening's games, where fans use commands: every day in the first week, and then every fourth day, when the bot also
 catches up on the games between.
 """
@@ -19,7 +19,7 @@ from tests.fakes.discord import FakeDiscord
 from tests.fakes.mlb.server import FakeMlb
 from tests.fakes.process import BotProcess
 
-CLUBS = (111, 147)
+CLUB = 111
 FIRST_EVENING = datetime(installation.SEASON, 3, 31, 0, 30, tzinfo=UTC)
 DAYS = (*range(7), *range(10, 190, 4))
 SERVERS, PRIORS = 30, 1_500
@@ -29,7 +29,7 @@ FIRST_WEEK_COMMANDS, COMMANDS = 100, 20  # At each stop. The first week's fill t
 async def memory_by_day(folder):
     clock = SetClock(FIRST_EVENING - timedelta(hours=10))
     async with FakeMlb(clock) as mlb, FakeDiscord(route_limit=(1000, 1)) as loopback:
-        mlb.play_season(SHARED_DATA, installation.SEASON, CLUBS)
+        mlb.play_season(SHARED_DATA, installation.SEASON, [CLUB])
         regulars = [player for player in await installation.install(folder, mlb) if player.team_id]
         channels = [loopback.add_guild().channel for _ in range(SERVERS)]
         await installation.add_fans(folder, mlb, regulars, [(each.guild.id, each.id) for each in channels], PRIORS)

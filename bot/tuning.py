@@ -1,16 +1,20 @@
 """Settings of the whole process that suit a bot with many threads, of which few are busy."""
 
 import ctypes
+import gc
 import platform
 import sys
 
 # A query takes back the interpreter's lock for every row. Beside a busy thread, it would wait Python's 5 ms for each.
 _THREAD_TURN_SECONDS = 0.001
+# With Python's default, the rows of a large query live to look old, and bring on slow full collections.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def tune_process() -> None:
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if platform.libc_ver()[0] == "glibc":
         # Otherwise each thread has a heap of its own, and keeps whatever it once needed.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

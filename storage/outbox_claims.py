@@ -29,10 +29,11 @@ _IS_DUE = and_(
 _DUE_CHANNELS = select(outbox.c.channel_id, outbox.c.scope_id).where(_IS_DUE).distinct()
 _NEXT_DUE = select(func.min(outbox.c.due_at)).where(outbox.c.due_at >= bindparam("after_now"))
 _DUE_ROWS = select(
-    *outbox.c["id", "scope_id", "group_key", "kind", "state", "thread_name"], _HAS_PAUSE.label("paused")
+    *outbox.c["id", "scope_id", "group_key", "kind", "state", "thread_name", "summary"], _HAS_PAUSE.label("paused")
 ).where(outbox.c.channel_id == bindparam("channel"), _IS_DUE)
 _UPDATE_ROW = update(outbox).where(outbox.c.id == bindparam("row"))
 _CLAIM_ROW = _UPDATE_ROW.returning(outbox)
+_UPDATE_ROWS = update(outbox).where(outbox.c.id.in_(bindparam("rows", expanding=True)))
 _MARK_SENT = _UPDATE_ROW.values(
     state=State.SENT,
     due_at=case((outbox.c.changed, outbox.c.due_at)),
@@ -97,9 +98,14 @@ async def claim_next(
             changes["sent_to"] = (opener and opener.message_id) or channel_id
             batch = _batch(due, behind)
             if len(batch) > 1:
-                await _merge(connection, batch)
+                changes |= {"carrier_id": head.id, "card": None}
+                merged = {"rows": [row.id for row in batch[1:]], "state": State.MERGED, "carrier_id": head.id}
+                await connection.execute(_UPDATE_ROWS, merged | NOTHING_TO_DO)
     claimed = _CLAIM_ROW if len(changes) > 1 else _CLAIM_ROW.values(state=State.SENDING)
     row = (await connection.execute(claimed, changes)).one()
+    summaries: Sequence[str] = [each.summary for each in batch or [row]]
+    if row.carrier_id and len(batch) == 1:  # It was merged for an earlier attempt.
+        summaries = await _merged_summaries(connection, row.id)
     return Claim(
         id=row.id,
         key=row.key,
@@ -108,7 +114,7 @@ async def claim_next(
         kind=row.kind,
         state=head.state,
         card=row.card,
-        summaries=await _merged_summaries(connection, row.id) if row.carrier_id else [row.summary],
+        summaries=summaries,
         sent_to=row.sent_to,
         tried_at=row.tried_at,
         message_id=row.message_id,
@@ -126,9 +132,7 @@ async def _supersede(connection: AsyncConnection, due: Sequence[Row[*tuple[Any, 
     recapped = {row.group_key for row in due if row.kind == Kind.RECAP and row.state == State.WAITING}
     stale = {row.id for row in due if _is_waiting_play(row) and row.group_key in recapped}
     if stale:
-        await connection.execute(
-            update(outbox).where(outbox.c.id.in_(stale)).values(state=State.SUPERSEDED, **NOTHING_TO_DO)
-        )
+        await connection.execute(_UPDATE_ROWS, {"rows": list(stale), "state": State.SUPERSEDED} | NOTHING_TO_DO)
     return [row for row in due if row.id not in stale]
 
 
@@ -141,14 +145,6 @@ def _batch(due: list[Row[*tuple[Any, ...]]], behind: bool) -> list[Row[*tuple[An
         if _is_waiting_play(row) and (row.group_key, row.thread_name) == (head.group_key, head.thread_name)
     ]
     return plays[:MOST_MERGED] if _is_waiting_play(head) and (behind or len(plays) >= PILE_UP) else [head]
-
-
-async def _merge(connection: AsyncConnection, batch: list[Row[*tuple[Any, ...]]]) -> None:
-    carrier, *others = (row.id for row in batch)
-    await connection.execute(_UPDATE_ROW, {"row": carrier, "carrier_id": carrier, "card": None})
-    await connection.execute(
-        update(outbox).where(outbox.c.id.in_(others)).values(state=State.MERGED, carrier_id=carrier, **NOTHING_TO_DO)
-    )
 
 
 async def _merged_summaries(connection: AsyncConnection, carrier_id: int) -> Sequence[str]:
