@@ -7,20 +7,21 @@ Everything that must survive a restart is in the database, so starting is the sa
 import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from math import inf
 
 from msgspec import structs
 
 from bot.app import App
+from bot.clock import baseball_day
 from bot.live.tracker_tasks import Tasks
 from bot.live.watcher import Following, GameChange, Watcher
 from bot.mlb.errors import FeedError
-from bot.services.health import GAMES, SCORES, record_attempt
+from bot.services.health import GAMES, SCORES, read_health, record_attempt
 from bot.services.official import look_up_players
 from bot.services.official_games import record_snapshot
-from bot.services.official_schedule import followed_teams, is_followed, record_schedule
+from bot.services.official_schedule import CATCH_UP, followed_teams, is_followed, record_schedule
 from bot.services.online import mlb
 from bot.services.sync import sync
 from core.games import Game, GameState, Snapshot
@@ -193,8 +194,12 @@ class Tracker:
 
     async def _read_schedule(self, level: Level, team_ids: Collection[int]) -> float:
         # Yesterday's games can outlast the day, and today's are stored before they start.
+        # After an outage the older games must be found with the newest, whose recap would otherwise leave them out.
         today = self._app.today()
-        games = await mlb(self._app).schedule(today - _DAY, today, level, team_ids)
+        async with self._app.db.read() as connection:
+            heard_at = (await read_health(connection)).of(SCORES).fetched_at or self._now()
+        since = min(max(baseball_day(datetime.fromtimestamp(heard_at, UTC)), today - CATCH_UP), today)
+        games = await mlb(self._app).schedule(since - _DAY, today, level, team_ids)
         await record_schedule(self._app, games, self._watcher)
         return SCORES_OTHERWISE
 

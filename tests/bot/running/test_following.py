@@ -83,7 +83,7 @@ async def test_boston_through_all_of_2015(shared_data, tmp_path):
         assert " ERROR " not in bot.log
 
         recaps = recaps_in(channel)
-        assert sorted(recap.key for recap in recaps) == sorted(f"recap:{game.pk}" for game in games)
+        assert [recap.key for recap in recaps] == [f"recap:{game.pk}" for game in games]
         assert len(recaps) == 162
         assert max(Counter(post.key for post in channel.posts).values()) == 1
         assert not any(post.edits or post.can_ping for post in channel.posts)
