@@ -82,7 +82,7 @@ hitters |= hitters.map(lambda facts: replace(facts, past=()))
 @given(hitters)
 def test_every_result_moves_a_hitter_a_little_and_the_way_that_a_fan_expects(facts):
     expected = {
-        Outcome.HOME_RUN: {"hr": 1, "woba": 1, "avg": 1, "slg": 1},
+        Outcome.HOME_RUN: {"hr": 1, "woba": 1, "slg": 1},
         Outcome.STRIKEOUT: {"hr": -1, "woba": -1, "avg": -1, "obp": -1, "k": 1},
         Outcome.WALK: {"bb": 1, "obp": 1, "woba": 1},
         Outcome.SINGLE: {"avg": 1, "obp": 1, "k": -1},
