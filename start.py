@@ -35,7 +35,7 @@ def main() -> None:
     if sys.argv[1:2] == ["test"]:
         set_up("[test]")
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *sys.argv[2:]]
+        command = [str(PYTHON), "-m", "pytest", "-n", "auto", "--maxprocesses=4", "--dist=worksteal", *sys.argv[2:]]
     else:
         set_up("")
         command = [str(PYTHON), "-m", "bot", *sys.argv[1:]]

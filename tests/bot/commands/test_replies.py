@@ -21,7 +21,7 @@ async def test_slow_work_is_deferred_in_time_and_a_late_error_is_still_private(s
             error = await discord.slash("project", channel, player="Mookie Betts", stat="fip")
             await discord.until(lambda: error.followups and channel.messages == [answer.message])
             assert error.deferred
-            assert "no FIP projection" in error.followups[0].text
+            assert "is a hitter" in error.followups[0].text
 
 
 async def test_a_bug_is_logged_and_apologised_for(server, monkeypatch, caplog):
