@@ -133,7 +133,7 @@ class Study:
             yes, asked = links.trials(talent.believe(prior, sample.tally, sample.so_far, sample.setting)[0])
             successes, tries = sample.successes[:, LINKS], np.maximum(sample.tries[:, LINKS], 2)
             seen = successes / tries
-            excess = ((yes / asked)[:, LINKS] - seen) ** 2 - seen * (1 - seen) / (tries - 1)
+            excess = (yes[:, LINKS] / asked[:, LINKS] - seen) ** 2 - seen * (1 - seen) / (tries - 1)
             rows.append([name, len(seen), *(1e4 * np.average(excess, axis=0, weights=tries))])
         columns = ["contact", "hitters", "home runs", "hits in the park", "extra bases"]
         yield "squared error beyond luck, in squared percentage points", pd.DataFrame(rows, columns=columns)
