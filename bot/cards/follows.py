@@ -25,7 +25,7 @@ _PROMISES = {
     Mode.EVERY: "a post for every plate appearance, then a recap of each game",
     Mode.POSTGAME: "a recap of each game",
 }
-_START = "Start with `/follow team` or `/follow player`."
+_START = "In a server that has added the bot, start with `/follow team` or `/follow player`."
 _PAUSES_SHOWN = 8
 
 

@@ -16,9 +16,13 @@ from core.stats import Stat
 
 def movers_card(movers: Movers) -> Card:
     stat, title = movers.stat, f"{_whose(movers.team)} risers and fallers"
+    if movers.behind:
+        text = "The bot has yet to fetch this season's games. `/status` says whether MLB is answering; try again soon."
+        return Card(title, text, buttons=_buttons(movers))
     if movers.games_from:
         text = (
-            f"The bot is new here, and has single games for these players only from {words.day(movers.games_from)} on. "
+            "The bot is new or was off for a while, so it has single games for these players only from "
+            f"{words.day(movers.games_from)} on. "
             f"Until then, try `over:season`{'' if movers.team else ' or name a `team`'}."
         )
         return Card(title, text, buttons=_buttons(movers))

@@ -1,5 +1,6 @@
 """`smallsample backup`, `restore` and `db copy`."""
 
+import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -23,12 +24,15 @@ def register(cli: typer.Typer) -> None:
 
 
 def backup(
-    destination: Annotated[Path | None, typer.Argument(help="A new file, or a folder. [default: the backups]")] = None,
+    destination: Annotated[str | None, typer.Argument(help="A new file, or a folder. [default: the backups]")] = None,
 ) -> None:
     """Save the database in one file. The bot may be running."""
+    import asyncio
 
     async def work(_settings: "Settings", _database: "Database", backups: "Backups") -> str:
-        return f"Saved {await backups.on_request(destination)}"
+        if destination and destination.endswith(("/", os.sep)):  # A folder, even a new one.
+            await asyncio.to_thread(Path(destination).mkdir, parents=True, exist_ok=True)
+        return f"Saved {await backups.on_request(Path(destination) if destination else None)}"
 
     _run("No backup was made", work)
 

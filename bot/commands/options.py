@@ -33,6 +33,9 @@ class _StatKey(app_commands.Transformer):
         return [app_commands.Choice(name=_choice_name(stat), value=stat.key) for stat in STATS.values()]
 
     async def transform(self, _interaction: discord.Interaction, value: str) -> str:
+        # Discord can be showing another version's list, and a follow would store the key.
+        if value not in STATS:
+            raise app_commands.CheckFailure("I don't project that stat. Pick one from the list, such as `HR`.")
         return value
 
 

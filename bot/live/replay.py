@@ -55,8 +55,7 @@ async def replay_feeds(snapshots: Sequence[Snapshot], mode: Mode) -> Replayed:
     snapshots = sorted(snapshots, key=lambda each: (each.game.day, each.game.number, each.game.id, *_progress(each)))
     clock = SetClock(snapshots[0].game.starts_at)
     with TemporaryDirectory() as folder:
-        settings = Settings(_env_file=None, database_url=f"sqlite:///{Path(folder) / 'replay.db'}")
-        async with open_app(settings, clock, offline=True) as app:
+        async with open_app(Settings.scratch(Path(folder)), clock, offline=True) as app:
             teams = {team_id for snapshot in snapshots for team_id in snapshot.game.team_ids}
             async with app.db.write() as connection:
                 await save_follows(

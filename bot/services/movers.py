@@ -15,15 +15,18 @@ from bot.services.caller import Caller
 from bot.services.chases import check_may_schedule
 from bot.services.facts import MAX_SPOILER_DELAY, Record, load_records, outlooks
 from bot.services.official import ensure_history
+from bot.services.past_games import may_know_result
 from bot.services.teams import find_team
 from core.errors import Refusal
 from core.house.facts import Outlook
 from core.ledger import as_seen
 from core.outcomes import Floats, Line, Role
-from core.people import Player, Season, Team
+from core.people import Level, Player, Season, Team
 from core.stats import STATS, Stat
 from storage import movers as stored
+from storage import team_games
 from storage.facts import spoiler_delay
+from storage.official import reading_of
 
 SHOWN = 5  # Risers, and as many fallers.
 FRESH_FOR = 300  # Seconds.
@@ -56,6 +59,7 @@ class Movers:
     risers: Sequence[Mover] = ()  # Those whose news is best, which in FIP is a fall.
     fallers: Sequence[Mover] = ()
     games_from: date | None = None  # Set when all of the span is known only as totals.
+    behind: bool = False  # The season has begun, and none of it has been fetched.
 
 
 async def movers(app: App, caller: Caller, team_text: str | None, span: Span, stat_key: str) -> Movers:
@@ -69,7 +73,9 @@ async def find_movers(
     app: App, team: Team | None, span: Span, stat: Stat, through: date, *, spoiler_free: bool
 ) -> Movers:
     """Rank a team or the league. All servers, and all of a role's stats, share one calculation."""
-    key = (team, span, stat.role, through, spoiler_free, app.clock.now().timestamp() // FRESH_FOR)
+    # Catching up after an outage changes the directory's version, and so ends what was ranked without those games.
+    freshness = app.directory.version, app.clock.now().timestamp() // FRESH_FOR
+    key = (team, span, stat.role, through, spoiler_free, *freshness)
     ranking: asyncio.Task[Mapping[str, Movers]] | None = app.movers.get(key)
     if ranking is None or (ranking.done() and (ranking.cancelled() or ranking.exception())):
         ranking = app.movers[key] = asyncio.create_task(_rank(app, team, span, stat.role, through, spoiler_free))
@@ -110,12 +116,16 @@ async def _rank(
     # A new bot has only totals. A team's game logs are worth fetching; the league's would be hundreds.
     await ensure_history(app, *roster, patience=_PATIENCE)
     async with app.db.read() as connection:
+        if spoiler_free and through == app.today() and not await _may_know_of_today(app, connection, team):
+            through -= timedelta(days=1)
         days = await _days(connection, season, team, span, through)
         if days and span is not Span.SEASON:
             covered = await stored.totals_through(connection, season.year, days[0], [player.id for player in roster])
             days = (covered + timedelta(days=1), days[1]) if covered else days
         if days is None or days[0] > days[1]:
-            return {stat.key: Movers(team, stat, span, games_from=days and days[0]) for stat in stats}
+            begun = through > season.first_day + timedelta(days=1)
+            behind = begun and not await stored.latest_game_day(connection, season.year, through, 0)
+            return {stat.key: Movers(team, stat, span, games_from=days and days[0], behind=behind) for stat in stats}
         ids = await stored.played_since(connection, season.year, role, days[0])
     known = (app.directory.players.get(player_id) for player_id in ids)
     wanted = [(p, role) for p in known if p and role in p.roles and (team is None or p.team_id == team.id)]
@@ -127,6 +137,16 @@ async def _rank(
         for stat, mover in await asyncio.to_thread(_moves, app, records, stats, span, days, cutoff):
             moved[stat.key].append(mover)
     return {stat.key: Movers(team, stat, span, days, *_extremes(stat, moved[stat.key])) for stat in stats}
+
+
+async def _may_know_of_today(app: App, connection: AsyncConnection, team: Team | None) -> bool:
+    """Say whether a game has ended today, by the longest spoiler delay. The dates of a list would give that away."""
+    majors = [club.id for club in app.directory.teams.values() if club.level is Level.MAJORS]
+    now, today = app.clock.now().timestamp(), app.today()
+    for game_id in await team_games.latest(connection, [team.id] if team else majors, (), today.year, today):
+        if may_know_result(await reading_of(connection, game_id), now, MAX_SPOILER_DELAY):
+            return True
+    return False
 
 
 async def _days(

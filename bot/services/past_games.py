@@ -11,9 +11,9 @@ from bot.live.watcher import Watcher
 from bot.mlb.errors import FeedError
 from bot.services.caller import Caller
 from bot.services.official_games import record_snapshot
-from bot.services.players import find_player
 from bot.services.recaps import Interest, Recap, Rows, interests_of, rows_for, work_out_recap
 from bot.services.showings import box_of
+from bot.services.standings import ready_player
 from bot.services.teams import find_team
 from core.errors import Refusal
 from core.reading.dates import parse_day
@@ -50,7 +50,7 @@ async def find_recap(
             reading = await official.reading_of(connection, game_id)
             if may_know_result(reading, app.clock.now().timestamp(), delay):
                 return await _recap_of(app, connection, caller, game_id, reading, interests)
-    raise Refusal(_nothing_found(day))
+    raise Refusal(_nothing_found(day, number))
 
 
 def may_know_result(reading: Reading, now: float, delay: int) -> bool:
@@ -65,7 +65,7 @@ async def _interests(
     app: App, caller: Caller, team: str | None, player: str | None, stat_key: str | None
 ) -> list[Interest]:
     named = [Interest(True, find_team(app, team).id, stat_key)] if team else []
-    named += [Interest(False, (await find_player(app, caller, player)).id, stat_key)] if player else []
+    named += [Interest(False, (await ready_player(app, caller, player)).id, stat_key)] if player else []
     if named:
         return named
     async with app.db.read() as connection:
@@ -97,7 +97,7 @@ async def _recap_of(
     return await work_out_recap(app, connection, box, rows, [caller.scope_id]), rows
 
 
-def _nothing_found(day: date | None) -> str:
-    if day:
-        return "No such game has finished on that day. Leave out the date for the latest one."
+def _nothing_found(day: date | None, number: int | None) -> str:
+    if day or number:
+        return "No such finished game is on record. Leave out `date` and `game` for the latest one."
     return "No finished game is on record yet. `/status` shows the next one, and `/project` where anyone stands."

@@ -88,6 +88,7 @@ async def test_what_cannot_be_followed_is_refused_with_the_reason(server, monkey
         (admin, "follow player", {"player": "Pedroia", "stat": "fip"}, "is a hitter"),
         (admin, "follow player", {"player": "Pedroia"}, "can have 1 follows"),
         (fan, "recap", {}, "No finished game"),
+        (fan, "recap", {"game": 2}, "Leave out `date` and `game`"),
     ]:
         reply = await who.slash(command, **options)
         assert reply.refused, command
@@ -138,6 +139,13 @@ async def test_recap_fetches_a_game_from_before_the_install_and_posts_nothing(ml
         mlb.clock.advance(600)
         assert "**Mookie Betts** 2-for-2, 2 HR" in (await admin.slash("recap")).text
         assert await bot.room(server.channel.id).posts() == []
+
+
+async def test_a_new_bot_finds_a_players_game_though_it_has_only_his_total(mlb, game, sqlite_url):
+    mlb.clock.set(game.end + timedelta(days=20))
+    async with Server.running(sqlite_url, clock=mlb.clock, mlb_url=mlb.url) as server:
+        await FollowedBot(server.app, mlb).after(0)
+        assert "**Mookie Betts** 2-for-2, 2 HR" in (await server.fan().slash("recap", player="Betts")).text
 
 
 async def test_a_deleted_channel_shows_in_status_is_not_polled_for_and_can_be_forgotten(live, game, mlb):

@@ -1,5 +1,5 @@
 import asyncio
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from msgspec import structs
@@ -19,6 +19,7 @@ from storage.official import save_lines
 from storage.outbox import waiting_entries
 from tests.bot.commands.seasons import ORTIZ, QUIET, TROUT, add_others, game_line, play, play_april
 from tests.fakes.mlb.server import FakeMlb
+from tests.following import DAY, NOON, FollowedBot, add_game
 from tests.server import PEDROIA, PORCELLO
 
 HOT, COLD = "HR, 2B, out, BB", "K, out, K, out"
@@ -81,6 +82,21 @@ async def test_a_bot_installed_in_may_fetches_a_team_s_week(sqlite_url, shared_d
 
 async def test_before_any_game_there_are_none(server):
     assert "No games are on record" in (await server.fan().slash("movers")).text
+
+
+async def test_after_an_outage_the_list_says_so_and_follows_the_catching_up_at_once(sqlite_url, migrated_file):
+    async with FakeMlb(SetClock(NOON)) as mlb:
+        games = [add_game(mlb, number + 1, DAY + timedelta(days=number)) for number in range(3)]
+        async with FollowedBot.running(mlb, sqlite_url, start_from=migrated_file) as bot:
+
+            async def card():
+                return movers_card(await movers.movers(bot.app, Caller(1, 1), None, movers.Span.DAY, "woba"))
+
+            await bot.after(0)
+            mlb.clock.set(games[-1].end + timedelta(days=1))
+            assert "yet to fetch this season's games" in (await card()).text
+            await bot.after(0)
+            assert (await card()).title == "MLB risers and fallers, Apr 4"
 
 
 async def test_servers_that_ask_together_share_one_calculation(may, monkeypatch):
