@@ -1,6 +1,8 @@
 """Fans using the commands that are used most, on the players whom their servers follow."""
 
+import asyncio
 import random
+from contextlib import asynccontextmanager
 
 import discord
 import psutil
@@ -38,7 +40,7 @@ class Crowd:
         self._fans, self._chance = priors // 10, random.Random(0)
         teams = sorted({player.team_id for player in regulars})
         self._lineups = [[player for player in regulars if player.team_id == team] for team in teams]
-        self.seconds, self.refused = {}, {}
+        self.seconds = {}
 
     async def use_a_command(self):
         chance = self._chance
@@ -52,9 +54,28 @@ class Crowd:
         member = {"user": FIRST_FAN + fan, "permissions": discord.Permissions.all()}
         reply = await self._loopback.slash(command, self._channels[server], **member, **options)
         if reply.message and reply.message.body["embeds"][0]["color"] == Tone.ERROR:
-            self.refused.setdefault(label, []).append(reply.text)
-        else:
-            self.seconds.setdefault(label, []).append(reply.answered_in)
+            raise RuntimeError(f"{label} was refused: {reply.text}")
+        self.seconds.setdefault(label, []).append(reply.answered_in)
+
+    @asynccontextmanager
+    async def arriving(self, a_second):
+        """Have fans come at random, whether or not those before them have been answered."""
+
+        async def arrive():
+            while True:
+                await asyncio.sleep(self._chance.expovariate(a_second))
+                fans.create_task(self.use_a_command())
+
+        async with asyncio.TaskGroup() as fans:
+            arrivals = fans.create_task(arrive())
+            yield
+            arrivals.cancel()
+
+    def take_times(self):
+        """Return the seconds that commands have taken, and that autocomplete has, and start again."""
+        seconds, self.seconds = self.seconds, {}
+        suggestions = seconds.pop("autocomplete")
+        return [each for times in seconds.values() for each in times], suggestions
 
 
 def resident_mb(bot):

@@ -3,7 +3,7 @@
 import csv
 import gzip
 import random
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from msgspec import structs
 from sqlalchemy import insert, select
@@ -80,7 +80,7 @@ async def add_fans(folder, mlb, regulars, channels, priors, mode=Mode.MOMENTS):
             server = fan % len(channels)
             user_id, (scope_id, _) = FIRST_FAN + fan, channels[server]
             for _, draft, stakes in chance.sample(favourites[server % len(teams)], 10):
-                saved.append(structs.replace(draft, user_id=user_id))
+                saved.append(_saved_earlier(draft, user_id, chance.randrange(0, 100, 5)))
                 about = {"season": SEASON, "player_id": draft.player_id, "stat": draft.stat_key}
                 shares.append(about | {"scope_id": scope_id, "user_id": user_id})
                 entered.append(Call(scope_id, SEASON, user_id, draft.player_id, draft.stat_key, stakes, now - DAY))
@@ -94,6 +94,13 @@ async def add_fans(folder, mlb, regulars, channels, priors, mode=Mode.MOMENTS):
             for index, (scope_id, channel_id) in enumerate(channels)
         ]
         await upsert(connection, follows, rows)
+
+
+def _saved_earlier(draft, user_id, days):
+    """Priors saved on different days hold different mixes, and so share less of the work of updating them."""
+    terms = structs.replace(draft.terms, mix=(draft.terms.mix[0] + days * 1e-6, *draft.terms.mix[1:]))
+    when = {"saved_at": draft.saved_at - days * DAY, "saved_day": draft.saved_day - timedelta(days=days)}
+    return structs.replace(draft, user_id=user_id, terms=terms, **when)
 
 
 async def add_old_seasons(folder, mlb, seasons):

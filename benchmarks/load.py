@@ -1,12 +1,12 @@
 """15 live games, 2,000 servers and 100,000 priors, through the real `smallsample run`, in real time.
 
 It is worse than any real night. Every server follows a club's every plate appearance, each poll brings a new play
-(fourteen times the real pace), and then all fifteen games end within ten seconds.
+(fourteen times the real pace), and then all fifteen games end within ten seconds. The same mix of commands is
+first timed with the clock stopped.
 """
 
 import asyncio
 import gc
-import random
 import sqlite3
 import tempfile
 import time
@@ -30,7 +30,7 @@ SERVERS, PRIORS = 2_000, 100_000
 INTERACTIONS_A_SECOND = 10  # Half are autocomplete.
 DISCORD_LIMIT = 50
 DISCORD_LATENCY = 0.1
-PACE, PLAYING_SECONDS, MOST_SECONDS = 10, 40, 180
+PACE, CALM_SECONDS, PLAYING_SECONDS, MOST_SECONDS = 10, 25, 40, 180
 EVENING = installation.MIDSEASON + timedelta(hours=12)
 _TICK = 0.05
 
@@ -44,22 +44,13 @@ def near_their_ends(mlb):
     return games
 
 
-async def play(bot, crowd, is_over):
-    """Run the clock in real time with commands arriving. Return the most memory that the bot held."""
-    chance, started, most_mb = random.Random(0), time.perf_counter(), 0
-
-    async def arrive(commands):
-        while True:
-            await asyncio.sleep(chance.expovariate(INTERACTIONS_A_SECOND))
-            commands.create_task(crowd.use_a_command())
-
-    async with asyncio.TaskGroup() as commands:
-        arriving = commands.create_task(arrive(commands))
-        while (elapsed := time.perf_counter() - started) < MOST_SECONDS and not is_over():
-            await bot.jump(EVENING + timedelta(seconds=elapsed), settle=False)
-            most_mb = max(most_mb, resident_mb(bot))
-            await asyncio.sleep(_TICK)
-        arriving.cancel()
+async def play(bot, is_over):
+    """Run the clock in real time. Return when it started, and the most memory that the bot held."""
+    started, most_mb = time.perf_counter(), 0
+    while (elapsed := time.perf_counter() - started) < MOST_SECONDS and not is_over():
+        await bot.jump(EVENING + timedelta(seconds=elapsed), settle=False)
+        most_mb = max(most_mb, resident_mb(bot))
+        await asyncio.sleep(_TICK)
     return started, most_mb
 
 
@@ -124,17 +115,25 @@ async def run_night(folder, mlb, regulars):
         async with BotProcess(loopback, folder, clock=mlb.clock, mlb_url=mlb.url, savant_url=mlb.savant_url) as bot:
             gc.collect()
             gc.disable()  # This process's own pauses would be timed as the bot's.
-            started, most_mb = await play(bot, crowd, is_over)
+            async with crowd.arriving(INTERACTIONS_A_SECOND):
+                await asyncio.sleep(CALM_SECONDS)
+            calm, _ = crowd.take_times()
+            async with crowd.arriving(INTERACTIONS_A_SECOND):
+                started, most_mb = await play(bot, is_over)
+            commands, suggestions = crowd.take_times()
             await bot.stop()
         rows, limited = outbox_rows(folder), loopback.count(status=429)
-    if crowd.refused:
-        raise RuntimeError(f"Commands were refused: {crowd.refused}")
-    suggestions = crowd.seconds.pop("autocomplete")
-    commands = [seconds for each in crowd.seconds.values() for seconds in each]
     sent, folded = (sum(row["state"] in states for row in rows) for states in ([State.SENT], [State.MERGED]))
     return [
         figure("Under load: commands, p99, against 100 ms", percentile_ms(commands, 99), 100, "ms", 1, n=len(commands)),
-        figure("Under load: commands, median", percentile_ms(commands, 50), 0, "ms"),
+        *(
+            figure(
+                f"Under load: commands, p{level}, against no games",
+                *(percentile_ms(each, level) for each in (commands, calm)),
+                "ms",
+            )
+            for level in (50, 95)
+        ),
         figure("Under load: autocomplete, p99, against 100 ms", percentile_ms(suggestions, 99), 100, "ms", 1),
         figure(
             "Under load: time between posts, against Discord's limit",
