@@ -10,12 +10,10 @@ from bot.cards import follows as cards
 from bot.cards.card import Card
 from bot.cards.recaps import for_server, recap_card
 from bot.cards.words import clip
-from bot.commands.any_player import AnyPlayerOption
 from bot.commands.base import Topic, button
 from bot.commands.chases import check_can_post
-from bot.commands.options import PlayerOption, StatOption
+from bot.commands.options import MOST_CHOICES, AnyPlayerOption, PlayerOption, StatOption, TeamOption
 from bot.commands.replies import caller_of
-from bot.commands.team_option import TeamOption
 from bot.live.posts import Announcer
 from bot.services import follows
 from bot.services.caller import Caller
@@ -27,7 +25,6 @@ from bot.services.past_games import find_recap
 from bot.services.status import server_status
 from storage.follows import Mode
 
-_MOST_CHOICES = 25
 _Delay = Range[int, 0, MAX_SPOILER_DELAY]
 _MODES = [Choice(name=name, value=mode.value) for mode, name in cards.MODE_NAMES.items()]
 _SETTINGS = {
@@ -111,7 +108,7 @@ class Follows(Topic):
         here = await follows.list_follows(self.app, caller_of(interaction), only_here=True)
         choices = [Choice(name=clip(each.target.name, 100), value=follows.follow_key(each.follow)) for each in here]
         choices += [Choice(name="Everything in this channel", value=follows.EVERYTHING)] * (len(here) > 1)
-        return [choice for choice in choices if text.casefold() in choice.name.casefold()][:_MOST_CHOICES]
+        return [choice for choice in choices if text.casefold() in choice.name.casefold()][:MOST_CHOICES]
 
     @app_commands.command(description="A finished game's lines, and how it moved the projections")
     @app_commands.describe(

@@ -1,28 +1,58 @@
 """Options that many commands take."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import discord
 from discord import app_commands
 
+from bot.app import App
 from bot.cards.words import clip
 from bot.commands.base import Topic
 from bot.commands.replies import caller_of
+from bot.services.minor_leaguers import suggest_at_any_level
 from bot.services.players import player_key, suggest_players
+from bot.services.teams import suggest_teams
 from core.outcomes import Role
+from core.people import Player
 from core.stats import STATS, Stat
 
+MOST_CHOICES = 25
 
-class _PlayerText(app_commands.Transformer):
-    """Text for `find_player`: a suggestion's key, or whatever was typed instead."""
+_Choices = list[app_commands.Choice[Any]]
+
+
+def player_choices(players: Iterable[Player]) -> _Choices:
+    return [app_commands.Choice(name=clip(player.label, 100), value=player_key(player.id)) for player in players]
+
+
+class _SuggestedText(app_commands.Transformer):
+    """A suggestion's value, or whatever was typed instead."""
+
+    async def suggest(self, app: App, scope_id: int, text: str) -> _Choices:
+        raise NotImplementedError
 
     async def transform(self, _interaction: discord.Interaction, value: str) -> str:
         return value
 
-    async def autocomplete(
-        self, interaction: discord.Interaction, value: int | float | str
-    ) -> list[app_commands.Choice[int | float | str]]:
+    async def autocomplete(self, interaction: discord.Interaction, value: int | float | str) -> _Choices:
         topic: Topic = interaction.command.binding  # type: ignore[union-attr, assignment]
-        players = await suggest_players(topic.app, caller_of(interaction).scope_id, str(value))
-        return [app_commands.Choice(name=clip(player.label, 100), value=player_key(player.id)) for player in players]
+        return (await self.suggest(topic.app, caller_of(interaction).scope_id, str(value)))[:MOST_CHOICES]
+
+
+class _PlayerText(_SuggestedText):
+    async def suggest(self, app: App, scope_id: int, text: str) -> _Choices:
+        return player_choices(await suggest_players(app, scope_id, text))
+
+
+class _AnyPlayerText(_SuggestedText):
+    async def suggest(self, app: App, scope_id: int, text: str) -> _Choices:
+        return player_choices(await suggest_at_any_level(app, scope_id, text))
+
+
+class _TeamText(_SuggestedText):
+    async def suggest(self, app: App, _scope_id: int, text: str) -> _Choices:
+        return [app_commands.Choice(name=team.name, value=team.name) for team in suggest_teams(app, text)]
 
 
 class _StatKey(app_commands.Transformer):
@@ -44,5 +74,7 @@ def _choice_name(stat: Stat) -> str:
     return name if stat.role is Role.HITTER else f"Pitching: {name}"
 
 
-PlayerOption = app_commands.Transform[str, _PlayerText]
+PlayerOption = app_commands.Transform[str, _PlayerText]  # For `find_player`.
+AnyPlayerOption = app_commands.Transform[str, _AnyPlayerText]  # For `find_at_any_level`.
+TeamOption = app_commands.Transform[str, _TeamText]  # For `find_team`.
 StatOption = app_commands.Transform[str, _StatKey]

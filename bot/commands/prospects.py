@@ -9,8 +9,8 @@ from discord.app_commands import Choice, Range
 from bot.cards import prospect_replies as cards
 from bot.cards.card import Card
 from bot.cards.prospects import money_card
-from bot.commands.any_player import AnyPlayerOption, player_choices
 from bot.commands.base import Topic, button
+from bot.commands.options import AnyPlayerOption, player_choices
 from bot.commands.replies import caller_of
 from bot.services import prospect_opinions as opinions
 from bot.services import prospects

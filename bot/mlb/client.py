@@ -22,6 +22,7 @@ T = TypeVar("T")
 PEOPLE_PER_REQUEST = 40
 ROWS_PER_PAGE = 5000
 _MOST_PAGES = 10
+_MINORS = ",leagueListId=milb_all"
 _SEARCH_RESULTS = 25
 _BULK_PATIENCE = 6  # Times the usual time-out, for an answer that covers a whole season.
 _PARSED_IN_A_THREAD_ABOVE = 200_000  # Bytes.
@@ -85,14 +86,18 @@ class MlbClient:
         parse = partial(schedule.parse_schedule, level=level)
         return await self._get("/v1/schedule", query, parse, bulk=(last - first).days > 7)
 
-    async def season_lines(self, season: int, role: Role, level: Level = Level.MAJORS) -> list[SeasonLine]:
-        """Return everyone's line at one level."""
-        return await self._everyone({"stats": "season"}, season, role, level)
+    async def season_lines(self, season: int, role: Role) -> list[SeasonLine]:
+        """Return every major leaguer's line."""
+        return await self._everyone({"stats": "season"}, season, role, Level.MAJORS)
+
+    async def lines_through(self, first: date, last: date, role: Role, level: Level) -> list[SeasonLine]:
+        """Return everyone's line at one level, from one day of a season through another."""
+        query = {"stats": "byDateRange", "startDate": str(first), "endDate": str(last)}
+        return await self._everyone(query, first.year, role, level)
 
     async def totals(self, season: Season, role: Role, through: date) -> list[GameLine]:
         """Return every major leaguer's total from Opening Day through a day."""
-        query = {"stats": "byDateRange", "startDate": str(season.first_day), "endDate": str(through)}
-        found = await self._everyone(query, season.year, role, Level.MAJORS)
+        found = await self.lines_through(season.first_day, through, role, Level.MAJORS)
         return [
             GameLine(0, total.player_id, role, season.year, through, 0, total.line, team_id=total.team_id)
             for total in found
@@ -100,14 +105,15 @@ class MlbClient:
 
     async def careers(self, player_ids: Collection[int], *, minors: bool) -> list[SeasonLine]:
         """Return players' lines by season, level and club, in the majors or in the minors."""
-        hydrate = f"stats(group=[hitting,pitching],type=[yearByYear]{',leagueListId=milb_all' if minors else ''})"
+        hydrate = f"stats(group=[hitting,pitching],type=[yearByYear]{_MINORS * minors})"
         found = await self._people(player_ids, hydrate, lines.Careers, lines.parse_careers)
         return [line for line in found if (line.level is not Level.MAJORS) == minors]
 
-    async def game_logs(self, player_ids: Collection[int], season: int) -> list[GameLine]:
-        """Return players' major-league games of one regular season, batting and pitching."""
-        hydrate = f"stats(group=[hitting,pitching],type=[gameLog],season={season})"
-        return await self._people(player_ids, hydrate, lines.Logs, partial(lines.parse_logs, season=season))
+    async def game_logs(self, player_ids: Collection[int], season: int, *, minors: bool = False) -> list[GameLine]:
+        """Return players' games of one regular season, batting and pitching, in the majors or in the minors."""
+        hydrate = f"stats(group=[hitting,pitching],type=[gameLog],season={season}{_MINORS * minors})"
+        parse = partial(lines.parse_logs, season=season, minors=minors)
+        return await self._people(player_ids, hydrate, lines.Logs, parse)
 
     async def statcast(self, season: int) -> list[StatcastSeason]:
         """Return each hitter's row of both of Savant's leaderboards, joined."""

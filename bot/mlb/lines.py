@@ -125,21 +125,26 @@ def parse_careers(body: bytes) -> list[SeasonLine]:
     ]
 
 
-def parse_logs(body: bytes, season: int) -> list[GameLine]:
-    """Return the regular-season games in the majors."""
+def parse_logs(body: bytes, season: int, *, minors: bool = False) -> list[GameLine]:
+    """Return the regular-season games in the majors, or in the minors."""
     lines: dict[tuple[int, Role, int], GameLine] = {}
     for person in decode(body, Logs).people:
         for block in person.stats:
             if not (role := block.role("gameLog")):
                 continue
             # A player can have a row for each club in one suspended game.
-            rows = {(row.game.game_pk, row.team.id): row for row in block.splits if _level(row) is Level.MAJORS}
-            for row in rows.values():
+            rows = {
+                (row.game.game_pk, row.team.id): (row, level)
+                for row in block.splits
+                if (level := _level(row)) and (level is not Level.MAJORS) == minors
+            }
+            for row, level in rows.values():
                 if row.game.game_pk and row.date and row.season in (season, None) and (line := row.stat.line(role)):
                     key = (person.id, role, row.game.game_pk)
                     line = (lines[key].line.plus(line) if key in lines else line)._replace(games=1)
                     lines[key] = GameLine(
                         *(row.game.game_pk, person.id, role, season, row.date, row.game.game_number, line),
+                        level=level,
                         team_id=row.team.id or None,
                         home_id=(row.team if row.is_home else row.opponent).id or None,
                     )

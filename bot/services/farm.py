@@ -34,7 +34,7 @@ async def farm_showings(
     game, ids = box.game, {player_id for player_id, _ in parts}
     if game.kind is not GameKind.REGULAR:
         return {}
-    # These are fetched each morning, so they lack only today's games.
+    # Whenever these are fetched, they stop at yesterday.
     careers = await facts.past_lines(connection, ids)
     earlier = [
         line

@@ -1,13 +1,16 @@
 """Fetching the house model's history: past seasons, careers, the minors and Statcast."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
+
+from msgspec import structs
 
 from bot.app import App
 from bot.mlb.client import batches
 from bot.mlb.errors import FeedError
 from bot.services.online import mlb
-from core.outcomes import Role
+from core.outcomes import Line, Role
 from core.people import Level, SeasonLine
 from storage import reference
 
@@ -35,14 +38,14 @@ async def fetch_past_season(app: App, year: int) -> None:
 
 
 async def fetch_minors(app: App, year: int) -> None:
-    """Fetch this season's minor-league lines of everyone in the directory."""
+    """Fetch this season's minor-league lines, through yesterday, of everyone in the directory."""
+    yesterday = app.today() - timedelta(days=1)
     async with app.db.read() as connection:
         known = await reference.known_player_ids(connection)
     for level in FULL_SEASON_MINORS:
         for role in Role:
-            await _store(
-                app, [line for line in await mlb(app).season_lines(year, role, level) if line.player_id in known]
-            )
+            lines = await mlb(app).lines_through(date(year, 1, 1), yesterday, role, level)
+            await _store(app, [line for line in lines if line.player_id in known])
 
 
 async def fetch_recent_careers(app: App) -> None:
@@ -58,7 +61,7 @@ async def fetch_careers(app: App, player_ids: Collection[int]) -> None:
     years = past_years(app)
     for batch in batches(player_ids):
         lines = [line for line in await mlb(app).careers(batch, minors=False) if line.season in years]
-        lines += await mlb(app).careers(batch, minors=True)
+        lines += await _as_of_this_morning(app, await mlb(app).careers(batch, minors=True))
         async with app.db.write() as connection:
             await reference.replace_season_lines(connection, lines)
             await reference.mark_careers_fetched(connection, batch, app.today())
@@ -70,6 +73,23 @@ async def fetch_statcast(app: App, year: int) -> None:
         raise FeedError(f"Baseball Savant sent no rows for {year}.")
     async with app.db.write() as connection:
         await reference.save_statcast(connection, rows)
+
+
+async def _as_of_this_morning(app: App, minors: Sequence[SeasonLine]) -> list[SeasonLine]:
+    """Take out today's games. A postgame post adds those itself, and a spoiler delay may be hiding them."""
+    today = app.today()
+    playing = {row.player_id for row in minors if row.season == today.year}
+    played: defaultdict[tuple[int, Role, int, Level, int | None], Line] = defaultdict(Line)
+    for game in await mlb(app).game_logs(playing, today.year, minors=True) if playing else ():
+        if game.day == today:
+            stint = (game.player_id, game.role, game.season, game.level, game.team_id)
+            played[stint] = played[stint].plus(game.line)
+    rows = []
+    for row in minors:
+        line = row.line.minus(played[row.player_id, row.role, row.season, row.level, row.team_id])
+        # A game that ended between the two answers is in the log alone.
+        rows.append(structs.replace(row, line=line) if min(line) >= 0 else row)
+    return [row for row in rows if any(row.line)]
 
 
 async def _store(app: App, lines: Sequence[SeasonLine]) -> None:
