@@ -16,8 +16,9 @@ from core.outcomes import Floats, Role
 
 TAIL = 8.0  # The prior is Student's t with this many degrees of freedom, so a real breakout is believed sooner.
 # With no facts at all he could be any major leaguer, or no major leaguer.
+# The strikeout scale is held down because hitters who strike out more make most of it back in power.
 _STRANGER_SCALE = {
-    Role.HITTER: (0.35, 0.33, 0.4, 0.33, 0.16, 0.2, 0.4, 0.5, 0.5, 0.3),
+    Role.HITTER: (0.22, 0.3, 0.4, 0.33, 0.16, 0.2, 0.4, 0.5, 0.5, 0.3),
     Role.PITCHER: (0.25, 0.25, 0.35, 0.15, 0.1, 0.03, 0.03, 0.3, 0.03, 0.3),
 }
 
