@@ -19,6 +19,7 @@ async def test_a_refetch_between_the_games_of_a_doubleheader_counts_the_first_on
     clubs, day = {"away": 533, "home": 534, "sport": 11}, DAY + timedelta(days=2)
     mlb.add(invented_game(2, day - timedelta(days=1), EVENTS, **clubs))
     first, second = (mlb.add(invented_game(2 + number, day, EVENTS, number=number, **clubs)) for number in (1, 2))
+    first.retime(second.start - timedelta(hours=5))
     await bot.at(first.start, -3600)
     room = await bot.room().follow(player=CASTILLO)
     await bot.at(first.end, 200)
