@@ -32,11 +32,15 @@ DISCORD_LIMIT = 50
 DISCORD_LATENCY = 0.1
 PACE, CALM_SECONDS, PLAYING_SECONDS, MOST_SECONDS = 10, 25, 40, 180
 EVENING = installation.MIDSEASON + timedelta(hours=12)
+RAINED_OUT_CLUB = 118  # Kansas City's game is played after all, to make fifteen.
 _TICK = 0.05
 
 
 def near_their_ends(mlb):
     mlb.clock.set(EVENING)
+    today = installation.MIDSEASON.date()
+    makeup = next(game for game in mlb.games_of(RAINED_OUT_CLUB) if game.day > today)
+    makeup.day = today
     games = mlb.live_slate()
     for place, game in enumerate(games):
         left = PLAYING_SECONDS + PACE * place / len(games)

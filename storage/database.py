@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import Insert, Table, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from core.errors import Refusal
 from storage.sqlite_cursor import OneTripContext
@@ -30,14 +30,8 @@ class Database:
             if mode := self.url.query.get("sslmode"):  # As hosts hand it out; asyncpg calls it ssl.
                 self.url = self.url.difference_update_query(["sslmode"]).update_query_dict({"ssl": mode})
             self.is_sqlite = self.url.get_backend_name() == "sqlite"
-            # Transactions are begun by hand in `write`, so that a read pays for no BEGIN or ROLLBACK.
-            self.engine = create_async_engine(
-                self.url,
-                isolation_level="AUTOCOMMIT",
-                skip_autocommit_rollback=True,
-                hide_parameters=True,
-                connect_args={} if self.is_sqlite else _POSTGRES_OPTIONS,
-            )
+            # The writer has a connection of its own, so that it never holds the lock in a queue of readers.
+            self.engine, self._writer = self._new_engine(), self._new_engine()
         except (ArgumentError, KeyError, ValueError):
             raise Refusal(
                 "SMALLSAMPLE_DATABASE_URL should look like `sqlite:///smallsample.db` or "
@@ -48,9 +42,20 @@ class Database:
         if self.is_sqlite and self.url.database in (None, "", ":memory:"):
             raise Refusal("SMALLSAMPLE_DATABASE_URL must name a file, such as `sqlite:///smallsample.db`.")
         self._one_writer = asyncio.Lock()
+
+    def _new_engine(self) -> AsyncEngine:
+        # Transactions are begun by hand in `write`, so that a read pays for no BEGIN or ROLLBACK.
+        engine = create_async_engine(
+            self.url,
+            isolation_level="AUTOCOMMIT",
+            skip_autocommit_rollback=True,
+            hide_parameters=True,
+            connect_args={} if self.is_sqlite else _POSTGRES_OPTIONS,
+        )
         if self.is_sqlite:
-            event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
-            self.engine.dialect.execution_ctx_cls = OneTripContext
+            event.listen(engine.sync_engine, "connect", _configure_sqlite)
+            engine.dialect.execution_ctx_cls = OneTripContext
+        return engine
 
     @property
     def file(self) -> Path | None:
@@ -65,7 +70,7 @@ class Database:
     async def write(self) -> AsyncIterator[AsyncConnection]:
         """Run one transaction, committed on success. Writers take turns, so what one reads cannot change under it."""
         callbacks: list[Callable[[], object]] = []
-        async with self._one_writer, self.engine.connect() as connection:
+        async with self._one_writer, self._writer.connect() as connection:
             connection.info[_AFTER_COMMIT] = callbacks
             try:
                 await connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
@@ -82,6 +87,7 @@ class Database:
 
     async def close(self) -> None:
         await self.engine.dispose()
+        await self._writer.dispose()
 
 
 def after_commit(connection: AsyncConnection, callback: Callable[[], object]) -> None:

@@ -12,6 +12,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.outbox import AT_ONCE, NOTHING_TO_DO
 from storage.pauses import unpause
+from storage.restore_gap import RESTORED_NOTE
+from storage.tables.base import notes
 from storage.tables.outbox import Kind, State, outbox, paused_channels
 
 MOST_MERGED = 12
@@ -29,7 +31,9 @@ _IS_DUE = and_(
 _DUE_CHANNELS = select(outbox.c.channel_id, outbox.c.scope_id).where(_IS_DUE).distinct()
 _NEXT_DUE = select(func.min(outbox.c.due_at)).where(outbox.c.due_at >= bindparam("after_now"))
 _DUE_ROWS = select(
-    *outbox.c["id", "scope_id", "group_key", "kind", "state", "thread_name", "summary"], _HAS_PAUSE.label("paused")
+    *outbox.c["id", "scope_id", "group_key", "kind", "state", "thread_name", "summary"],
+    _HAS_PAUSE.label("paused"),
+    exists().where(notes.c.name == RESTORED_NOTE).label("restored"),
 ).where(outbox.c.channel_id == bindparam("channel"), _IS_DUE)
 _UPDATE_ROW = update(outbox).where(outbox.c.id == bindparam("row"))
 _CLAIM_ROW = _UPDATE_ROW.returning(outbox)
@@ -62,6 +66,7 @@ class Claim:
     tried_at: float
     message_id: int | None
     paused: bool  # Whether this is a try at a paused channel.
+    restored: bool  # Whether the database came from a backup, and so may not know what was sent.
     more: bool  # Whether the channel has anything else due.
 
 
@@ -119,6 +124,7 @@ async def claim_next(
         tried_at=row.tried_at,
         message_id=row.message_id,
         paused=head.paused,
+        restored=head.restored,
         more=len(due) > len(batch),
     )
 

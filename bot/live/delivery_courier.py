@@ -169,6 +169,8 @@ class Courier:
         return None
 
     async def _find_from_before_restore(self, claim: Claim) -> int | None:
+        if not claim.restored:
+            return None
         now = self._wire.discord_now()
         async with self._outbox.database.read() as connection:
             gap = await read_gap(connection, now)
