@@ -37,7 +37,7 @@ SEASONS = (2021, 2022, 2023)
 STANDARD_DAYS = ((4, 15), (5, 1), (6, 1), (7, 1), (8, 1))
 LAST_RIVAL_DAY = "2019-08-02"
 CONTACT_SPLIT = date(FIRST_TRACKED_SEASON, 5, 25)
-PLOT = Path(__file__).parents[1] / "docs" / "calibration.png"
+PLOT = Path(__file__).parents[1] / "docs" / "images" / "calibration.png"
 
 
 def _without_grounders(item):
