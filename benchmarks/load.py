@@ -141,7 +141,7 @@ async def run_night(folder, mlb, regulars):
         figure("Under load: autocomplete, p99, against 100 ms", percentile_ms(suggestions, 99), 100, "ms", 1),
         figure(
             "Under load: time between posts, against Discord's limit",
-            *(1000 / sending_rate(channels, started), 1000 / DISCORD_LIMIT, "ms", 1.11),
+            *(1000 / sending_rate(channels, started), 1000 / DISCORD_LIMIT, "ms", 1 / 0.9),
         ),
         figure(
             "Under load: a server's longest wait, against one round of all",
