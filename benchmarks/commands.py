@@ -20,7 +20,9 @@ from bot.cards.charts.plain import fresh_figure_png
 from bot.cards.projections import projection_card
 from bot.clock import SetClock
 from bot.services.caller import Caller
+from bot.services.facts import load_records
 from bot.services.projections import project
+from core.outcomes import Role
 from tests.conftest import SHARED_DATA
 from tests.fakes.discord import TOKEN, FakeDiscord
 from tests.fakes.mlb.server import FakeMlb
@@ -129,10 +131,20 @@ async def time_fresh_figures(folder, mlb, regulars):
     return seconds[1:]
 
 
+async def playing_now(folder, mlb, regulars):
+    """Leave out last year's regulars who are hurt, about whom some commands have nothing to say."""
+    async with (
+        open_app(installation.settings_for(folder, mlb), mlb.clock, offline=True) as app,
+        app.db.read() as reading,
+    ):
+        records = await load_records(app, reading, [(player, Role.HITTER) for player in regulars])
+    return [record.player for record in records if record.line.pa >= 150]
+
+
 async def _measure(folder):
     async with FakeMlb(SetClock(installation.MIDSEASON)) as mlb:
         mlb.play_season(SHARED_DATA, installation.SEASON)
-        regulars = await installation.install(folder / "usual", mlb)
+        regulars = await playing_now(folder / "usual", mlb, await installation.install(folder / "usual", mlb))
         shutil.copytree(folder / "usual", folder / "large")
         fresh = percentile_ms(await time_fresh_figures(folder / "usual", mlb, regulars))
         usual, floors = await time_visits(folder / "usual", mlb, regulars, 1)
