@@ -50,7 +50,7 @@ def script(player, rival, typed):
         ("/pa record", TEXT, "pa record", him | {"results": "HR, K", "date": "today"}),
         ("/pa list", TEXT, "pa list", {}),
         ("/pa undo", TEXT, "pa undo", {}),
-        ("/whatif", TEXT, "whatif", him | {"results": "3-for-4, 1 HR"}),
+        ("/whatif", CHART, "whatif", him | {"results": "3-for-4, 1 HR"}),
         ("/odds", CHART, "odds", him | {"mark": "30 HR"}),
         ("/forreal", CHART, "forreal", him),
         ("/compare", CHART, "compare", him | {"rival": f"#{rival.id}"}),

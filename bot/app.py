@@ -48,6 +48,7 @@ class App:
     # Caches of what is stored. Each is bounded, and losing one changes no answer.
     leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(2))
     histories: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(2_000))
+    paths: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(12))  # Up to a megabyte each.
     movers: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(40))
     lookups: TTLCache[Hashable, Any] = field(default_factory=lambda: TTLCache(2_000, ttl=600))  # Of minor leaguers.
     own_players: TTLCache[int, Any] = field(default_factory=lambda: TTLCache(2_000, ttl=600))

@@ -42,17 +42,19 @@ async def project(app: App, caller: Caller, player_text: str, stat_key: str | No
 
 
 async def story_of(app: App, subject: Subject) -> Story:
-    standing = standing_of(app, subject)
-    return Story(standing, await asyncio.to_thread(season_path, app, subject, standing))
+    standing, record = standing_of(app, subject), subject.record
+    league, ledger = record.league, record.ledger
+    today = min(league.as_of, max([league.season.last_day, *(piece.day for piece in ledger)]))
+    # A server tends to ask about the same player at the same time.
+    key = (app.directory.version, league.as_of, league.so_far, record.player, subject.stat, subject.prior, ledger)
+    if (earlier := app.paths.get(key)) is None:
+        earlier = app.paths[key] = await asyncio.to_thread(_path_before, app, subject, today) if ledger else ()
+    return Story(standing, (*earlier, Moment(today, standing.house, standing.fan.now if standing.fan else None)))
 
 
-def season_path(app: App, subject: Subject, standing: Standing) -> tuple[Moment, ...]:
-    """Return the projection on Opening Day, after some evenly spaced games, and now."""
+def _path_before(app: App, subject: Subject, today: date) -> tuple[Moment, ...]:
+    """Return the projection on Opening Day and after some evenly spaced games."""
     record, prior, ledger = subject.record, subject.prior, subject.record.ledger
-    today = min(record.league.as_of, max(record.league.season.last_day, *(piece.day for piece in ledger), date.min))
-    now = Moment(today, standing.house, standing.fan.now if standing.fan else None)
-    if not ledger:
-        return (now,)
     views = outlook_path(app, record)
     days = [ledger[0].day - timedelta(days=1), *(piece.day for piece in ledger)]
     last_of_day = [index for index, day in enumerate(days) if day < today and day not in days[index + 1 : index + 2]]
@@ -62,7 +64,7 @@ def season_path(app: App, subject: Subject, standing: Standing) -> tuple[Moment,
         held = prior and (prior.terms.preseason or days[index] + timedelta(days=1) >= prior.saved_day)
         fan = prior.project(ledger[:index], views[index].time) if prior and held else None
         moments.append(Moment(days[index], views[index].project(subject.stat), fan))
-    return (*moments, now)
+    return tuple(moments)
 
 
 async def maths(
