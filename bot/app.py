@@ -75,7 +75,7 @@ class App:
     async def _start_afresh(self, latest_restore: str | None) -> None:
         """Forget what was known of the database before it was restored."""
         self.latest_restore = latest_restore
-        for cache in (self.leagues, self.histories, self.movers, self.lookups, self.own_players):
+        for cache in (self.leagues, self.histories, self.paths, self.movers, self.lookups, self.own_players):
             cache.clear()
         self.restored.set()
         self.restored = asyncio.Event()

@@ -73,6 +73,8 @@ async def test_no_question_spoils_a_play_that_the_channel_has_yet_to_see(server)
     assert [(await fan.slash(command, **options)).embed.description for command, options in asked.items()] == before
     server.clock.advance(900)
     for (command, options), old in zip(asked.items(), before, strict=True):
+        if command == "movers":
+            server.clock.advance(86_400)  # It waits for the game's end, which this test's record does not have.
         assert (await fan.slash(command, **options)).embed.description != old
 
 
