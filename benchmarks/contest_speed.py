@@ -18,10 +18,11 @@ from bot.cards.crowd import crowd_card
 from bot.cards.fan_record import fan_record_card
 from bot.cards.leaderboard import leaderboard_card
 from bot.cards.projections import projection_card
-from bot.services import contest, priors, projections
+from bot.services import priors, projections
 from bot.services.caller import Caller
-from bot.services.contest_scores import rescore
-from bot.services.crowd import crowd
+from bot.services.contest import boards
+from bot.services.contest.crowd import crowd
+from bot.services.contest.scores import rescore
 from core.contest.scoring import MAX_LIVE_CALLS, morning_of
 from core.games import GameLine, Turn
 from core.outcomes import Line, Outcome, Role
@@ -89,10 +90,10 @@ async def main(url):
             projection_card(await projections.project(app, PLAIN, "#1", "ops"))
 
         async def board(caller=PLAIN):
-            leaderboard_card(*await contest.leaderboard(app, caller, None), 1)
+            leaderboard_card(*await boards.leaderboard(app, caller, None), 1)
 
         async def me():
-            fan_record_card(await contest.fan_record(app, PLAIN, None))
+            fan_record_card(await boards.fan_record(app, PLAIN, None))
 
         async def pool():
             crowd_card(await crowd(app, PLAIN, "#1", None))

@@ -10,11 +10,11 @@ from sqlalchemy import insert, select
 
 from bot.app import open_app
 from bot.live.jobs import DAY
-from bot.live.posts import Announcer
+from bot.live.posts.announcer import Announcer
 from bot.live.tracker import Tracker
 from bot.services.caller import Caller
 from bot.services.facts import load_records, outlooks
-from bot.services.official import ensure_history
+from bot.services.official.history import ensure_history
 from bot.services.priors import draft_prior
 from bot.settings import Settings
 from core.contest.scoring import Call, Stakes

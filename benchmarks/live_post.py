@@ -20,7 +20,7 @@ import aiohttp
 import numpy as np
 
 from bot.clock import SetClock
-from bot.services.official import ensure_history
+from bot.services.official.history import ensure_history
 from core.outcomes import Line
 from core.priors import Prior, state_terms
 from core.reading.beliefs import parse_belief

@@ -12,9 +12,9 @@ from bot.app import App, open_app
 from bot.client import Client, point_at_discord
 from bot.clock import Clock
 from bot.health import BEAT_SECONDS, heartbeat_file
-from bot.live.delivery import Delivery
-from bot.live.delivery_courier import Courier
-from bot.live.delivery_wire import Wire
+from bot.live.delivery.courier import Courier
+from bot.live.delivery.turns import Delivery
+from bot.live.delivery.wire import Wire
 from bot.live.jobs import find_jobs, keep_trying
 from bot.logs import is_surprise, one_line
 from bot.membership import Membership

@@ -17,7 +17,7 @@ from playwright.async_api import BrowserType
 
 from bot.cards import words
 from bot.clock import SetClock
-from bot.live.posts import Announcer
+from bot.live.posts.announcer import Announcer
 from bot.live.tracker import Tracker
 from tests.conftest import SHARED_DATA
 from tests.fakes.mlb.server import FakeMlb

@@ -9,9 +9,9 @@ from sqlalchemy import select
 
 from bot.cards.card import Card
 from bot.live.outbox import decode_card
-from bot.live.posts import Announcer
-from bot.services import follows
+from bot.live.posts.announcer import Announcer
 from bot.services.caller import Caller
+from bot.services.following import follows
 from bot.services.priors import set_prior
 from storage.tables.outbox import outbox
 from tests.fakes.mlb.games import invented_game

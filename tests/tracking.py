@@ -9,7 +9,7 @@ from sqlalchemy import func, make_url, select
 from bot.app import open_app
 from bot.live.tracker import Tracker
 from bot.live.watcher import Following, Unwatched
-from bot.services.health import read_health
+from bot.services.official.health import read_health
 from bot.settings import Settings
 from core.outcomes import Line, Role
 from storage import official

@@ -3,7 +3,7 @@
 from bot.cards import words
 from bot.cards.card import Button, Card, Field, Tone, button_id
 from bot.cards.leaderboard import POINTS_NOTE, against_the_house, place_line, points
-from bot.services.contest_awards import Awards, Standout
+from bot.services.contest.awards import Awards, Standout
 
 _PODIUM = 3
 _MOST_NAMED = 10  # Ties can make a podium long.

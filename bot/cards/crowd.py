@@ -5,7 +5,7 @@ from bot.cards.card import Card, Field
 from bot.cards.charts import spec
 from bot.cards.entering import tap_buttons
 from bot.cards.standings import RANGE_NOTE, breakdown
-from bot.services.crowd import Crowd
+from bot.services.contest.crowd import Crowd
 from core.projection import Projection
 from core.stats import Stat
 

@@ -2,8 +2,8 @@
 
 from bot.cards import beliefs, words
 from bot.cards.card import Button, Card, Emphasis, Field, Tone, button_id
-from bot.services.contest_entering import Entered
-from bot.services.taps import InTheWay
+from bot.services.contest.entering import Entered
+from bot.services.contest.taps import InTheWay
 from core.contest.opinions import Lean
 from core.contest.scoring import MAX_CALLS_A_SEASON, MAX_LIVE_CALLS
 from core.priors import Prior

@@ -7,7 +7,7 @@ from bot.cards.card import Button, Card, Field, button_id
 from bot.cards.charts import spec
 from bot.cards.leaderboard import HOW_TO_ENTER, entry_day, points, points_footer
 from bot.cards.paging import page_buttons
-from bot.services.contest import FanRecord
+from bot.services.contest.boards import FanRecord
 from bot.services.paging import Page
 from core.contest.calibration import FEWEST_TURNS, Calibration
 from core.contest.scoring import MAX_CALLS_A_SEASON, MAX_LIVE_CALLS, Call, Score

@@ -9,11 +9,11 @@ from bot.cards.card import Button, Card, Field, Tone, button_id
 from bot.cards.paging import page_buttons
 from bot.cards.plays import play_card
 from bot.cards.recaps import for_server, recap_card
-from bot.services.follow_samples import Sample
-from bot.services.follows import Followed, is_gone
+from bot.services.following.follows import Followed, is_gone
+from bot.services.following.samples import Sample
+from bot.services.following.showings import Box
+from bot.services.following.status import Status
 from bot.services.paging import Page
-from bot.services.showings import Box
-from bot.services.status import Status
 from core.games import GameState
 from core.people import Level, Player
 from core.stats import STATS

@@ -2,7 +2,7 @@
 
 from bot.cards import words
 from bot.cards.card import Card
-from bot.services.showings import Box
+from bot.services.following.showings import Box
 from core.games import Game, GameKind, GameState, Play
 from core.prospects.record import LADDER
 

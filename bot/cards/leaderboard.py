@@ -8,7 +8,7 @@ from bot.cards import words
 from bot.cards.card import Button, Card, button_id
 from bot.cards.paging import page_buttons
 from bot.clock import baseball_day
-from bot.services.contest import Board
+from bot.services.contest.boards import Board
 from bot.services.paging import Page
 from core.contest.scoring import POINTS_PER_DOUBLING
 from storage.contests import Place

@@ -10,9 +10,9 @@ from bot.cards import beliefs, games, words
 from bot.cards.card import Button, Card, Field, Tone, button_id
 from bot.cards.entering import tap_buttons
 from bot.cards.standings import RANGE_NOTE, so_far
-from bot.services.fan_moves import FanMove
-from bot.services.moments import Moment, Swing
-from bot.services.showings import Box, Showing
+from bot.services.following.fan_moves import FanMove
+from bot.services.following.moments import Moment, Swing
+from bot.services.following.showings import Box, Showing
 from core.games import Play
 from core.guesses import Guess
 from core.milestones import Milestone

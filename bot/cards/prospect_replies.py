@@ -10,7 +10,7 @@ from bot.cards.paging import page_buttons
 from bot.cards.prospects import MONEY_BUTTONS, dollars, standing, valuation_card
 from bot.cards.words import chance, day, plain, plural
 from bot.services.paging import Page
-from bot.services.prospects import Appraisal, Trade
+from bot.services.prospects.valuing import Appraisal, Trade
 from storage.prospects import Saved
 
 _EVEN = 0.1  # Packages whose chances are this close are called even.

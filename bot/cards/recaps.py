@@ -12,8 +12,8 @@ from bot.cards.charts import spec
 from bot.cards.plays import fan_row, shift
 from bot.cards.prospects import odds_line
 from bot.cards.standings import RANGE_NOTE
-from bot.services.recaps import Recap, Rows
-from bot.services.showings import Box, Showing
+from bot.services.following.recaps import Recap, Rows
+from bot.services.following.showings import Box, Showing
 from core.outcomes import Line, Role
 from core.people import Level
 from core.prospects.record import LADDER

@@ -45,7 +45,7 @@ def prospect(
     from bot.cards.prospects import money_card, valuation_card
     from bot.clock import SystemClock, baseball_day
     from bot.parameters import load_parameters
-    from bot.services.prospect_money import money_of
+    from bot.services.prospects.money import money_of
     from bot.settings import Settings
     from core.errors import Refusal
     from core.outcomes import Role

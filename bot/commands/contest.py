@@ -11,9 +11,9 @@ from bot.cards.leaderboard import leaderboard_card
 from bot.cards.priors import prior_card, sharing_card
 from bot.commands.base import Topic, button
 from bot.commands.options import PlayerOption, StatOption
-from bot.services import contest, taps
 from bot.services.caller import Caller
-from bot.services.crowd import crowd
+from bot.services.contest import boards, taps
+from bot.services.contest.crowd import crowd
 from bot.services.players import player_key
 from bot.services.priors import set_sharing
 from core.contest.opinions import Lean
@@ -57,11 +57,11 @@ class Contest(Topic):
 
     @button("live", edit=True)
     async def live_entries(self, caller: Caller, season: str, index: str) -> Card:
-        return live_calls_card(await contest.fan_record(self.app, caller, int(season)), int(index))
+        return live_calls_card(await boards.fan_record(self.app, caller, int(season)), int(index))
 
     @button("end", edit=True)
     async def end_entry(self, caller: Caller, season: str, call_id: str, index: str) -> Card:
-        await contest.end_entry(self.app, caller, int(season), int(call_id))
+        await boards.end_entry(self.app, caller, int(season), int(call_id))
         return await self.live_entries(caller, season, index)
 
     @button("enter", private=True)
@@ -82,7 +82,7 @@ class Contest(Topic):
         return await self.tap(caller, *arguments)
 
     async def _board(self, caller: Caller, season: int | None, index: int) -> Card:
-        return leaderboard_card(*await contest.leaderboard(self.app, caller, season, index), caller.user_id)
+        return leaderboard_card(*await boards.leaderboard(self.app, caller, season, index), caller.user_id)
 
     async def _record(self, caller: Caller, season: int | None) -> Card:
-        return fan_record_card(await contest.fan_record(self.app, caller, season))
+        return fan_record_card(await boards.fan_record(self.app, caller, season))

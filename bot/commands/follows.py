@@ -14,15 +14,15 @@ from bot.commands.base import Topic, button
 from bot.commands.chases import check_can_post
 from bot.commands.options import MOST_CHOICES, AnyPlayerOption, PlayerOption, StatOption, TeamOption
 from bot.commands.replies import caller_of
-from bot.live.posts import Announcer
-from bot.services import follows
+from bot.live.posts.announcer import Announcer
 from bot.services.caller import Caller
 from bot.services.chases import check_may_schedule
 from bot.services.facts import MAX_SPOILER_DELAY
-from bot.services.follow_samples import sample_of
+from bot.services.following import follows
+from bot.services.following.past_games import find_recap
+from bot.services.following.samples import sample_of
+from bot.services.following.status import server_status
 from bot.services.paging import Page
-from bot.services.past_games import find_recap
-from bot.services.status import server_status
 from storage.follows import Mode
 
 _Delay = Range[int, 0, MAX_SPOILER_DELAY]

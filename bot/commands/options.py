@@ -10,8 +10,8 @@ from bot.app import App
 from bot.cards.words import clip
 from bot.commands.base import Topic
 from bot.commands.replies import caller_of
-from bot.services.minor_leaguers import suggest_at_any_level
 from bot.services.players import player_key, suggest_players
+from bot.services.prospects.minor_leaguers import suggest_at_any_level
 from bot.services.teams import suggest_teams
 from core.outcomes import Role
 from core.people import Player

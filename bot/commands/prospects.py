@@ -12,10 +12,9 @@ from bot.cards.prospects import money_card
 from bot.commands.base import Topic, button
 from bot.commands.options import AnyPlayerOption, player_choices
 from bot.commands.replies import caller_of
-from bot.services import prospect_opinions as opinions
-from bot.services import prospects
 from bot.services.caller import Caller
-from bot.services.prospect_money import money_of
+from bot.services.prospects import opinions, valuing
+from bot.services.prospects.money import money_of
 from core.outcomes import Role
 from core.prospects.classic import POSITION_RUNS
 from core.prospects.prospect import GRADE_WAR
@@ -80,7 +79,7 @@ class Prospects(Topic):
             request = Request(
                 read_opinion(rank, fv), line, chosen, age, Method(method), fielding_runs, position, level_weights
             )
-            return cards.appraisal_card(await prospects.appraise(self.app, caller, player, request))
+            return cards.appraisal_card(await valuing.appraise(self.app, caller, player, request))
 
         await self.reply(interaction, work)
 
@@ -91,7 +90,7 @@ class Prospects(Topic):
     )
     async def trade(self, interaction: discord.Interaction, give: str, get: str) -> None:
         async def work(caller: Caller) -> Card:
-            return cards.trade_card(await prospects.trade(self.app, caller, give, get))
+            return cards.trade_card(await valuing.trade(self.app, caller, give, get))
 
         await self.reply(interaction, work)
 

@@ -4,8 +4,8 @@ from bot.app import App
 from bot.cards.awards import awards_card
 from bot.live.jobs import HOUR, Job
 from bot.live.outbox import Post
-from bot.services.contest_awards import Awards, close_seasons
-from bot.services.contest_scores import rescore_large_contests
+from bot.services.contest.awards import Awards, close_seasons
+from bot.services.contest.scores import rescore_large_contests
 from storage.tables.outbox import Kind
 
 

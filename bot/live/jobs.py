@@ -69,7 +69,7 @@ async def keep_trying(name: str, work: Callable[[], Awaitable[object]]) -> None:
 
 
 def find_jobs() -> list[Job]:
-    modules = (importlib.import_module(f"bot.live.{found.name}") for found in pkgutil.iter_modules(bot.live.__path__))
+    modules = (importlib.import_module(found.name) for found in pkgutil.walk_packages(bot.live.__path__, "bot.live."))
     return [job for module in modules for job in getattr(module, "JOBS", ())]
 
 

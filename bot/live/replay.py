@@ -13,10 +13,10 @@ from bot.app import App, open_app
 from bot.cards.card import Card
 from bot.clock import SetClock
 from bot.live.outbox import decode_card
-from bot.live.posts import Announcer
+from bot.live.posts.announcer import Announcer
 from bot.mlb.errors import FeedError
 from bot.mlb.feed import parse
-from bot.services.official_games import record_snapshot
+from bot.services.official.games import record_snapshot
 from bot.settings import Settings
 from core.errors import Refusal
 from core.games import GameState, Snapshot

@@ -18,12 +18,12 @@ from bot.clock import baseball_day
 from bot.live.tracker_tasks import Tasks
 from bot.live.watcher import Following, GameChange, Watcher
 from bot.mlb.errors import FeedError
-from bot.services.health import GAMES, SCORES, read_health, record_attempt
-from bot.services.official import look_up_players
-from bot.services.official_games import record_snapshot
-from bot.services.official_schedule import CATCH_UP, followed_teams, is_followed, record_schedule
-from bot.services.online import mlb
-from bot.services.sync import sync
+from bot.services.official.games import record_snapshot
+from bot.services.official.health import GAMES, SCORES, read_health, record_attempt
+from bot.services.official.history import look_up_players
+from bot.services.official.online import mlb
+from bot.services.official.schedule import CATCH_UP, followed_teams, is_followed, record_schedule
+from bot.services.official.sync import sync
 from core.games import Game, GameState, Snapshot
 from core.people import Level
 from storage import official

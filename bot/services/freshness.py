@@ -4,7 +4,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
 from bot.services.facts import Record
-from bot.services.health import read_health
+from bot.services.official.health import read_health
 
 
 async def data_caveat(app: App, connection: AsyncConnection, record: Record) -> str:

@@ -14,8 +14,8 @@ from bot.app import App
 from bot.services.caller import Caller
 from bot.services.chases import check_may_schedule
 from bot.services.facts import MAX_SPOILER_DELAY, Record, load_records, outlooks
-from bot.services.official import ensure_history
-from bot.services.past_games import may_know_result
+from bot.services.following.past_games import may_know_result
+from bot.services.official.history import ensure_history
 from bot.services.teams import find_team
 from core.errors import Refusal
 from core.house.facts import Outlook

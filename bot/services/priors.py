@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
 from bot.services.caller import Caller
-from bot.services.contest_entering import Entered, enter, entry_status, stake
+from bot.services.contest.entering import Entered, enter, entry_status, stake
 from bot.services.facts import Record, outlooks
 from bot.services.paging import PAGE_SIZE, Page, page_within
 from bot.services.players import players_named

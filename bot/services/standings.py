@@ -9,7 +9,7 @@ from bot.app import App
 from bot.services.caller import Caller
 from bot.services.facts import Record, load_record, outlooks
 from bot.services.freshness import data_caveat
-from bot.services.official import ensure_history
+from bot.services.official.history import ensure_history
 from bot.services.players import find_player, stat_for
 from core.outcomes import Role
 from core.people import Player

@@ -10,9 +10,9 @@ from sqlalchemy import select
 from bot.cards.card import Card
 from bot.cards.charts.painter import Painter
 from bot.clock import SetClock
-from bot.live.delivery import Delivery
-from bot.live.delivery_courier import Courier
-from bot.live.delivery_wire import Wire
+from bot.live.delivery.courier import Courier
+from bot.live.delivery.turns import Delivery
+from bot.live.delivery.wire import Wire
 from bot.live.outbox import Outbox, Post
 from storage.pauses import pauses_in
 from storage.peers import Peers

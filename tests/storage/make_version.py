@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from bot.clock import SetClock
 from bot.live.contest import post_awards
-from bot.live.posts import Announcer
+from bot.live.posts.announcer import Announcer
 from bot.live.tracker import Tracker
 from bot.services.servers import review_servers
 from storage.pauses import Pause, pause

@@ -18,8 +18,8 @@ from bot.cli.main import build_cli
 from bot.clock import SetClock
 from bot.parameters import load_fitted, load_parameters
 from bot.services.facts import load_records, outlooks
-from bot.services.official import ensure_history
-from bot.services.sync import sync
+from bot.services.official.history import ensure_history
+from bot.services.official.sync import sync
 from core.errors import Refusal
 from core.house.model import House
 from core.outcomes import Role

@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from bot.clock import SetClock
-from bot.services import follows
+from bot.services.following import follows
 from storage.pauses import Pause, pause
 from tests.fakes.mlb.server import FakeMlb
 from tests.following import DAY, NOON, FollowedBot, add_game, arrow

@@ -11,7 +11,7 @@ from bot.live.outbox import decode_card
 from bot.live.weekly_movers import post_weekly_movers
 from bot.services import movers
 from bot.services.caller import Caller
-from bot.services.sync import sync
+from bot.services.official.sync import sync
 from bot.settings import Settings
 from core.stats import STATS
 from storage.movers import MANY

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from bot.clock import SetClock
-from bot.services import prospect_opinions, prospects
 from bot.services.caller import Caller
-from bot.services.minor_leaguers import career_lines, find_at_any_level
+from bot.services.prospects import opinions, valuing
+from bot.services.prospects.minor_leaguers import career_lines, find_at_any_level
 from core.outcomes import Role
 from storage.privacy import forget_scope, forget_user
 from storage.prospects import rankings_of_player
@@ -124,7 +124,7 @@ async def test_own_odds_follow_a_fan_but_show_only_where_he_saved_them(farm):
 
 
 async def test_saved_lists_page_and_have_a_limit(server, monkeypatch):
-    monkeypatch.setattr(prospect_opinions, "MAX_SAVED", 11)
+    monkeypatch.setattr(opinions, "MAX_SAVED", 11)
     await server.store(players=[player_row(number, f"Kid {chr(96 + number)}x") for number in range(1, 13)])
     fan = server.fan()
     replies = [await fan.slash("prospect rank", player=f"#{number}", rank=str(20 - number)) for number in range(1, 13)]
@@ -151,5 +151,5 @@ async def test_a_game_post_gets_the_odds_that_the_command_shows(farm):
     lines = await career_lines(app, player)
     async with app.db.read() as connection:
         rankings = await rankings_of_player(connection, HOTSHOT)
-    odds = prospects.tier_odds(app, player, Role.HITTER, lines, rankings[farm.guild.id])
+    odds = valuing.tier_odds(app, player, Role.HITTER, lines, rankings[farm.guild.id])
     assert round(100 * odds.star) == star_odds(await fan.slash("prospect value", player="Hotshot"))[1]

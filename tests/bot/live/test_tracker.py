@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from bot.clock import SetClock
-from bot.services.official import ensure_history
+from bot.services.official.history import ensure_history
 from core.games import GameKind, GameState
 from core.outcomes import Outcome, Role
 from core.people import Level

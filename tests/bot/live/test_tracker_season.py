@@ -7,7 +7,7 @@ from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 
 from bot.clock import SetClock
-from bot.services.official import ensure_history
+from bot.services.official.history import ensure_history
 from tests.fakes.mlb.server import FakeMlb
 from tests.tracking import Bot
 

@@ -7,9 +7,9 @@ from msgspec import structs
 
 from bot.clock import SetClock
 from bot.mlb.feed import parse
-from bot.services.official import ensure_history, ensure_player, search_players
-from bot.services.official_games import record_snapshot
-from bot.services.sync import sync
+from bot.services.official.games import record_snapshot
+from bot.services.official.history import ensure_history, ensure_player, search_players
+from bot.services.official.sync import sync
 from core.errors import Refusal
 from core.people import Level
 from storage import facts, official

@@ -4,7 +4,7 @@ import pytest
 
 from bot.clock import SetClock
 from bot.services.facts import load_records
-from bot.services.sync import sync
+from bot.services.official.sync import sync
 from core.outcomes import Role
 from core.people import Level, RosterStatus
 from tests.fakes.mlb.games import invented_game

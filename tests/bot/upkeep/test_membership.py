@@ -9,7 +9,7 @@ from sqlalchemy import insert, select
 
 from bot.app import open_app
 from bot.clock import SetClock
-from bot.live.posts import Announcer
+from bot.live.posts.announcer import Announcer
 from bot.membership import Membership
 from bot.settings import Settings
 from storage.chases import Chase, save_chases

@@ -154,7 +154,7 @@ async def test_volume_is_capped_by_entries_and_by_one_stat_a_player(server):
 
 
 async def test_re_entering_for_each_days_matchup_runs_out_but_fixing_a_typo_is_free(server, monkeypatch):
-    monkeypatch.setattr("bot.services.contest_entering.MAX_CALLS_A_SEASON", 2)
+    monkeypatch.setattr("bot.services.contest.entering.MAX_CALLS_A_SEASON", 2)
     fan = server.fan()
     for _ in range(2):
         await say(fan, "about 53")

@@ -15,7 +15,7 @@ from bot.cards import words
 from bot.clock import SetClock
 from bot.live.contest import post_awards
 from bot.live.outbox import decode_card
-from bot.services.sync import sync
+from bot.services.official.sync import sync
 from core.guesses import about_sd
 from core.outcomes import Line, Outcome
 from core.stats import STATS

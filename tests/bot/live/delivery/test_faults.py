@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from bot.live.delivery_courier import PAUSE_RETRY_SECONDS
+from bot.live.delivery.courier import PAUSE_RETRY_SECONDS
 from bot.live.outbox import KEEP_WHILE_PAUSED_DAYS
 from tests.fakes.delivery import keys, play, recap
 from tests.fakes.discord import BOT_ID
@@ -159,7 +159,7 @@ async def test_a_refused_card_falls_back_to_its_summary(rig, loopback, channel, 
 
 
 async def test_a_ban_stops_every_channel_for_a_while(rig, loopback, channel, monkeypatch):
-    monkeypatch.setattr("bot.live.delivery_wire._BAN_SECONDS", 0.6)
+    monkeypatch.setattr("bot.live.delivery.wire._BAN_SECONDS", 0.6)
     other = loopback.add_guild().channel
     loopback.fail("ban")
     async with rig.delivering():

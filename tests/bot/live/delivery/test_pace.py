@@ -1,5 +1,5 @@
-from bot.live.delivery import MOST_IN_FLIGHT, Rota
-from bot.live.delivery_wire import REQUESTS_A_SECOND
+from bot.live.delivery.turns import MOST_IN_FLIGHT, Rota
+from bot.live.delivery.wire import REQUESTS_A_SECOND
 from storage.outbox_claims import DueChannel
 from tests.fakes.delivery import Rig, keys, play, recap
 from tests.fakes.discord import FakeDiscord

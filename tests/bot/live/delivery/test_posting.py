@@ -5,7 +5,7 @@ import pytest
 from bot.cards.card import Button, Card
 from bot.cards.charts.painter import Painter
 from bot.cards.charts.spec import Chart
-from bot.live import delivery
+from bot.live.delivery import turns
 from bot.live.outbox import KEEP_PLAYS_DAYS
 from storage.outbox import drop_waiting
 from storage.tables.outbox import Kind
@@ -15,7 +15,7 @@ DAY = 86_400
 
 
 async def test_a_commit_wakes_delivery_and_a_rollback_posts_nothing(rig, loopback, channel, monkeypatch):
-    monkeypatch.setattr(delivery, "_LOOK_SECONDS", DAY)
+    monkeypatch.setattr(turns, "_LOOK_SECONDS", DAY)
 
     async def change_that_fails():
         async with rig.database.write() as connection:

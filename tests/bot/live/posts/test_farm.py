@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.services.sync_lines import fetch_careers, fetch_minors
+from bot.services.official.sync_lines import fetch_careers, fetch_minors
 from tests.fakes.mlb.games import invented_game
 from tests.following import DAY, EVENTS
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.live.posts_plays import BUSY_AFTER
+from bot.live.posts.plays import BUSY_AFTER
 from bot.services.standings import find_subject, standing_of
 from storage.follows import Mode
 from tests.fakes.mlb.games import FakePlay

@@ -1,6 +1,6 @@
 """Posts are composed before the write lock is taken, so fans can act in between."""
 
-from bot.live import posts
+from bot.live.posts import announcer
 from bot.services.caller import Caller
 from bot.services.privacy import delete_data
 from storage.follows import follows_in, remove_follows
@@ -18,14 +18,14 @@ def once_prepared(bot, action):
 
 
 async def test_a_play_is_composed_once_and_others_can_write_meanwhile(bot, game, monkeypatch):
-    room, composed, play_posts = await bot.room().follow(), [], posts.play_posts
+    room, composed, play_posts = await bot.room().follow(), [], announcer.play_posts
 
     async def while_writing(app, connection, change, *rest):
         async with app.db.write():
             composed.extend(play.index for play in change.added)
         return await play_posts(app, connection, change, *rest)
 
-    monkeypatch.setattr(posts, "play_posts", while_writing)
+    monkeypatch.setattr(announcer, "play_posts", while_writing)
     await bot.play(game, last=0)
     assert (composed, await room.names()) == ([0], ["0"])
 

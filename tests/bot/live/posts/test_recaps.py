@@ -5,9 +5,9 @@ import pytest
 from bot.cards.message import to_embed
 from bot.cards.recaps import for_server, recap_card
 from bot.services.entries import record_results
-from bot.services.past_games import find_recap
+from bot.services.following.past_games import find_recap
+from bot.services.following.status import server_status
 from bot.services.standings import find_subject, standing_of
-from bot.services.status import server_status
 from core.games import GameState
 from core.prospects.prospect import Opinion
 from storage.follows import Mode

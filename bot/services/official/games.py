@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
 from bot.live.watcher import GameChange, Watcher
-from bot.services.official_totals import adopt_game_logs
+from bot.services.official.totals import adopt_game_logs
 from core.games import Game, GameLine, GameState, Snapshot
 from core.people import RosterStatus
 from storage import official, reference

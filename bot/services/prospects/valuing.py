@@ -8,8 +8,8 @@ from msgspec import structs
 
 from bot.app import App
 from bot.services.caller import Caller
-from bot.services.minor_leaguers import career_lines, find_at_any_level
-from bot.services.prospect_money import money_of
+from bot.services.prospects.minor_leaguers import career_lines, find_at_any_level
+from bot.services.prospects.money import money_of
 from core.errors import Refusal
 from core.outcomes import Role
 from core.people import Player, SeasonLine

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from bot.app import App
 from bot.services.caller import Caller
-from bot.services.contest_entering import awards_channel
-from bot.services.contest_scores import running_places, scores_of, shown_until
+from bot.services.contest.entering import awards_channel
+from bot.services.contest.scores import running_places, scores_of, shown_until
 from bot.services.paging import Page
 from bot.services.players import players_named
 from core.contest.calibration import Calibration, calibration

@@ -9,7 +9,7 @@ from msgspec import structs
 from bot.app import App
 from bot.mlb.client import batches
 from bot.mlb.errors import FeedError
-from bot.services.online import mlb
+from bot.services.official.online import mlb
 from core.outcomes import Line, Role
 from core.people import Level, SeasonLine
 from storage import reference

@@ -7,8 +7,8 @@ from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
-from bot.services.prospects import is_established, tier_odds
-from bot.services.showings import Box, Part
+from bot.services.following.showings import Box, Part
+from bot.services.prospects.valuing import is_established, tier_odds
 from core.games import GameKind, GameLine
 from core.outcomes import Line
 from core.people import SeasonLine

@@ -11,11 +11,11 @@ from bot.app import App
 from bot.cards.card import Card
 from bot.cards.plays import Lead, play_card, play_summary, with_fans, withdrawn_card
 from bot.live.outbox import Post
-from bot.live.posts_audience import PLAY_KEY, Audience, Channel
+from bot.live.posts.audience import PLAY_KEY, Audience, Channel
 from bot.live.watcher import GameChange
-from bot.services.fan_moves import fan_moves, load_shares
-from bot.services.moments import Moment
-from bot.services.showings import Box, Part, lead_stat, seasons_at, showings
+from bot.services.following.fan_moves import fan_moves, load_shares
+from bot.services.following.moments import Moment
+from bot.services.following.showings import Box, Part, lead_stat, seasons_at, showings
 from core.games import Play
 from core.outcomes import Role
 from core.people import Level

@@ -12,8 +12,8 @@ from bot.cards.card import Card
 from bot.cards.games import marked, matchup
 from bot.live.outbox import Post
 from bot.live.watcher import GameChange
-from bot.services.follows import GAME_GROUP
-from bot.services.showings import Box, box_of
+from bot.services.following.follows import GAME_GROUP
+from bot.services.following.showings import Box, box_of
 from storage.follows import Follow, followers
 from storage.tables.outbox import Kind
 

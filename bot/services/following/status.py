@@ -8,10 +8,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
 from bot.services.caller import Caller
-from bot.services.follows import Followed, list_follows
-from bot.services.health import SCORES, read_health
-from bot.services.past_games import may_know_result
-from bot.services.showings import Box, box_of
+from bot.services.following.follows import Followed, list_follows
+from bot.services.following.past_games import may_know_result
+from bot.services.following.showings import Box, box_of
+from bot.services.official.health import SCORES, read_health
 from core.games import Game, GameState
 from core.people import Team
 from storage import official, team_games

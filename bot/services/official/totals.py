@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.app import App
 from bot.mlb.client import batches
 from bot.mlb.errors import FeedError
-from bot.services.online import mlb
+from bot.services.official.online import mlb
 from core.games import GameLine, GameState
 from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Role
 from core.people import Season

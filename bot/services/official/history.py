@@ -9,9 +9,9 @@ from msgspec import structs
 
 from bot.app import App
 from bot.mlb.errors import FeedError
-from bot.services.official_totals import adopt_game_logs
-from bot.services.online import mlb
-from bot.services.sync_lines import fetch_careers
+from bot.services.official.online import mlb
+from bot.services.official.sync_lines import fetch_careers
+from bot.services.official.totals import adopt_game_logs
 from core.errors import Refusal
 from core.people import Level, Player
 from storage import official, reference

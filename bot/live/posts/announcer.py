@@ -16,11 +16,11 @@ from bot.cards.games import called_off_card, suspended_card
 from bot.cards.recaps import for_server, recap_card, recap_title
 from bot.live.jobs import Job
 from bot.live.outbox import Post
-from bot.live.posts_audience import Audience, audience_of, followers_of
-from bot.live.posts_plays import STALE_AFTER, play_posts
+from bot.live.posts.audience import Audience, audience_of, followers_of
+from bot.live.posts.plays import STALE_AFTER, play_posts
 from bot.live.tracker import Tracker
 from bot.live.watcher import Following, GameChange
-from bot.services.recaps import interests_of, rows_for, work_out_recap
+from bot.services.following.recaps import interests_of, rows_for, work_out_recap
 from core.games import GameLine, GameState
 from storage import follows
 from storage.chases import chased_players

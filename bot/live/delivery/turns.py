@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import OrderedDict, deque
 
-from bot.live.delivery_courier import Courier
+from bot.live.delivery.courier import Courier
 from bot.live.jobs import keep_trying
 from bot.live.outbox import Outbox
 from bot.logs import log_failure

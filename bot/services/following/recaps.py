@@ -8,9 +8,9 @@ from typing import NamedTuple
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
-from bot.services.fan_moves import FanMove, fan_moves, load_shares
-from bot.services.farm import FarmShowing, farm_showings
-from bot.services.showings import Box, Part, Showing, lead_stat, seasons_at, showings
+from bot.services.following.fan_moves import FanMove, fan_moves, load_shares
+from bot.services.following.farm import FarmShowing, farm_showings
+from bot.services.following.showings import Box, Part, Showing, lead_stat, seasons_at, showings
 from core.people import Level
 from core.stats import Stat
 from storage.follows import Follow

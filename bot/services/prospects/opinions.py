@@ -6,9 +6,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
 from bot.services.caller import Caller
-from bot.services.minor_leaguers import find_at_any_level
 from bot.services.paging import Page
 from bot.services.players import player_key
+from bot.services.prospects.minor_leaguers import find_at_any_level
 from core.errors import Refusal
 from core.people import Player
 from core.prospects.prospect import Opinion

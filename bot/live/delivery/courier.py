@@ -13,9 +13,9 @@ from bot.cards.card import Card
 from bot.cards.charts.painter import Painter
 from bot.cards.message import Message, to_message
 from bot.cards.posted import key_button_id, posted_card, summary_card
-from bot.live.delivery_errors import GONE, Code, content_is_refused, place_is_closed, reason_for
-from bot.live.delivery_wire import Wire
-from bot.live.forgotten_posts import ForgottenPosts, custom_ids
+from bot.live.delivery.errors import GONE, Code, content_is_refused, place_is_closed, reason_for
+from bot.live.delivery.forgotten import ForgottenPosts, custom_ids
+from bot.live.delivery.wire import Wire
 from bot.live.outbox import Outbox, decode_card
 from storage import outbox_claims as claims
 from storage.outbox_claims import Claim, DueChannel

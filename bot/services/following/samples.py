@@ -5,11 +5,11 @@ from typing import NamedTuple
 from bot.app import App
 from bot.services.caller import Caller
 from bot.services.facts import load_record
-from bot.services.farm import farm_showings
-from bot.services.follows import Followed
-from bot.services.moments import Moment
-from bot.services.recaps import Recap
-from bot.services.showings import Box, box_of, lead_stat, showings
+from bot.services.following.farm import farm_showings
+from bot.services.following.follows import Followed
+from bot.services.following.moments import Moment
+from bot.services.following.recaps import Recap
+from bot.services.following.showings import Box, box_of, lead_stat, showings
 from core.games import Game, GameKind, GameLine, GameState, Play, Turn
 from core.outcomes import Line, Outcome, Role
 from core.people import Level, Player, Team

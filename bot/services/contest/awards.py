@@ -6,9 +6,9 @@ from datetime import timedelta
 
 from bot.app import App
 from bot.live.outbox import Post
-from bot.services.contest_scores import ranked, rescore
-from bot.services.health import TOTALS, read_health
-from bot.services.official import ensure_history
+from bot.services.contest.scores import ranked, rescore
+from bot.services.official.health import TOTALS, read_health
+from bot.services.official.history import ensure_history
 from bot.services.players import players_named
 from core.contest.scoring import Call, morning_of
 from core.people import Player

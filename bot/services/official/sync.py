@@ -11,8 +11,8 @@ from bot.app import App
 from bot.clock import baseball_day
 from bot.live.watcher import Unwatched, Watcher
 from bot.mlb.errors import FeedError, NotFound
-from bot.services import sync_lines
-from bot.services.health import (
+from bot.services.official import sync_lines
+from bot.services.official.health import (
     SCORES,
     STATCAST,
     TOTALS,
@@ -22,9 +22,9 @@ from bot.services.health import (
     read_health,
     record_attempt,
 )
-from bot.services.official_schedule import record_schedule
-from bot.services.official_totals import reconcile
-from bot.services.online import mlb
+from bot.services.official.online import mlb
+from bot.services.official.schedule import record_schedule
+from bot.services.official.totals import reconcile
 from core.games import GameState
 from core.people import Level, Player, RosterStatus
 from storage import reference

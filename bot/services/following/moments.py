@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from bot.services.fan_moves import FanMove
+from bot.services.following.fan_moves import FanMove
+from bot.services.following.showings import Showing
 from bot.services.questions import OVERALL_STAT
-from bot.services.showings import Showing
 from core.games import Play
 from core.milestones import Milestone, milestones
 from core.outcomes import Outcome, Role

@@ -10,9 +10,9 @@ from bot.app import App
 from bot.live.watcher import Watcher
 from bot.mlb.errors import FeedError
 from bot.services.caller import Caller
-from bot.services.official_games import record_snapshot
-from bot.services.recaps import Interest, Recap, Rows, interests_of, rows_for, work_out_recap
-from bot.services.showings import box_of
+from bot.services.following.recaps import Interest, Recap, Rows, interests_of, rows_for, work_out_recap
+from bot.services.following.showings import box_of
+from bot.services.official.games import record_snapshot
 from bot.services.standings import ready_player
 from bot.services.teams import find_team
 from core.errors import Refusal

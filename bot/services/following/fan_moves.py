@@ -8,7 +8,7 @@ import numpy as np
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
-from bot.services.showings import Part, Showing
+from bot.services.following.showings import Part, Showing
 from core.many_priors import posteriors
 from core.people import Player
 from core.priors import Prior

@@ -9,9 +9,9 @@ from bot.app import App
 from bot.services.caller import Caller
 from bot.services.chases import check_may_schedule
 from bot.services.facts import MAX_SPOILER_DELAY
-from bot.services.minor_leaguers import find_at_any_level
-from bot.services.official import ensure_player
+from bot.services.official.history import ensure_player
 from bot.services.players import stat_for
+from bot.services.prospects.minor_leaguers import find_at_any_level
 from bot.services.teams import find_team, suggest_teams
 from core.errors import Refusal
 from core.people import Player, Team

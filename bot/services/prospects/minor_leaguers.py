@@ -8,7 +8,7 @@ from msgspec import structs
 
 from bot.app import App
 from bot.services.caller import Caller
-from bot.services.official import ensure_history, ensure_player, search_players
+from bot.services.official.history import ensure_history, ensure_player, search_players
 from bot.services.players import find_player, suggest_players
 from core.errors import Refusal
 from core.people import Player, SeasonLine

@@ -1,0 +1,1 @@
+"""Taking posts from the outbox to Discord, each once."""

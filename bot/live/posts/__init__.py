@@ -1,0 +1,1 @@
+"""What is posted about a game, and to whom."""

@@ -1,0 +1,1 @@
+"""What channels follow, and what a play or a game means to them."""
