@@ -1,7 +1,8 @@
 """Beliefs about a stat's true value, and the one update that serves them all."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -63,7 +64,7 @@ class Belief:
     stat: Stat
     values: Floats
     log_weights: Floats
-    mixes: Floats  # The mix of outcomes that each value implies.
+    find_mixes: Callable[[], Floats]  # Put off, because a count that is never updated needs none.
     hump_of: Ints  # Which of the humps each value came from.
 
     @classmethod
@@ -81,7 +82,12 @@ class Belief:
             np.concatenate([log_weights for _, log_weights in parts]),
             np.log([hump.weight for hump in humps])[hump_of],
         )
-        return cls(stat, values, log_weights, tilt(stat, mix, values), hump_of)
+        return cls(stat, values, log_weights, cache(partial(tilt, stat, mix, values)), hump_of)
+
+    @cached_property
+    def mixes(self) -> Floats:
+        """The mix of outcomes that each value implies."""
+        return self.find_mixes()
 
     def log_likelihood(self, counts: Floats) -> Floats:
         """Return the log chance of results in the order they came, under each value. `counts` is (..., 12)."""
@@ -98,9 +104,9 @@ class Belief:
         """Return the belief if one scenario or curve were known to be the true one."""
         chosen = self.hump_of == hump
         log_weights, _ = bayes(self.log_weights[chosen], 0.0)
-        return Belief(self.stat, self.values[chosen], log_weights, self.mixes[chosen], self.hump_of[chosen] * 0)
+        return Belief(self.stat, self.values[chosen], log_weights, lambda: self.mixes[chosen], self.hump_of[chosen] * 0)
 
-    @property
+    @cached_property
     def weights(self) -> Floats:
         return np.exp(self.log_weights)
 

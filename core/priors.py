@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
@@ -78,7 +79,7 @@ class Prior(Struct, frozen=True):
 
     def belief(self) -> Belief:
         """Return the belief as saved, before any results."""
-        return Belief.of(self.stat, self.terms.humps, np.array(self.terms.mix))
+        return _saved_belief(self.stat, self.terms.humps, self.terms.mix)
 
     def sees(self, piece: Piece) -> Line:
         """Return the part of a piece that updates this prior."""
@@ -106,3 +107,8 @@ class Prior(Struct, frozen=True):
         expected = Projection(self.belief(), Line(), PlayingTime.fixed(evidence.pa, 0)).rest
         below, up_to = expected.at_most(np.array([seen - 1e-9, seen]))
         return int(1 - below < _SURPRISE_CHANCE) - int(up_to < _SURPRISE_CHANCE)
+
+
+@lru_cache(maxsize=32)  # One card reads the same prior many times.
+def _saved_belief(stat: Stat, humps: tuple[Hump, ...], mix: tuple[float, ...]) -> Belief:
+    return Belief.of(stat, humps, np.array(mix))

@@ -96,7 +96,7 @@ async def add_player(app: App, caller: Caller, name: str, season_pa: int, role: 
         player = await custom_players.add_player(
             connection, caller.scope_id, caller.user_id, _new_name(name, others), position, season_pa
         )
-    app.own_players.pop(caller.scope_id, None)
+    await _reload_own_players(app, caller.scope_id)
     return player
 
 
@@ -106,7 +106,7 @@ async def rename_player(app: App, caller: Caller, text: str, name: str) -> Playe
         others = await custom_players.players_of_scope(connection, caller.scope_id)
         name = _new_name(name, [other for other in others if other.id != player.id])
         await custom_players.rename_player(connection, player, name)
-    app.own_players.pop(caller.scope_id, None)
+    await _reload_own_players(app, caller.scope_id)
     return structs.replace(player, name=name)
 
 
@@ -114,7 +114,7 @@ async def remove_player(app: App, caller: Caller, text: str) -> Player:
     player = await own_player(app, caller, text)
     async with app.db.write() as connection:
         await custom_players.remove_player(connection, player)
-    app.own_players.pop(caller.scope_id, None)
+    await _reload_own_players(app, caller.scope_id)
     return player
 
 
@@ -130,10 +130,13 @@ async def own_player(app: App, caller: Caller, text: str) -> Player:
 
 
 async def _own_players(app: App, scope_id: int) -> OwnPlayers:
-    if (own := app.own_players.get(scope_id)) is None:
-        async with app.db.read() as connection:
-            players = await custom_players.players_of_scope(connection, scope_id)
-        own = app.own_players[scope_id] = OwnPlayers({player.id: player for player in players}, NameIndex(players))
+    return app.own_players.get(scope_id) or await _reload_own_players(app, scope_id)
+
+
+async def _reload_own_players(app: App, scope_id: int) -> OwnPlayers:
+    async with app.db.read() as connection:
+        players = await custom_players.players_of_scope(connection, scope_id)
+    own = app.own_players[scope_id] = OwnPlayers({player.id: player for player in players}, NameIndex(players))
     return own
 
 

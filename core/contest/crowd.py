@@ -1,6 +1,7 @@
 """Many fans' beliefs as one."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy.special import ndtr
@@ -22,7 +23,7 @@ def pooled(beliefs: Sequence[Belief], mix: Floats, blur: float) -> Belief:
     below[[0, -1]] = 0, 1
     values = (edges[:-1] + edges[1:]) / 2
     log_weights = np.log(np.maximum(np.diff(below), 1e-300))
-    return Belief(stat, values, log_weights, tilt(stat, mix, values), np.zeros(_CELLS, dtype=np.int64))
+    return Belief(stat, values, log_weights, partial(tilt, stat, mix, values), np.zeros(_CELLS, dtype=np.int64))
 
 
 def _at_most(belief: Belief, edges: Floats, blur: float) -> Floats:
