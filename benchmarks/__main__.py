@@ -16,16 +16,21 @@ def main():
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(SUITES):
         parser.error(f"no benchmark named {', '.join(unknown)}")
-    results = {}
+    results, failed = {}, []
     for name in arguments.names or SUITES:
         print(f"Measuring {name}...", file=sys.stderr)
         # A process each, so that one suite's memory and warm caches are no part of the next.
-        run = subprocess.run([sys.executable, "-c", _RUN_ONE.format(name)], stdout=subprocess.PIPE, check=True)
+        run = subprocess.run([sys.executable, "-c", _RUN_ONE.format(name)], stdout=subprocess.PIPE)
+        if run.returncode:
+            failed.append(name)
+            continue
         results[name] = [_with_ratio(row) for row in json.loads(run.stdout.splitlines()[-1])]
         if not arguments.json:
             print(*map(_line, results[name]), sep="\n")
     if arguments.json:
         print(json.dumps(results, indent=1))
+    if failed:
+        sys.exit(f"These did not finish: {', '.join(failed)}")
 
 
 def _with_ratio(row):
