@@ -54,8 +54,7 @@ class Crowd:
         member = {"user": FIRST_FAN + fan, "permissions": discord.Permissions.all()}
         reply = await self._loopback.slash(command, self._channels[server], **member, **options)
         refused = reply.message and reply.message.body["embeds"][0]["color"] == Tone.ERROR
-        # A few of last year's regulars have not played, and a season's last stop is after its end.
-        if refused and not any(reason in reply.text for reason in ("no single games", "season is over")):
+        if refused and "no single games" not in reply.text:  # A few of last year's regulars have not played.
             raise RuntimeError(f"{label} was refused: {reply.text}")
         self.seconds.setdefault(label, []).append(reply.answered_in)
 

@@ -37,7 +37,8 @@ async def memory_by_day(folder):
         async with BotProcess(loopback, folder, clock=clock, mlb_url=mlb.url, savant_url=mlb.savant_url) as bot:
             for day in DAYS:
                 await bot.jump(FIRST_EVENING + timedelta(days=day))
-                for _ in range(FIRST_WEEK_COMMANDS if day < 7 else COMMANDS):
+                # The last stop is after the season, when some commands are refused.
+                for _ in range(FIRST_WEEK_COMMANDS if day < 7 else COMMANDS * (day != DAYS[-1])):
                     await crowd.use_a_command()
                 megabytes[day + 1] = resident_mb(bot)
         recaps = sum(post.key.startswith("recap:") for channel in channels for post in channel.posts)
