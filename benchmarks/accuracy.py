@@ -55,12 +55,12 @@ WITHHELD = {
         facts,
         player=msgspec.structs.replace(facts.player, team_id=None),
         past=tuple(msgspec.structs.replace(past, team_id=None) for past in facts.past),
-        games=tuple(replace(game, home_id=None) for game in facts.games),
+        games=tuple(msgspec.structs.replace(game, home_id=None) for game in facts.games),
     ),
     "ground balls": lambda facts: replace(
         facts,
         past=tuple(msgspec.structs.replace(past, line=_without_grounders(past)) for past in facts.past),
-        games=tuple(replace(game, line=_without_grounders(game)) for game in facts.games),
+        games=tuple(msgspec.structs.replace(game, line=_without_grounders(game)) for game in facts.games),
     ),
 }
 

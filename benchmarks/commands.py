@@ -13,10 +13,10 @@ import discord
 
 from benchmarks import installation
 from benchmarks.figures import figure, percentile_ms, seconds_of
+from benchmarks.fresh_figure import fresh_figure_png
 from bot.app import open_app
 from bot.cards.card import Tone
 from bot.cards.charts.lettering import Lettering
-from bot.cards.charts.plain import fresh_figure_png
 from bot.cards.projections import projection_card
 from bot.clock import SetClock
 from bot.services.caller import Caller

@@ -65,7 +65,7 @@ def measure():
     for league, players in days_of_facts(Archive(DATA)):
         started = time.process_time()
         moments = model.reader.moments(players, league)
-        spreads = count_spreads(model.assess(moments.rows(moments.tally.today > 0)).counts(stat))
+        spreads = count_spreads(model.assess(moments.rows(np.flatnonzero(moments.tally.today))).counts(stat))
         batched += time.process_time() - started
         updates += len(spreads)
         for facts in players[:PLAIN_A_DAY]:

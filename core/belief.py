@@ -13,6 +13,7 @@ from core.stats import Stat
 from core.tilt import tilt
 
 CURVE_NODES = 161
+NEGLIGIBLE = 1e-12  # A candidate's weight.
 _CURVE_REACH = 40.0  # Standard deviations. A season can drag a belief far into its tail.
 _EDGE = 1e-6
 
@@ -59,7 +60,10 @@ def curve(
 
 @dataclass(frozen=True, eq=False)
 class Belief:
-    """A distribution over a stat's true value, held as weighted candidate values."""
+    """A distribution over a stat's true value, held as weighted candidate values.
+
+    For `projection.finals` alone, the arrays may have a row for each of several beliefs.
+    """
 
     stat: Stat
     values: Floats

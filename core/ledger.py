@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 
@@ -38,8 +37,7 @@ class Entry(Struct, frozen=True):
     id: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(Struct, frozen=True):
     """Results that count. The pieces of a ledger add up to the season line."""
 
     day: date
@@ -141,7 +139,7 @@ def _brought_up_to(pieces: list[Piece], totals: Entry) -> list[Piece]:
     kept = next(part for part in (earlier, complete, []) if covers(totals.line, season_line(part)))
     after_day = max((piece.day for piece in complete), default=date.min) if kept else date.min
     rest = Piece(totals.day, 0, _beyond(totals.line, season_line(kept)), False, totals.entered_at)
-    return [*kept, replace(rest, after_day=after_day), *later]
+    return [*kept, structs.replace(rest, after_day=after_day), *later]
 
 
 def _with_innings(line: Line, role: Role) -> Line:

@@ -3,7 +3,6 @@
 The numbers are those of `Prior.project`, without building a `Belief` for each of the thousands that one game can move.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
@@ -79,11 +78,5 @@ def _log_likelihood(priors: Sequence[Prior], rows: Ints, values: Floats, counts:
     if stat.is_yes_or_no:
         successes, tries = counts @ stat.ratios[0].above, counts @ stat.ratios[0].below
         return np.asarray(successes[..., None] * np.log(values) + (tries - successes)[..., None] * np.log1p(-values))
-    by_mix = defaultdict(list)
-    for hump, row in enumerate(rows.tolist()):
-        by_mix[priors[row].terms.mix].append(hump)
-    found = np.empty((len(counts), *values.shape))
-    for mix, humps in by_mix.items():
-        log_mixes = np.log(tilt(stat, np.array(mix), values[humps].ravel())).reshape(len(humps), -1, OUTCOME_COUNT)
-        found[:, humps] = (log_mixes @ counts[:, humps, :, None])[..., 0]
-    return found
+    mixes = tilt(stat, np.array([priors[row].terms.mix for row in rows.tolist()]), values)
+    return np.asarray((np.log(mixes) @ counts[..., None])[..., 0])

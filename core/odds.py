@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.outcomes import Floats, Line
+from core.path import Finish
 from core.projection import Projection, Rates, Totals
 from core.reading.marks import Mark
 from core.stats import Style
@@ -24,7 +25,7 @@ class Race(NamedTuple):
     behind: float
 
 
-def chance_of(mark: Mark, projection: Projection) -> float:
+def chance_of(mark: Mark, projection: Projection | Finish) -> float:
     """Return the chance that the final line reaches the mark."""
     if (reached := settled(mark, projection.banked, season_over=False)) is not None:
         return float(reached)

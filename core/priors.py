@@ -92,8 +92,10 @@ class Prior(Struct, frozen=True):
         return PlayingTime.fixed(self.terms.season_pa, banked.pa) if self.terms.season_pa else house_time
 
     def project(self, ledger: Sequence[Piece], house_time: PlayingTime) -> Projection:
-        banked, belief = season_line(ledger), self.belief().updated(self.evidence(ledger))
-        time = self.playing_time(banked, house_time)
+        return self.project_on(self.evidence(ledger), season_line(ledger), house_time)
+
+    def project_on(self, evidence: Line, banked: Line, house_time: PlayingTime) -> Projection:
+        belief, time = self.belief().updated(evidence), self.playing_time(banked, house_time)
         if self.stat.is_count and not self.terms.season_pa:
             # As the house does, so that the same belief gets the same range.
             time = earned(time, self.stat, np.asarray(belief.sd / belief.mean))

@@ -1,21 +1,20 @@
 """Looking forward: what is banked, plus what remains, over both talent and playing time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaln, ndtr
+from scipy.special import gammaln
 
-from core.belief import Belief
+from core.belief import NEGLIGIBLE, Belief
 from core.outcomes import EMPTY, Floats, Ints, Line
+from core.rates import Normals, final_rates
 
 MAX_PA = 1000  # Still to come in one season. `count_pmf` stays inside a float's range up to here.
 _MAX_RATE = 2 / 3  # Likewise.
-_NEGLIGIBLE = 1e-12
 _LEVELS = (0.1, 0.5, 0.9)
-_GROUPS_A_RADIAN = 4.4  # Seven groups, narrower in the tails.
-_HALVINGS = 7
 
 
 class PlayingTime(NamedTuple):
@@ -75,45 +74,49 @@ def count_spreads(pmf: Floats) -> Floats:
     return np.stack([pmf @ np.arange(pmf.shape[-1]), *((below < level).sum(axis=-1) for level in _LEVELS)], axis=-1)
 
 
-@dataclass(frozen=True, eq=False)
-class Totals:
+class Totals(NamedTuple):
     """The distribution of a count: `banked` plus 0, 1, 2... more."""
 
     banked: float
     pmf: Floats
+    spread: Spread
 
-    @cached_property
-    def spread(self) -> Spread:
-        return Spread(*(self.banked + count_spreads(self.pmf)).tolist())
+    @property
+    def expected(self) -> float:
+        return self.spread.mean
 
     def at_most(self, values: Floats) -> Floats:
         below = np.concatenate([[0.0], self.pmf.cumsum()])
         return np.asarray(below[np.clip(np.floor(values - self.banked).astype(int) + 1, 0, len(self.pmf))])
 
 
-@dataclass(frozen=True, eq=False)
-class Rates:
-    """The distribution of a rate: a normal curve for each pair of talent and playing time."""
+class Rates(NamedTuple):
+    """The distribution of a rate."""
 
-    means: Floats
-    sds: Floats
-    weights: Floats
+    curves: Normals
+    spread: Spread
+
+    @property
+    def expected(self) -> float:
+        """The median, since short seasons skew the mean."""
+        return self.spread.p50
 
     def at_most(self, values: Floats) -> Floats:
-        return np.asarray(ndtr((np.asarray(values)[..., None] - self.means) / self.sds) @ self.weights)
+        return self.curves.at_most(values)
 
-    @cached_property
-    def spread(self) -> Spread:
-        mean = float(self.weights @ self.means)
-        sd = np.sqrt(self.weights @ ((self.means - mean) ** 2 + self.sds**2))
-        # No distribution has a tenth of its weight more than three deviations out (Cantelli's inequality).
-        low, width, levels = np.full(3, mean - 3.01 * sd), 6.02 * sd, np.array(_LEVELS)
-        for _ in range(_HALVINGS):
-            width /= 2
-            low += width * (self.at_most(low + width) < levels)
-        start, end = self.at_most(np.stack([low, low + width]))
-        points = low + width * np.clip((levels - start) / np.maximum(end - start, 1e-12), 0, 1)
-        return Spread(mean, *np.maximum(points, 0).tolist())
+
+def finals(belief: Belief, banked: Sequence[Line], time: PlayingTime) -> Sequence[Totals | Rates]:
+    """Return where each banked line may finish. The belief and the time have a row for each, or serve them all."""
+    if not belief.stat.is_count:
+        rows = final_rates(belief, banked, *time)
+        summaries = rows.summary(_LEVELS).tolist()
+        return [Rates(Normals(*row), Spread(*summary)) for summary, *row in zip(summaries, *rows, strict=True)]
+    live = (np.atleast_2d(belief.weights) > NEGLIGIBLE).any(axis=0)
+    pmf = count_pmf(belief.values[..., live], belief.weights[..., live], time)
+    counts = [belief.stat.of(line) or 0.0 for line in banked]
+    spreads = (count_spreads(pmf) + np.array(counts)[:, None]).tolist()
+    pmfs = np.broadcast_to(pmf, (len(counts), pmf.shape[-1]))
+    return [Totals(count, each, Spread(*spread)) for count, each, spread in zip(counts, pmfs, spreads, strict=True)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,58 +132,21 @@ class Projection:
         """The true value. For a count it is a rate per plate appearance."""
         return Spread(self.belief.mean, *self.belief.quantiles(_LEVELS).tolist())
 
-    @cached_property
+    @property
     def rest(self) -> Totals | Rates:
         """What he does from here on."""
-        if self.belief.stat.is_count:
-            return Totals(0.0, count_pmf(self.belief.values[self._live], self.belief.weights[self._live], self.time))
-        return self._rates(EMPTY)
+        return self._rest_and_final[0]
 
-    @cached_property
+    @property
     def final(self) -> Totals | Rates:
         """His line at the end of the season."""
-        if self.belief.stat.is_count and isinstance(self.rest, Totals):
-            return Totals(self.belief.stat.of(self.banked) or 0.0, self.rest.pmf)
-        return self._rates(self.banked)
+        return self._rest_and_final[1]
 
     @property
     def expected(self) -> float:
-        """The final line as one number: a count's mean, or a rate's median, since short seasons skew its mean."""
-        return self.final.spread.mean if self.belief.stat.is_count else self.final.spread.p50
+        """The final line as one number."""
+        return self.final.expected
 
     @cached_property
-    def _live(self) -> Ints:
-        return np.flatnonzero(self.belief.weights > _NEGLIGIBLE)
-
-    @cached_property
-    def _groups(self) -> tuple[Floats, Floats, Floats]:
-        """Neighbouring candidates merged, since luck blurs them anyway: each group's chance, mix and variance."""
-        belief, live = self.belief, self._live
-        weights, values = belief.weights[live], belief.values[live]
-        group = belief.hump_of[live] + np.floor(np.arcsin(np.sqrt(np.minimum(weights.cumsum(), 1))) * _GROUPS_A_RADIAN)
-        starts = np.flatnonzero(np.diff(group, prepend=-1))
-        chances = np.add.reduceat(weights, starts)
-        columns = np.column_stack([values, values**2, belief.mixes[live]])
-        means = np.add.reduceat(columns * weights[:, None], starts) / chances[:, None]
-        return chances / chances.sum(), means[:, 2:], np.maximum(means[:, 1] - means[:, 0] ** 2, 0)
-
-    def _rates(self, banked: Line) -> Rates:
-        stat = self.belief.stat
-        chances, mixes, doubts = self._groups
-        pa, weights = self.time.pa.astype(np.float64), self.time.weights
-        if stat.of(banked) is None:
-            # With nothing banked and nothing played there is no rate, so ask what it is if he plays.
-            played = weights * (pa > 0)
-            pa, weights = np.maximum(pa, 1), played / played.sum() if played.any() else weights
-        means = np.full((len(pa), len(mixes)), stat.offset)
-        slopes, unplayed = np.zeros((len(pa), *mixes.shape)), np.zeros_like(means)
-        for ratio in stat.ratios:
-            above, below = ratio.totals(banked)
-            final_below = below + pa[:, None] * (mixes @ ratio.below)
-            value = (above + pa[:, None] * (mixes @ ratio.above)) / final_below
-            means += value
-            slopes += (ratio.above - value[..., None] * ratio.below) / final_below[..., None]
-            unplayed += (1 - below / final_below) / len(stat.ratios)
-        luck = pa[:, None] * (np.einsum("tgo,go->tg", slopes**2, mixes) - np.einsum("tgo,go->tg", slopes, mixes) ** 2)
-        sds = np.sqrt(np.maximum(luck + unplayed**2 * doubts, 1e-18))
-        return Rates(means.ravel(), sds.ravel(), (weights[:, None] * chances).ravel())
+    def _rest_and_final(self) -> Sequence[Totals | Rates]:
+        return finals(self.belief, (EMPTY, self.banked), self.time)

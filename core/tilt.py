@@ -16,19 +16,23 @@ _ANGLES = 0.5 * np.sinh(np.linspace(-4.6, 4.6, 257))  # Closest together near th
 
 
 def tilt(stat: Stat, mix: Floats, values: Floats) -> Floats:
-    """Return a mix for each of `values`, shaped (len(values), 12)."""
+    """Return a mix for each of `values`, shaped (..., values, 12). A first axis, if any, is players."""
     mix = np.maximum(mix, _SMALLEST_SHARE)
-    mix = mix / mix.sum()
+    mix = (mix / mix.sum(axis=-1, keepdims=True))[..., None, :]
     effect = stat.gradient(mix)
-    effect /= np.ptp(effect)
+    effect /= effect.max(axis=-1, keepdims=True) - effect.min(axis=-1, keepdims=True)
     involved = mix * stat.involves
     untouched = mix - involved
+    weights = (involved / involved.sum(axis=-1, keepdims=True)).mT
 
     def turned(angles: Floats) -> Floats:
-        shares = involved * np.exp(angles[:, None] * effect)
-        return np.asarray(untouched + shares * (involved.sum() / shares.sum(axis=1, keepdims=True)))
+        factors = np.exp(angles[..., None] * effect)
+        return np.asarray(untouched + involved * factors / (factors @ weights))
+
+    def angles_for(wanted: Floats, reached: Floats) -> Floats:
+        usable = np.isfinite(reached)
+        return np.asarray(np.interp(wanted, reached[usable], _ANGLES[usable]))
 
     # A yes-or-no stat is a straight line in log odds, so interpolating there is exact.
-    reached = stat.true_value(turned(_ANGLES)) / stat.ceiling
-    usable = (reached > 0) & (reached < 1)
-    return turned(np.interp(logit(values / stat.ceiling), logit(reached[usable]), _ANGLES[usable]))
+    wanted, reached = (np.atleast_2d(logit(each / stat.ceiling)) for each in (values, stat.true_value(turned(_ANGLES))))
+    return turned(np.reshape(list(map(angles_for, wanted, reached)), values.shape))

@@ -13,6 +13,7 @@ from bot.services.projections import Moment, Story
 from bot.services.questions import season_is_over
 from bot.services.standings import Standing
 from core.odds import chance_of, needed, settled
+from core.path import Finish
 from core.projection import Projection
 from core.reading.marks import Mark
 from core.reading.results import TypedResults
@@ -134,6 +135,6 @@ def _sure_or_chance(mark: Mark, projection: Projection) -> str:
     return words.chance(chance_of(mark, projection)) if reached is None else "done" if reached else "gone"
 
 
-def _drawn_chance(mark: Mark, projection: Projection, *, over: bool) -> float:
+def _drawn_chance(mark: Mark, projection: Finish, *, over: bool) -> float:
     reached = settled(mark, projection.banked, season_over=over)
     return min(max(chance_of(mark, projection), _BARELY), 1 - _BARELY) if reached is None else float(reached)

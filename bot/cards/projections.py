@@ -10,9 +10,9 @@ from bot.cards.card import Card
 from bot.cards.charts import spec
 from bot.cards.entering import tap_buttons
 from bot.cards.standings import explain_buttons, kept_private, standing_card
-from bot.services.projections import Moment, Story
+from bot.services.projections import Story
 from bot.services.standings import Standing
-from core.projection import Projection
+from core.path import Finish
 
 
 def projection_card(story: Story) -> Card:
@@ -21,19 +21,19 @@ def projection_card(story: Story) -> Card:
         card = standing_card(f"{words.plain(record.player.name)}: {standing.stat.noun}, {record.season}", standing)
         taps = tap_buttons(record.player.id, standing.stat.key) if standing.house.time.mean >= 1 else ()
         rows = (explain_buttons(standing), taps)
-        return structs.replace(card, chart=_chart(standing, story.path), buttons=rows)
+        return structs.replace(card, chart=_chart(standing, story), buttons=rows)
 
     return kept_private(story.standing, make)
 
 
-def _chart(standing: Standing, path: Sequence[Moment]) -> spec.Chart:
-    stat, fan, house = standing.stat, standing.fan, standing.house.belief
+def _chart(standing: Standing, story: Story) -> spec.Chart:
+    stat, fan, house, path = standing.stat, standing.fan, standing.house.belief, story.path
     panels: list[spec.Panel] = []
     if fan:
         updated = bool(fan.prior.evidence(standing.record.ledger).pa)
         panels.append(beliefs.talent_panel(fan.prior, fan.now.belief, house, updated=updated))
     else:
-        start = [("Preseason", spec.Ink.BEFORE, path[0].house.belief)] if len(path) > 1 else []
+        start = [("Preseason", spec.Ink.BEFORE, story.opening.project(stat).belief)] if story.opening else []
         scale = beliefs.talent_scale(stat)
         panels.append(
             beliefs.curves(beliefs.talent_title(stat, scale), scale, [*start, ("Now", spec.Ink.HOUSE, house)])
@@ -44,10 +44,10 @@ def _chart(standing: Standing, path: Sequence[Moment]) -> spec.Chart:
         if fan:
             tracks.append(_track("With the prior", spec.Ink.FAN, [(m.day, m.fan) for m in path if m.fan]))
         panels.append(spec.Timeline(f"Projected final {stat.label}", beliefs.chart_style(stat), tuple(tracks)))
-        alt += f", and his projection through the season, which began at {words.amount(stat, path[0].house.expected)}"
+        alt += f", and his projection through the season, which began at {words.amount(stat, tracks[0].values[0])}"
     return spec.Chart(f"{alt}. The house has him headed for {words.headed_for(standing.house)}.", tuple(panels))
 
 
-def _track(label: str, ink: spec.Ink, points: Sequence[tuple[date, Projection]]) -> spec.Track:
-    rows = [(day, view.expected, view.final.spread.p10, view.final.spread.p90) for day, view in points]
+def _track(label: str, ink: spec.Ink, points: Sequence[tuple[date, Finish]]) -> spec.Track:
+    rows = [(day, view.final.expected, view.final.spread.p10, view.final.spread.p90) for day, view in points]
     return spec.Track(label, ink, *zip(*rows, strict=True))

@@ -86,9 +86,9 @@ def outlooks(app: App, records: Sequence[Record]) -> list[Outlook]:
     return [found[index] for index in range(len(records))]
 
 
-def outlook_path(app: App, record: Record) -> list[Outlook]:
-    """Return the house's outlook before the first piece of the ledger and after each."""
-    return app.house.path(record.facts, record.league)
+def outlooks_after(app: App, record: Record, places: Sequence[int]) -> list[Outlook]:
+    """Return the house's outlook after each of these numbers of the ledger's pieces."""
+    return app.house.path(record.facts, record.league, places)
 
 
 async def load_record(app: App, connection: AsyncConnection, caller: Caller, player: Player, role: Role) -> Record:

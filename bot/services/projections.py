@@ -3,42 +3,41 @@
 import asyncio
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from typing import NamedTuple
 
 import numpy as np
 
 from bot.app import App
 from bot.services.caller import Caller
-from bot.services.facts import outlook_path, outlooks
+from bot.services.facts import outlooks, outlooks_after
 from bot.services.standings import Standing, Subject, find_subject, standing_of
 from core.errors import Refusal
+from core.house.facts import Outlook
 from core.house.model import Step
+from core.outcomes import Line
+from core.path import Finish, house_finishes, prior_finishes
 from core.people import Player
 from core.priors import Prior
-from core.projection import Projection
 from core.working import Working, show_working
 
 _PATH_POINTS = 18  # More would not show on a phone.
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(NamedTuple):
     day: date
-    house: Projection
-    fan: Projection | None  # None before the prior was saved.
+    house: Finish
+    fan: Finish | None  # None before the prior was saved.
 
 
 @dataclass(frozen=True)
 class Story:
     standing: Standing
     path: tuple[Moment, ...]  # From Opening Day to now.
+    opening: Outlook | None  # The house's view at the first of several moments.
 
 
 async def project(app: App, caller: Caller, player_text: str, stat_key: str | None) -> Story:
-    story = await story_of(app, await find_subject(app, caller, player_text, stat_key))
-    # Ranges are worked out on first use, so use them here, off the event loop.
-    views = [view for moment in story.path for view in (moment.house, moment.fan) if view]
-    await asyncio.to_thread(lambda: [view.expected for view in views])
-    return story
+    return await story_of(app, await find_subject(app, caller, player_text, stat_key))
 
 
 async def story_of(app: App, subject: Subject) -> Story:
@@ -47,24 +46,31 @@ async def story_of(app: App, subject: Subject) -> Story:
     today = min(league.as_of, max([league.season.last_day, *(piece.day for piece in ledger)]))
     # A server tends to ask about the same player at the same time.
     key = (app.directory.version, league.as_of, league.so_far, record.player, subject.stat, subject.prior, ledger)
-    if (earlier := app.paths.get(key)) is None:
-        earlier = app.paths[key] = await asyncio.to_thread(_path_before, app, subject, today) if ledger else ()
-    return Story(standing, (*earlier, Moment(today, standing.house, standing.fan.now if standing.fan else None)))
+    if (found := app.paths.get(key)) is None:
+        found = app.paths[key] = await asyncio.to_thread(_path_before, app, subject, today)
+    earlier, opening = found
+    now = Moment(today, Finish.of(standing.house), Finish.of(standing.fan.now) if standing.fan else None)
+    return Story(standing, (*earlier, now), opening)
 
 
-def _path_before(app: App, subject: Subject, today: date) -> tuple[Moment, ...]:
-    """Return the projection on Opening Day and after some evenly spaced games."""
-    record, prior, ledger = subject.record, subject.prior, subject.record.ledger
-    views = outlook_path(app, record)
-    days = [ledger[0].day - timedelta(days=1), *(piece.day for piece in ledger)]
-    last_of_day = [index for index, day in enumerate(days) if day < today and day not in days[index + 1 : index + 2]]
-    chosen = np.unique(np.linspace(0, len(last_of_day) - 1, _PATH_POINTS).round()) if last_of_day else ()
-    moments = []
-    for index in (last_of_day[int(position)] for position in chosen):
-        held = prior and (prior.terms.preseason or days[index] + timedelta(days=1) >= prior.saved_day)
-        fan = prior.project(ledger[:index], views[index].time) if prior and held else None
-        moments.append(Moment(days[index], views[index].project(subject.stat), fan))
-    return tuple(moments)
+def _path_before(app: App, subject: Subject, today: date) -> tuple[list[Moment], Outlook | None]:
+    """Return the projection on Opening Day and after some evenly spaced games, and the first of those outlooks."""
+    prior, ledger = subject.prior, subject.record.ledger
+    days = [ledger[0].day - timedelta(days=1), *(piece.day for piece in ledger)] if ledger else []
+    last_of_day = list({day: place for place, day in enumerate(days) if day < today}.values())
+    if not last_of_day:
+        return [], None
+    chosen = np.linspace(0, len(last_of_day) - 1, min(_PATH_POINTS, len(last_of_day))).round()
+    places = [last_of_day[int(position)] for position in chosen]
+    views = dict(zip(places, outlooks_after(app, subject.record, places), strict=True))
+    fans = {}
+    if prior:
+        held = [place for place in places if prior.terms.preseason or (prior.saved_day - days[place]).days <= 1]
+        seen = list(map(prior.sees, ledger)) if held else []
+        updated = [prior.project_on(Line.total(seen[:at]), views[at].banked, views[at].time) for at in held]
+        fans = dict(zip(held, prior_finishes(updated), strict=True))
+    house = house_finishes(subject.stat, list(views.values()))
+    return [Moment(days[at], finish, fans.get(at)) for at, finish in zip(places, house, strict=True)], views[places[0]]
 
 
 async def maths(

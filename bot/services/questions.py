@@ -7,7 +7,7 @@ from itertools import groupby
 
 from bot.app import App
 from bot.services.caller import Caller
-from bot.services.facts import Record, outlook_path
+from bot.services.facts import Record, outlooks_after
 from bot.services.players import stat_for, stat_for_results
 from bot.services.projections import Story, story_of
 from bot.services.standings import Standing, Subject, load_subject, ready_player, standing_of
@@ -113,12 +113,12 @@ def _stretch(app: App, subject: Subject, games: int | None) -> Stretch:
             f"{record.player.name} has no single games on record in {record.season} yet. To imagine one, try `/whatif`."
         )
     lines = [Line.total(ledger[place].line for place in game) for game in by_game]
-    path = outlook_path(app, record)
+    path = outlooks_after(app, record, [0, *(game[0] for game in by_game), len(ledger)])
     games = min(games or most_striking(stat, path[0].mix, lines, shortest=_SHORTEST_STREAK[stat.role]), len(lines))
     start, line = by_game[-games][0], Line.total(lines[-games:])
     if stat.of(line) is None:
         raise Refusal(f"{record.player.name} has no {stat.noun} in those games. Try more, such as `games:{games + 5}`.")
-    before, now = path[start], path[-1]
+    before, now = path[-games - 1], path[-1]
     found = rarity(stat, before.mix, line, games=games, season_pa=now.banked.pa + now.time.mean)
     return Stretch(subject, ledger[start].day, games, line, before.project(stat), now.project(stat), found)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 import numpy as np
+from msgspec import Struct
 from scipy.special import ndtri
 
 from core.belief import Belief, Hump
@@ -16,8 +17,7 @@ from core.stats import Stat
 _FORM_AND_TIME = 0.45  # The correlation between how well a player turns out to do and how much he plays.
 
 
-@dataclass(frozen=True, slots=True)
-class Appearance:
+class Appearance(Struct, frozen=True):
     """Results of this season: a game, part of one, or a total through `day`."""
 
     day: date
@@ -59,7 +59,7 @@ class Outlook:
 
     def project(self, stat: Stat) -> Projection:
         hump = self.hump(stat)
-        time = earned(self.time, stat, np.asarray(hump.sd / hump.mean)) if stat.is_count else self.time
+        time = earned(self.time, stat, np.asarray(hump.sd / hump.mean))
         return Projection(Belief.of(stat, [hump], self.mix), self.banked, time)
 
 
@@ -74,6 +74,8 @@ def earned(time: PlayingTime, stat: Stat, relative_sd: Floats) -> PlayingTime:
 
     A rate some percent higher gives much the same count as that many percent more turns. The mean does not change.
     """
+    if not stat.is_count:
+        return time
     ranks = ndtri(np.clip(time.weights.cumsum(axis=-1) - time.weights / 2, 0.01, 0.99))
     slope = _FORM_AND_TIME * np.minimum(relative_sd, 0.5)[..., None] * (-1 if stat.lower_is_better else 1)
     pa = time.pa * (1 + slope * ranks)

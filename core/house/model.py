@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from core.belief import curve
-from core.house import playing_time, talent
+from core.house import links, playing_time, talent
 from core.house.environment import League
 from core.house.facts import LeagueFacts, Outlook, PlayerFacts, earned, moments_of
 from core.house.parameters import HouseParameters, RoleParameters
@@ -85,18 +85,16 @@ class House:
                     found[place] = _outlook(assessment, row, facts, Line.total(game.line for game in facts.games))
         return [found[place] for place in range(len(players))]
 
-    def path(self, player: PlayerFacts, league: LeagueFacts) -> list[Outlook]:
-        """Return the outlook just before each entry in his `games`, and now. All are set in today's league."""
-        model = self.models[player.role]
-        assessment = model.assess(model.reader.moments([player], league))
-        banked = [EMPTY]
-        for game in player.games:
-            banked.append(banked[-1].plus(game.line))
-        return [_outlook(assessment, row, player, line) for row, line in enumerate(banked)]
+    def path(self, player: PlayerFacts, league: LeagueFacts, places: Sequence[int]) -> list[Outlook]:
+        """Return the outlook after each of these numbers of his `games`. All are set in today's league."""
+        model, lines = self.models[player.role], [game.line for game in player.games]
+        assessment = model.assess(model.reader.moments([player], league).rows(np.array(places)))
+        banked = np.cumsum(links.table([EMPTY, *lines]), axis=0, dtype=np.int64)[list(places)].tolist()
+        return [_outlook(assessment, row, player, Line(*counts)) for row, counts in enumerate(banked)]
 
     def explain(self, player: PlayerFacts, league: LeagueFacts, stat: Stat) -> list[Step]:
         """Add the facts one kind at a time. The last step is the projection itself."""
-        results = tuple(replace(game, batted_balls=()) for game in player.games)
+        results = tuple(structs.replace(game, batted_balls=()) for game in player.games)
         homeless = structs.replace(player.player, team_id=None)
         ageless = replace(player, player=structs.replace(homeless, birth_date=None), games=())
         stages = {

@@ -1,7 +1,6 @@
 """From players' facts to the arrays that the model is fitted on and run on."""
 
 from collections.abc import Sequence
-from itertools import compress
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -39,7 +38,7 @@ class Situation(NamedTuple):
     strangers: Floats  # 1 for a player of whom nothing is on record.
     watched: Floats  # 1 where every game of his would be on record, so that an absence means something.
 
-    def rows(self, keep: Mask) -> "Situation":
+    def rows(self, keep: Ints) -> "Situation":
         return Situation(
             chosen(self.history, keep),
             chosen(self.tally, keep),
@@ -47,7 +46,7 @@ class Situation(NamedTuple):
             self.schedule[keep],
             self.games_left[keep],
             self.share_played[keep],
-            list(compress(self.statuses, keep)),
+            [self.statuses[row] for row in keep.tolist()],
             self.strangers[keep],
             self.watched[keep],
         )

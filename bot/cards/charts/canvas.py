@@ -3,14 +3,17 @@
 # matplotlib leaves this renderer unannotated.
 # mypy: allow-untyped-calls
 
-from functools import lru_cache
+import zlib
+from functools import cache, lru_cache
 from io import BytesIO
 
+import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
-from PIL import Image
+from numpy.typing import NDArray
+from PIL import Image, ImageColor
 
 from bot.cards.charts import theme
 from bot.cards.charts.layout import lay_out
@@ -31,22 +34,38 @@ class Canvas:
     def png(self, chart: Chart) -> bytes:
         """Draw a chart."""
         scene = lay_out(chart, self.lettering)
-        size = (theme.WIDTH, scene.height)
         renderer = self._renderer(scene.height)
-        renderer.clear()
+        pixels = np.asarray(renderer.buffer_rgba()).view(np.uint32)[..., 0]
+        pixels[:] = _ink(theme.GROUND)
         downward = Affine2D().scale(1, -1).translate(0, scene.height)
         for shape in scene.shapes:
             _draw(renderer, shape, downward)
-        shapes = Image.frombuffer("RGBA", size, renderer.buffer_rgba(), "raw", "RGBA", 0, 1)
-        image = Image.new("RGB", size, theme.GROUND)
-        image.paste(shapes, mask=shapes)
+        pen = renderer.new_gc()
         for words in scene.words:
             mask, ascent = self.lettering.stamp(words.text, words.size, words.bold)
-            image.paste(words.colour, (words.left, words.baseline - ascent), mask)
+            inked = np.full(mask.shape, _ink(words.colour))[..., None].view(np.uint8)
+            inked[..., 3] = mask[::-1]  # Agg takes the bottom row first.
+            renderer.draw_image(pen, words.left, scene.height - words.baseline + ascent - len(mask), inked)
         file = BytesIO()
-        # A palette makes the file a third of the size, and quicker to write.
-        image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "png", compress_level=1)
+        _with_palette(pixels).save(file, "png", compress_level=1, compress_type=zlib.Z_RLE)
         return file.getvalue()
+
+
+@cache
+def _ink(colour: str) -> NDArray[np.uint32]:
+    """Return an opaque colour as one pixel."""
+    return np.frombuffer(bytes([*ImageColor.getrgb(colour), 255]), np.uint32)
+
+
+def _with_palette(pixels: NDArray[np.uint32]) -> Image.Image:
+    """A palette makes the file a third of the size. A chart is mostly flat, so each run of one colour is read once."""
+    flat = pixels.ravel()
+    ends = np.append(np.flatnonzero(flat[1:] != flat[:-1]), len(flat) - 1)
+    runs = Image.frombytes("RGB", (len(ends), 1), flat[ends].tobytes(), "raw", "RGBX")
+    runs = runs.quantize(method=Image.Quantize.FASTOCTREE)
+    image = Image.fromarray(np.asarray(runs).repeat(np.diff(ends, prepend=-1)).reshape(pixels.shape))
+    image.putpalette(runs.getpalette() or ())
+    return image
 
 
 def _draw(renderer: RendererAgg, shape: Shape, transform: Affine2D) -> None:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.ft2font import FT2Font, LoadFlags
-from PIL import Image
+from numpy.typing import NDArray
 
 LONGEST = 80  # More characters than fit across a chart.
 MISSING = "□"
@@ -17,7 +18,7 @@ SUBPIXELS = 64
 class Stamp(NamedTuple):
     """Set text: its coverage, and how far that reaches above the baseline."""
 
-    mask: Image.Image
+    mask: NDArray[np.uint8]
     ascent: int
 
 
@@ -36,7 +37,7 @@ class Lettering:
 
     def width(self, text: str, size: int, *, bold: bool = False) -> int:
         """Measure text that has been through `fit`."""
-        return self.stamp(text, size, bold).mask.width if text else 0
+        return self.stamp(text, size, bold).mask.shape[1] if text else 0
 
     def fit(self, text: str, size: int, room: float, *, bold: bool = False) -> str:
         """Make any text into one line of drawable characters, cut short if wider than `room`."""
@@ -60,4 +61,4 @@ class Lettering:
         font.set_text(text, 0.0, flags=LoadFlags.NO_HINTING)
         font.draw_glyphs_to_bitmap(antialiased=True)
         ascent = (font.get_width_height()[1] - font.get_descent()) / SUBPIXELS
-        return Stamp(Image.fromarray(font.get_image().copy()), round(ascent) + 1)
+        return Stamp(font.get_image().copy(), round(ascent) + 1)

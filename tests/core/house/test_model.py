@@ -127,7 +127,7 @@ def test_a_batch_and_a_path_agree_with_one_outlook_at_a_time():
     players = [STARTER, facts, hitter(games=0), RELIEVER]
     for batched, one in zip(HOUSE.outlooks(players, LEAGUE), players, strict=True):
         assert_same(batched, outlook(one))
-    path = HOUSE.path(facts, LEAGUE)
+    path = HOUSE.path(facts, LEAGUE, range(len(facts.games) + 1))
     assert len(path) == len(facts.games) + 1
     for back in (0, 1, 2):
         assert_same(path[-1 - back], outlook(replace(facts, games=facts.games[: len(facts.games) - back])))
@@ -229,7 +229,7 @@ def test_a_week_of_which_nothing_is_known_is_not_an_absence():
     silent = replace(later, known_through=TODAY - timedelta(1))
     assert outlook(facts, later).time.mean < 0.9 * outlook(facts).time.mean
     assert outlook(facts, silent).time.mean == pytest.approx(outlook(facts).time.mean, rel=0.001)
-    assert_same(HOUSE.path(facts, silent)[-1], outlook(facts, silent))
+    assert_same(HOUSE.path(facts, silent, [len(facts.games)])[0], outlook(facts, silent))
 
 
 def test_without_a_feed_an_empty_record_is_not_an_absence():
@@ -239,7 +239,7 @@ def test_without_a_feed_an_empty_record_is_not_an_absence():
 @given(st.dates(date(2024, 1, 1), date(2024, 12, 31)), st.tuples(*[st.integers(0, 80)] * 12), st.sampled_from(Role))
 def test_any_line_on_any_day_gives_a_proper_outlook(day, counts, role):
     facts = PlayerFacts(Player(1, "Anyone"), role, games=(Appearance(day, Line(*counts)),))
-    for view in HOUSE.path(facts, replace(LEAGUE, as_of=day)):
+    for view in HOUSE.path(facts, replace(LEAGUE, as_of=day), [0, 1]):
         assert view.mix.sum() == pytest.approx(1)
         assert view.time.weights.sum() == pytest.approx(1)
         assert np.linalg.eigvalsh(view.covariance).min() > -1e-12

@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from matplotlib.colors import to_rgb
 from PIL import Image
 
+from benchmarks.fresh_figure import fresh_figure_png
 from bot.cards.charts import theme
 from bot.cards.charts.canvas import Canvas
 from bot.cards.charts.layout import lay_out
 from bot.cards.charts.lettering import Lettering
 from bot.cards.charts.painter import REMEMBERED, Painter
-from bot.cards.charts.plain import fresh_figure_png
 from bot.cards.charts.scales import round_days, round_values, written
 from bot.cards.charts.spec import (
     Bars,
