@@ -47,16 +47,23 @@ def settings_for(folder, mlb):
 
 
 async def install(folder, mlb):
-    """Sync from the loopback MLB, and fetch the regular hitters' game logs. Return those hitters."""
+    """Sync from the loopback MLB, as a bot does on its first start. Return the regular hitters."""
     async with open_app(settings_for(folder, mlb), mlb.clock) as app:
         await Tracker(app, Announcer(app)).step()
         hitters = [player for player in app.directory.players.values() if player.roles == (Role.HITTER,)]
         regulars = sorted(hitters, key=lambda player: -player.prominence)[:_REGULARS]
-        await ensure_history(app, *regulars, patience=600)
         async with app.db.write() as connection:
             await reference.save_players(connection, _old_players(app.directory.players))
             await reference.mark_changed(connection)
         return regulars
+
+
+async def fetch_game_logs(folder, mlb):
+    """Have every season game by game, as a bot does that has run since Opening Day."""
+    async with open_app(settings_for(folder, mlb), mlb.clock) as app:
+        await ensure_history(
+            app, *(player for player in app.directory.players.values() if player.team_id), patience=600
+        )
 
 
 async def add_fans(folder, mlb, regulars, channels, priors, mode=Mode.MOMENTS):

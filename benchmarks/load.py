@@ -157,7 +157,9 @@ async def run_night(folder, mlb, regulars):
 async def _measure(folder):
     async with FakeMlb(SetClock(installation.MIDSEASON)) as mlb:
         mlb.play_season(SHARED_DATA, installation.SEASON)
-        return await run_night(folder, mlb, await installation.install(folder, mlb))
+        regulars = await installation.install(folder, mlb)
+        await installation.fetch_game_logs(folder, mlb)
+        return await run_night(folder, mlb, regulars)
 
 
 def measure():

@@ -48,7 +48,8 @@ class App:
     # Caches of what is stored. Each is bounded, and losing one changes no answer.
     leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(2))
     histories: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(2_000))
-    paths: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(12))  # Up to a megabyte each.
+    records: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(16))  # Up to 300 kB each.
+    paths: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(12))  # Likewise.
     movers: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(40))
     lookups: TTLCache[Hashable, Any] = field(default_factory=lambda: TTLCache(2_000, ttl=600))  # Of minor leaguers.
     own_players: TTLCache[int, Any] = field(default_factory=lambda: TTLCache(2_000, ttl=600))
@@ -60,6 +61,11 @@ class App:
 
     def season(self) -> Season:
         return self.directory.season(self.today())
+
+    def forget_workings(self) -> None:
+        """Drop the caches that may hold a user's entries or priors."""
+        self.records.clear()
+        self.paths.clear()
 
     async def refresh_directory(self) -> None:
         """Reload players, teams and the calendar if this or another process has changed them."""
@@ -75,8 +81,9 @@ class App:
     async def _start_afresh(self, latest_restore: str | None) -> None:
         """Forget what was known of the database before it was restored."""
         self.latest_restore = latest_restore
-        for cache in (self.leagues, self.histories, self.paths, self.movers, self.lookups, self.own_players):
+        for cache in (self.leagues, self.histories, self.movers, self.lookups, self.own_players):
             cache.clear()
+        self.forget_workings()
         self.restored.set()
         self.restored = asyncio.Event()
         if self.mlb:

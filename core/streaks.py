@@ -18,6 +18,7 @@ _SCORE_STEPS = 20
 _LENGTH_STEP = 1.15  # Stretches any closer in length than this are nearly the same stretch.
 _DRAW_SIZE = 2**16
 _ROUNDING = 1e-13
+_UNFELT = 1e-20
 
 
 class Rarity(NamedTuple):
@@ -65,13 +66,16 @@ def _at_least(turn: Floats, turns: int) -> Floats:
     """Return the chance that `turns` turns score at least 0, 1, 2..."""
     totals = (len(turn) - 1) * turns + 1
     size = next_fast_len(totals, real=True)
-    pmf = irfft(rfft(turn, size) ** turns, size)[:totals]
+    waves = rfft(turn, size)
+    felt = np.abs(waves) > _UNFELT ** (1 / max(turns, 1))  # Over a long stretch, nearly all die out.
+    pmf = irfft(np.power(waves, turns, out=np.zeros_like(waves), where=felt), size)[:totals]
     return np.asarray(np.clip(pmf[::-1].cumsum()[::-1], _ROUNDING, 1))
 
 
 def _simulate(game_at_least: Floats, games: int) -> Ints:
     """Return running scores, shaped (games + 1, SEASONS). The seed is fixed: the same facts give the same answer."""
     shares = -np.diff(np.round(game_at_least * _DRAW_SIZE).astype(np.int64), append=0)
-    game_scores = np.repeat(np.arange(len(shares), dtype=np.int32), np.maximum(shares, 0))
+    narrowest = np.min_scalar_type(len(shares) * (games + 1))
+    game_scores = np.repeat(np.arange(len(shares), dtype=narrowest), np.maximum(shares, 0))
     draws = np.random.default_rng(0).integers(len(game_scores), size=(games + 1, SEASONS), dtype=np.uint16)
-    return np.asarray(game_scores.take(draws).cumsum(axis=0, dtype=np.int32))
+    return np.asarray(game_scores.take(draws).cumsum(axis=0, dtype=narrowest))

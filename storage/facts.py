@@ -107,7 +107,7 @@ async def past_statcast(connection: AsyncConnection, player_ids: Collection[int]
 async def season_games(connection: AsyncConnection, player_ids: Collection[int], season: int) -> list[GameLine]:
     """Return the players' regular-season lines, at every level."""
     rows = await connection.execute(_season_games(), {"players": list(player_ids), "season": season})
-    return [game_line(row) for row in rows]
+    return list(map(game_line, rows.all()))
 
 
 def select_game_lines() -> Select[*tuple[Any, ...]]:
@@ -116,10 +116,15 @@ def select_game_lines() -> Select[*tuple[Any, ...]]:
 
 
 def game_line(row: Sequence[Any]) -> GameLine:
-    game_id, player_id, role, season, day, number, final, kind, level, *where_and_when, packed = row[:-_LINE_WIDTH]
-    line, turns = Line._make(row[-_LINE_WIDTH:]), _TURNS.decode(packed)
-    played = (season, day, number, line, final, GameKind(kind), Level(level))
-    return GameLine(game_id, player_id, Role(role), *played, *where_and_when, turns=turns)  # type: ignore[misc]
+    game_id, player_id, role, season, day, number, final, kind, level, team, home, started, seen, packed, *counts = row
+    role, kind, level = _members(role, kind, level)
+    played = (season, day, number, Line._make(counts), final, kind, level)
+    return GameLine(game_id, player_id, role, *played, team, home, started, seen, _TURNS.decode(packed))
+
+
+@cache  # Calling an enum costs as much as the rest of a row.
+def _members(role: str, kind: str, level: int) -> tuple[Role, GameKind, Level]:
+    return Role(role), GameKind(kind), Level(level)
 
 
 async def spoiler_delay(connection: AsyncConnection, channel_ids: Collection[int]) -> int:

@@ -9,6 +9,7 @@ from bot.cards.leaderboard import HOW_TO_ENTER, entry_day, points, points_footer
 from bot.cards.paging import page_buttons
 from bot.services.contest.boards import FanRecord
 from bot.services.paging import Page
+from core.batches import batched
 from core.contest.calibration import FEWEST_TURNS, Calibration
 from core.contest.scoring import MAX_CALLS_A_SEASON, MAX_LIVE_CALLS, Call, Score
 from core.reading.beliefs import format_belief
@@ -54,7 +55,7 @@ def live_calls_card(record: FanRecord, index: int) -> Card:
         Button(words.clip(f"End {record.players[call.player_id].name}", 40), button_id("end", season, call.id, index))
         for call in page.items
     ]
-    rows = (tuple(ends[start : start + _BUTTONS_IN_A_ROW]) for start in range(0, len(ends), _BUTTONS_IN_A_ROW))
+    rows = map(tuple, batched(ends, _BUTTONS_IN_A_ROW))
     footer = "An ended entry keeps its points, and a game that has begun still counts. Your prior stays."
     return Card(title, "\n".join(lines), (), footer, buttons=(*rows, *page_buttons(page, "live", season)), private=True)
 

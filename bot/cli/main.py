@@ -4,6 +4,7 @@ Each module beside this one adds its commands in `register(cli)`, and imports th
 """
 
 import importlib
+import os
 import pkgutil
 import sys
 
@@ -30,6 +31,8 @@ def build_cli() -> typer.Typer:
 
 
 def main() -> None:
+    # The arrays are small, and the library's spare threads would spin on cores that the event loop needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         sys.exit(build_cli()(sys.argv[1:] or ["--help"], prog_name="smallsample", standalone_mode=False))
     except (Refusal, OSError, typer.TyperException) as problem:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import date
 from functools import partial
 from typing import TypeVar
@@ -13,6 +13,7 @@ from bot.mlb.errands import Errands
 from bot.mlb.errors import FeedError, NotFound
 from bot.mlb.host import Host, Query
 from bot.mlb.shapes import fields_of
+from core.batches import batched
 from core.games import Game, GameLine, Snapshot
 from core.outcomes import Role
 from core.people import Level, Player, Season, SeasonLine, StatcastSeason, Team
@@ -164,10 +165,9 @@ class MlbClient:
         return await asyncio.to_thread(parse, body) if len(body) > _PARSED_IN_A_THREAD_ABOVE else parse(body)
 
 
-def batches(player_ids: Iterable[int]) -> list[list[int]]:
+def batches(player_ids: Iterable[int]) -> list[Sequence[int]]:
     """Split players into as many as one request takes."""
-    ordered = sorted(player_ids)
-    return [ordered[start : start + PEOPLE_PER_REQUEST] for start in range(0, len(ordered), PEOPLE_PER_REQUEST)]
+    return batched(sorted(player_ids), PEOPLE_PER_REQUEST)
 
 
 def _joined(ids: Iterable[int]) -> str:

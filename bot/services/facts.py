@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from msgspec import structs
@@ -34,6 +34,7 @@ class Record:
     official: tuple[GameLine, ...] = ()
     typed: tuple[Entry, ...] = ()
     team_games_left: int | None = None
+    _outlook: list[Outlook] = field(default_factory=list, init=False, compare=False)  # Once `outlooks` has made it.
 
     @property
     def season(self) -> int:
@@ -77,13 +78,14 @@ class Record:
 def outlooks(app: App, records: Sequence[Record]) -> list[Outlook]:
     """Return the house's outlook for each record."""
     batches = defaultdict(list)
-    for index, record in enumerate(records):
-        batches[id(record.league)].append(index)
-    found: dict[int, Outlook] = {}
+    for record in records:
+        if not record._outlook:
+            batches[id(record.league)].append(record)
     for batch in batches.values():
-        made = app.house.outlooks([records[index].facts for index in batch], records[batch[0]].league)
-        found.update(zip(batch, made, strict=True))
-    return [found[index] for index in range(len(records))]
+        made = app.house.outlooks([record.facts for record in batch], batch[0].league)
+        for record, outlook in zip(batch, made, strict=True):
+            record._outlook.append(outlook)
+    return [record._outlook[0] for record in records]
 
 
 def outlooks_after(app: App, record: Record, places: Sequence[int]) -> list[Outlook]:
@@ -92,7 +94,13 @@ def outlooks_after(app: App, record: Record, places: Sequence[int]) -> list[Outl
 
 
 async def load_record(app: App, connection: AsyncConnection, caller: Caller, player: Player, role: Role) -> Record:
-    return (await load_records(app, connection, [(player, role)], caller))[0]
+    [record] = await load_records(app, connection, [(player, role)], caller)
+    # A game thread asks about one player again and again. While his facts are the same, so is all made from them.
+    key = (player.id, role, caller.scope_id if record.typed else None)
+    if app.records.get(key) != record:
+        app.records[key] = record
+    same: Record = app.records[key]
+    return same
 
 
 async def load_records(

@@ -17,6 +17,7 @@ from bot.services.facts import MAX_SPOILER_DELAY, Record, load_records, outlooks
 from bot.services.following.past_games import may_know_result
 from bot.services.official.history import ensure_history
 from bot.services.teams import find_team
+from core.batches import batched
 from core.errors import Refusal
 from core.house.facts import Outlook
 from core.ledger import as_seen
@@ -32,7 +33,8 @@ SHOWN = 5  # Risers, and as many fallers.
 FRESH_FOR = 300  # Seconds.
 MAX_SUBSCRIPTIONS = 20  # In one server.
 _PATIENCE = 15.0  # Seconds.
-_BATCH = 6  # Players read at a time: a few milliseconds of the event loop.
+_READ_AT_ONCE = 6  # Players: a few milliseconds of the event loop.
+_WEIGHED_AT_ONCE = 30
 
 
 class Span(StrEnum):
@@ -131,9 +133,11 @@ async def _rank(
     wanted = [(p, role) for p in known if p and role in p.roles and (team is None or p.team_id == team.id)]
     cutoff = app.clock.now().timestamp() - MAX_SPOILER_DELAY if spoiler_free else np.inf
     moved: dict[str, list[Mover]] = {stat.key: [] for stat in stats}
-    for start in range(0, len(wanted), _BATCH):
+    for batch in batched(wanted, _WEIGHED_AT_ONCE):
+        records = []
         async with app.db.read() as connection:
-            records = await load_records(app, connection, wanted[start : start + _BATCH])
+            for few in batched(batch, _READ_AT_ONCE):
+                records += await load_records(app, connection, few)
         for stat, mover in await asyncio.to_thread(_moves, app, records, stats, span, days, cutoff):
             moved[stat.key].append(mover)
     return {stat.key: Movers(team, stat, span, days, *_extremes(stat, moved[stat.key])) for stat in stats}

@@ -4,9 +4,7 @@ Big files are handled a batch at a time, with the arithmetic on a thread, so tha
 """
 
 import asyncio
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
 from msgspec import structs
 
@@ -20,6 +18,7 @@ from bot.services.facts import Record, load_records, outlooks
 from bot.services.import_drafts import Drafter, key_of
 from bot.services.players import players_named
 from bot.services.priors import MAX_PRIORS, store_priors
+from core.batches import batched
 from core.errors import Refusal
 from core.outcomes import Role
 from core.people import Player
@@ -29,8 +28,6 @@ from storage.priors import priors_of_user
 
 _BATCH = 250
 _FULL_SEASON_GAMES = 162
-
-_Item = TypeVar("_Item")
 
 
 @dataclass
@@ -74,7 +71,7 @@ async def plan_import(
     skipped = [*upload.skipped, *unmatched]
     plan = ImportPlan(drafter.now.timestamp(), newest_id, preseason if has_figures else None, other_season, skipped)
     for is_custom in (False, True):  # A server's own players keep another calendar.
-        for batch in _batches([(row, player) for row, player in matched if player.is_custom == is_custom]):
+        for batch in batched([(row, player) for row, player in matched if player.is_custom == is_custom], _BATCH):
             async with app.db.read() as connection:
                 records = await load_records(app, connection, [(p, _role(row, p)) for row, p in batch], caller)
             await asyncio.to_thread(_draft, app, drafter, plan, [row for row, _ in batch], records, bool(preseason))
@@ -94,7 +91,7 @@ async def apply_import(app: App, caller: Caller, plan: ImportPlan, *, overwrite:
             raise Refusal(
                 "Your priors have changed since this preview, so nothing was imported. Upload the file again."
             )
-        for batch in _batches(drafts):
+        for batch in batched(drafts, _BATCH):
             stamped = [
                 structs.replace(prior, saved_at=now, saved_day=today) if prior.saved_at == plan.drafted_at else prior
                 for _, prior in batch
@@ -158,9 +155,8 @@ def _of_this_season(rows: list[Row], seasons: set[int]) -> tuple[list[Row], int 
     """Of a file with several seasons, keep this one. Of a file with only others, keep the latest and name it."""
     named = {row.season for row in rows if row.season}
     kept = named & seasons or {max(named, default=0)}
-    return [row for row in rows if not row.season or row.season in kept], None if named & seasons else max(
-        named, default=None
-    )
+    other = None if named & seasons else max(named, default=None)
+    return [row for row in rows if not row.season or row.season in kept], other
 
 
 def _seasons(app: App) -> set[int]:
@@ -176,7 +172,3 @@ async def _all_priors(app: App, caller: Caller) -> list[Prior]:
         ):
             priors += [prior for prior, _ in found]
     return priors
-
-
-def _batches(items: Sequence[_Item]) -> Iterator[Sequence[_Item]]:
-    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))

@@ -27,6 +27,7 @@ async def delete_data(app: App, caller: Caller) -> None:
     async with app.db.write() as connection:
         await forget_user(connection, caller.user_id)
         await note_deletion(connection, caller.user_id, app.clock.now().timestamp())
+    app.forget_workings()
 
 
 def _as_file(rows: object) -> tuple[str, bytes]:

@@ -53,14 +53,17 @@ class Outlook:
     covariance: Floats  # The uncertainty in the true shares, (12, 12).
     time: PlayingTime
     banked: Line
+    _projections: dict[Stat, Projection] = field(default_factory=dict, init=False)
 
     def hump(self, stat: Stat) -> Hump:
         return Hump(*map(float, moments_of(stat, self.mix, self.covariance)))
 
     def project(self, stat: Stat) -> Projection:
-        hump = self.hump(stat)
-        time = earned(self.time, stat, np.asarray(hump.sd / hump.mean))
-        return Projection(Belief.of(stat, [hump], self.mix), self.banked, time)
+        if stat not in self._projections:
+            hump = self.hump(stat)
+            time = earned(self.time, stat, np.asarray(hump.sd / hump.mean))
+            self._projections[stat] = Projection(Belief.of(stat, [hump], self.mix), self.banked, time)
+        return self._projections[stat]
 
 
 def moments_of(stat: Stat, mixes: Floats, covariances: Floats) -> tuple[Floats, Floats]:

@@ -1,13 +1,14 @@
 """Working out entries' points from the official record, a few players at a time and off the event loop."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from math import inf
 from operator import itemgetter
 
 from bot.app import App
 from bot.services.caller import Caller
+from core.batches import batched
 from core.contest.scoring import Call, GameLog, Score
 from core.games import GameLine
 from core.ledger import as_seen
@@ -34,7 +35,7 @@ async def rescore(app: App, scope_id: int) -> None:
     async with app.db.read() as connection:
         behind = await calls.unscored_players(connection, scope_id)
     for season, pairs in groupby(behind, itemgetter(0)):
-        for player_ids in _batches([player_id for _, player_id in pairs]):
+        for player_ids in batched([player_id for _, player_id in pairs], _PLAYERS_AT_ONCE):
             while await _rescore_some(app, scope_id, season, player_ids) == _CALLS_AT_ONCE:
                 pass
 
@@ -45,7 +46,7 @@ async def scores_of(app: App, entered: Sequence[Call], known_by: float = inf) ->
     for call in entered:
         by_player[call.player_id].append(call)
     scores = []
-    for player_ids in _batches(list(by_player)):
+    for player_ids in batched(list(by_player), _PLAYERS_AT_ONCE):
         async with app.db.read() as connection:
             games = await facts.season_games(connection, player_ids, entered[0].season)
         batch = [call for player_id in player_ids for call in by_player[player_id]]
@@ -98,7 +99,3 @@ def _scores(entered: Sequence[Call], games: Sequence[GameLine], known_by: float)
     return [
         score for call in entered if (log := logs.get((call.player_id, call.stat.role))) and (score := log.score(call))
     ]
-
-
-def _batches(player_ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (player_ids[start : start + _PLAYERS_AT_ONCE] for start in range(0, len(player_ids), _PLAYERS_AT_ONCE))

@@ -1,7 +1,7 @@
 """What players did in one game, and what that did to their seasons. Nothing that happened later gets in."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property, partial
 
@@ -60,13 +60,10 @@ class Showing:
     records: Sequence[Record] = ()
     outlooks: Sequence[Outlook] = ()
     earlier: Callable[[], Sequence[Outlook]] = tuple  # Gives the outlook after each of his earlier plays.
-    _projections: dict[Stat, tuple[Projection, Projection]] = field(default_factory=dict)
 
     def projections(self, stat: Stat) -> tuple[Projection, Projection]:
-        """Return the house's before and after, worked out once however many channels show them."""
-        if stat not in self._projections:
-            self._projections[stat] = (self.outlooks[-2].project(stat), self.outlooks[-1].project(stat))
-        return self._projections[stat]
+        """Return the house's before and after."""
+        return self.outlooks[-2].project(stat), self.outlooks[-1].project(stat)
 
     @cached_property
     def season_line(self) -> Line | None:

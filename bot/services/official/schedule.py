@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
 from bot.live.watcher import Following, GameChange, Watcher
+from core.batches import batched
 from core.games import Game, GameState
 from storage import official, reference
 from storage.official import AT_ONCE, Reading, StoredGame
@@ -32,8 +33,8 @@ def is_followed(game: Game, team_ids: Collection[int]) -> bool:
 
 async def record_schedule(app: App, listed: Sequence[Game], watcher: Watcher) -> None:
     """Store games, mark the finished ones for reading, and tell the watcher of those called off."""
-    for start in range(0, len(listed), _GAMES_PER_WRITE):
-        await _record(app, listed[start : start + _GAMES_PER_WRITE], watcher)
+    for batch in batched(listed, _GAMES_PER_WRITE):
+        await _record(app, batch, watcher)
 
 
 async def _record(app: App, listed: Sequence[Game], watcher: Watcher) -> None:

@@ -10,6 +10,7 @@ from bot.app import App
 from bot.mlb.client import batches
 from bot.mlb.errors import FeedError
 from bot.services.official.online import mlb
+from core.batches import batched
 from core.outcomes import Line, Role
 from core.people import Level, SeasonLine
 from storage import reference
@@ -94,9 +95,9 @@ async def _as_of_this_morning(app: App, minors: Sequence[SeasonLine]) -> list[Se
 
 async def _store(app: App, lines: Sequence[SeasonLine]) -> None:
     """Store lines of which no two are one player's."""
-    for start in range(0, len(lines), _ROWS_PER_WRITE):
+    for batch in batched(lines, _ROWS_PER_WRITE):
         async with app.db.write() as connection:
-            await reference.replace_season_lines(connection, lines[start : start + _ROWS_PER_WRITE])
+            await reference.replace_season_lines(connection, batch)
 
 
 def _day_after(app: App, year: int) -> date:

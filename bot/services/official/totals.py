@@ -13,6 +13,7 @@ from bot.app import App
 from bot.mlb.client import batches
 from bot.mlb.errors import FeedError
 from bot.services.official.online import mlb
+from core.batches import batched
 from core.games import GameLine, GameState
 from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Role
 from core.people import Season
@@ -42,8 +43,7 @@ async def adopt_game_logs(app: App, player_ids: Collection[int], season: int) ->
     """Replace players' totals by their game logs. Where a log contradicts a feed, mark the feed for another reading."""
     for batch in batches(player_ids):
         logs = await mlb(app).game_logs(batch, season)
-        for start in range(0, len(batch), _LOGS_PER_WRITE):
-            few = batch[start : start + _LOGS_PER_WRITE]
+        for few in batched(batch, _LOGS_PER_WRITE):
             async with app.db.write() as connection:
                 await _adopt(app, connection, [line for line in logs if line.player_id in few], season)
 
