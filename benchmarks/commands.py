@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import gc
+import itertools
 import random
 import shutil
 import sys
@@ -21,6 +22,7 @@ from bot.cards.projections import projection_card
 from bot.clock import SetClock
 from bot.services.caller import Caller
 from bot.services.facts import load_records
+from bot.services.movers import Span
 from bot.services.projections import project
 from core.outcomes import Role
 from tests.conftest import SHARED_DATA
@@ -36,7 +38,7 @@ _TARGETS = {TEXT: 8, CHART: 1, SUGGESTION: 2}
 
 def script(player, rival, typed):
     """Return one fan's visit as (label, kind of reply, command, options)."""
-    him = {"player": f"#{player.id}"}
+    him, other = {"player": f"#{player.id}"}, {"player": f"#{rival.id}"}
     return [
         ("autocomplete", SUGGESTION, "project", {"focused": "player", "player": typed}),
         ("/help", TEXT, "help", {}),
@@ -50,6 +52,7 @@ def script(player, rival, typed):
         ("/pa record", TEXT, "pa record", him | {"results": "HR, K", "date": "today"}),
         ("/pa list", TEXT, "pa list", {}),
         ("/pa undo", TEXT, "pa undo", {}),
+        ("/pa record, on a player not asked about", TEXT, "pa record", other | {"results": "K", "date": "today"}),
         ("/whatif", CHART, "whatif", him | {"results": "3-for-4, 1 HR"}),
         ("/odds", CHART, "odds", him | {"mark": "30 HR"}),
         ("/forreal", CHART, "forreal", him),
@@ -119,7 +122,28 @@ async def time_visits(folder, mlb, regulars, scale):
                     if visit >= 2:  # The first visits warm the caches that every later one shares.
                         times.setdefault((label, kind), []).append(reply.answered_in)
                         floors.append(await floor())
+            # Each of the league's lists is worked out at most once in five minutes, so each is timed once.
+            for over, stat in itertools.product(Span, ("woba", "fip")):
+                reply = await loopback.slash("movers", channel, over=over.value, stat=stat)
+                times.setdefault(("/movers, the league's first", CHART), []).append(reply.answered_in)
     return times, floors
+
+
+async def time_first_mentions(folder, mlb, regulars):
+    """Return the seconds that commands take on a new bot, which has only totals and must fetch game logs."""
+    by_team = list({player.team: player for player in regulars}.values())
+    asked = [("project", {"player": f"#{player.id}"}) for player in by_team[:20]]
+    asked += [("movers", {"team": player.team}) for player in by_team[20:]]
+    times = {}
+    async with (
+        FakeDiscord(answer_within=3) as loopback,
+        BotProcess(loopback, folder, clock=mlb.clock, mlb_url=mlb.url, savant_url=mlb.savant_url),
+    ):
+        channel = loopback.add_guild().channel
+        for command, options in asked:
+            reply = await loopback.slash(command, channel, **options)
+            times.setdefault(f"/{command} on a new bot, with its fetch", []).append(reply.answered_in)
+    return times
 
 
 async def time_fresh_figures(folder, mlb, regulars):
@@ -145,6 +169,9 @@ async def _measure(folder):
     async with FakeMlb(SetClock(installation.MIDSEASON)) as mlb:
         mlb.play_season(SHARED_DATA, installation.SEASON)
         regulars = await playing_now(folder / "usual", mlb, await installation.install(folder / "usual", mlb))
+        shutil.copytree(folder / "usual", folder / "new")
+        new = await time_first_mentions(folder / "new", mlb, regulars)
+        await installation.fetch_game_logs(folder / "usual", mlb)
         shutil.copytree(folder / "usual", folder / "large")
         fresh = percentile_ms(await time_fresh_figures(folder / "usual", mlb, regulars))
         usual, floors = await time_visits(folder / "usual", mlb, regulars, 1)
@@ -156,6 +183,7 @@ async def _measure(folder):
         )
         for (label, kind), seconds in usual.items()
     ]
+    rows += [figure(f"{label}, p95", percentile_ms(seconds), fresh, "ms", 1) for label, seconds in new.items()]
     worst = max(usual, key=lambda key: percentile_ms(large[key], 50) / percentile_ms(usual[key], 50))
     name = f"Ten times the data, worst median: {worst[0]}"
     return [*rows, figure(name, percentile_ms(large[worst], 50), percentile_ms(usual[worst], 50), "ms", 2)]

@@ -15,7 +15,7 @@ Arguments = TypeVarTuple("Arguments")
 class Foreground:
     """The commands under way. Each has the right of way for `seconds`, so that a slow one holds nothing up."""
 
-    def __init__(self, seconds: float = 0.1) -> None:
+    def __init__(self, seconds: float = 0.25) -> None:
         self._seconds = seconds
         self._deadlines: dict[asyncio.Task[Any], float] = {}
         self._patient_until = ContextVar("patient_until", default=-inf)

@@ -58,6 +58,11 @@ def curve(
     return share * stat.ceiling, log_weights
 
 
+def scenarios(stat: Stat, values: Floats) -> tuple[Floats, Floats]:
+    """Return exact values as curves of one node."""
+    return np.clip(values, _EDGE, stat.ceiling - _EDGE)[..., None], np.zeros((*values.shape, 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Belief:
     """A distribution over a stat's true value, held as weighted candidate values.
@@ -74,12 +79,7 @@ class Belief:
     @classmethod
     def of(cls, stat: Stat, humps: Sequence[Hump], mix: Floats) -> "Belief":
         """Build a belief about a player whose outcomes otherwise look like `mix`."""
-        parts = [
-            curve(stat, np.asarray(hump.mean), np.asarray(hump.sd))
-            if hump.sd
-            else (np.clip([hump.mean], _EDGE, stat.ceiling - _EDGE), np.zeros(1))
-            for hump in humps
-        ]
+        parts = [curve(stat, mean, sd) if sd else scenarios(stat, mean) for mean, sd, _ in np.array(humps)]
         values = np.concatenate([values for values, _ in parts])
         hump_of = np.repeat(np.arange(len(humps)), [len(values) for values, _ in parts])
         log_weights, _ = bayes(

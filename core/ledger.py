@@ -100,7 +100,7 @@ def later_part(piece: Piece, day: date, moment: float) -> Line:
         return piece.line if piece.after_day >= day else EMPTY
     if piece.turns:
         later = [turn.outcome for turn in piece.turns if turn.ended_at > moment]
-        return piece.line if len(later) == len(piece.turns) else Line.of(later)
+        return piece.line if len(later) == len(piece.turns) else Line.of(later) if later else EMPTY
     return piece.line if (piece.day, piece.at) > (day, moment) else EMPTY
 
 

@@ -1,6 +1,7 @@
 """Letting small writes that are waiting at the same moment share one transaction."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ T = TypeVar("T")
 _Write = Callable[[AsyncConnection], Awaitable[T]]
 
 _MOST_SHARING = 8  # A command may have to wait for one such transaction, but never for two.
+_GATHERING_SECONDS = 0.05
 
 
 class SharedWrites:
@@ -22,17 +24,21 @@ class SharedWrites:
         self._database = database
         self._waiting: deque[tuple[_Write[Any], asyncio.Future[Any]]] = deque()
         self._one_transaction = asyncio.Lock()
+        self._last_began = 0.0
 
-    async def commit(self, write: _Write[T]) -> T:
-        """Return what `write` returns, once that is committed."""
+    async def commit(self, write: _Write[T], *, wait_for_others: bool = False) -> T:
+        """Return what `write` returns, once that is committed. In a stream, waiting for others saves most commits."""
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append((write, outcome))
         async with self._one_transaction:
+            if wait_for_others and not outcome.done() and len(self._waiting) < _MOST_SHARING:
+                await asyncio.sleep(self._last_began + _GATHERING_SECONDS - time.monotonic())
             while not outcome.done():
                 await self._commit_oldest()
         return outcome.result()
 
     async def _commit_oldest(self) -> None:
+        self._last_began = time.monotonic()
         batch = [self._waiting.popleft() for _ in range(min(len(self._waiting), _MOST_SHARING))]
         try:
             async with self._database.write() as connection:

@@ -74,7 +74,7 @@ def _outcome(score: Score) -> str:
     stat, results = score.call.stat, score.results
     span = f"In {results.pa:,} {words.turns(stat.role)} from {entry_day(score.call.started_at)}"
     scale = results.pa if stat.is_count else 1
-    fan, house = (words.number(stat, belief.mean * scale, fine=True) for belief in (score.fan, score.house))
+    fan, house = (words.number(stat, belief.mean * scale, fine=True) for belief in score.trial.beliefs())
     seen = words.box_line(results, stat.role) if (value := stat.of(results)) is None else words.amount(stat, value)
     return f"{span}: {seen}. You expected {fan}, the house {house}."
 

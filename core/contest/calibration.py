@@ -24,7 +24,7 @@ class Calibration(NamedTuple):
 
 def calibration(scores: Sequence[Score]) -> Calibration | None:
     judged = [
-        (_landing(score.fan, score.results, seen), _landing(score.house, score.results, seen))
+        [_landing(belief, score.results, seen) for belief in score.trial.beliefs()]
         for score in scores
         if FEWEST_TURNS <= score.results.pa <= MAX_PA and (seen := score.call.stat.of(score.results)) is not None
     ]

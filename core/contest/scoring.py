@@ -5,7 +5,7 @@ fair game, and no rule for starting, stopping or repeating entries has a positiv
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, time
 from functools import cache
 from math import inf, log
@@ -19,7 +19,8 @@ from core.games import GameLine
 from core.guesses import Guess
 from core.house.facts import Outlook
 from core.ledger import Ledger, season_line
-from core.outcomes import EMPTY, Floats, Line
+from core.many_beliefs import update_many
+from core.outcomes import Line
 from core.priors import Prior
 from core.stats import STATS, Stat
 
@@ -69,14 +70,36 @@ class Call(Struct, frozen=True):
         return STATS[self.stat_key]
 
 
-class Score(NamedTuple):
-    """A call, the results that it is scored on, and both beliefs as the first of them began."""
+class Trial(NamedTuple):
+    """A call, and the results that it is scored on."""
 
     call: Call
     results: Line
-    fan: Belief
-    house: Belief
+    missed: Line  # The fan may have watched plays that had not reached the bot. Both sides learn those for no points.
+
+    def beliefs(self) -> tuple[Belief, Belief]:
+        """Return the fan's and the house's, as the first of the results began."""
+        stat, mix = self.call.stat, np.array(self.call.stakes.mix)
+        fan, house = (Belief.of(stat, humps, mix).updated(seen) for humps, seen in self.sides())
+        return fan, house
+
+    def sides(self) -> tuple[tuple[Sequence[Hump], Line], ...]:
+        """Return the fan's belief as stated and what it has seen, and then the house's."""
+        stakes = self.call.stakes
+        return (stakes.humps, stakes.evidence.plus(self.missed)), ((stakes.house,), self.missed)
+
+
+class Score(NamedTuple):
+    trial: Trial
     points: float
+
+    @property
+    def call(self) -> Call:
+        return self.trial.call
+
+    @property
+    def results(self) -> Line:
+        return self.trial.results
 
 
 class GameLog:
@@ -85,27 +108,35 @@ class GameLog:
     def __init__(self, games: Iterable[GameLine]) -> None:
         ordered = sorted((began_at(game), game.line) for game in games)
         self._starts = [start for start, _ in ordered]
-        self._totals = np.cumsum([EMPTY, *(line for _, line in ordered)], axis=0)
+        self._lines = [line for _, line in ordered]
+        self._totals: dict[int, Line] = {}
 
     def begun_by(self, moment: float) -> Line:
-        return Line._make(self._totals[bisect_right(self._starts, moment)].tolist())
+        games = bisect_right(self._starts, moment)
+        if games not in self._totals:
+            self._totals[games] = Line.total(self._lines[:games])
+        return self._totals[games]
 
-    def score(self, call: Call) -> Score | None:
+    def trial(self, call: Call) -> Trial | None:
         """Return None until there is a plate appearance to score."""
         before = self.begun_by(call.started_at)
         results = self.begun_by(inf if call.ended_at is None else call.ended_at).minus(before)
-        if not results.pa:
-            return None
-        # The fan may have watched plays that had not reached the bot. Both sides learn those for no points.
-        stakes, mix = call.stakes, np.array(call.stakes.mix)
-        missed = Line(*(max(count, 0) for count in before.minus(stakes.banked)))
-        fan = Belief.of(call.stat, stakes.humps, mix).updated(stakes.evidence.plus(missed))
-        house = Belief.of(call.stat, [stakes.house], mix).updated(missed)
-        return Score(call, results, fan, house, float(points_for(fan, house, results.counts)))
+        missed = Line(*(max(count, 0) for count in before.minus(call.stakes.banked)))
+        return Trial(call, results, missed) if results.pa else None
 
 
-def points_for(fan: Belief, house: Belief, counts: Floats) -> Floats:
-    return (fan.log_evidence(counts) - house.log_evidence(counts)) * (POINTS_PER_DOUBLING / log(2))
+def score(trials: Sequence[Trial]) -> list[Score]:
+    scores: list[Score] = []
+    for stat in dict.fromkeys(trial.call.stat for trial in trials):
+        alike = [trial for trial in trials if trial.call.stat is stat]
+        beliefs, seen = zip(*(side for trial in alike for side in trial.sides()), strict=True)
+        before = np.array([line.counts for line in seen])
+        after = before + np.repeat([trial.results.counts for trial in alike], 2, axis=0)
+        mixes = np.repeat([trial.call.stakes.mix for trial in alike], 2, axis=0)
+        log_chances = np.diff(update_many(stat, beliefs, mixes, np.stack([before, after])).log_evidence, axis=0)[0]
+        points = (log_chances[::2] - log_chances[1::2]) * (POINTS_PER_DOUBLING / log(2))
+        scores += map(Score, alike, points.tolist())
+    return scores
 
 
 def began_at(game: GameLine) -> float:

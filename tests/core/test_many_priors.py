@@ -35,7 +35,8 @@ def season(random):
 
 
 @pytest.mark.parametrize("key", BELIEFS)
-def test_many_at_once_agree_with_one_at_a_time(key):
+@pytest.mark.parametrize("kept", [0, 17])
+def test_many_at_once_agree_with_one_at_a_time(key, kept):
     random, stat, priors = np.random.default_rng(1), STATS[key], []
     for count in range(140):
         saved = START + timedelta(hours=random.uniform(-200, 550) if count % 3 else 24 * (count % 20) + 2.5)
@@ -44,7 +45,7 @@ def test_many_at_once_agree_with_one_at_a_time(key):
         terms = state_terms(stat, guesses, mix, Line(), 600, preseason=count % 7 == 0)
         priors.append(Prior(count, 1, key, 2015, terms, saved.timestamp(), (saved - timedelta(hours=9)).date()))
     games = season(random)
-    ledgers = [(), merge(games, [])]
+    ledgers = [merge(games[:kept], []), merge(games, [])]
     found = posteriors(priors, ledgers)
     for place, ledger in enumerate(ledgers):
         seen = [prior.evidence(ledger) for prior in priors]

@@ -48,7 +48,8 @@ class Courier:
     async def deliver_next(self, channel: DueChannel, *, behind: bool) -> bool:
         """Deliver the channel's next message, if any, and return whether there is more to do."""
         now, discord_now = self._outbox.clock.now().timestamp(), self._wire.discord_now()
-        claim = await self._commit(
+        commit = partial(self._commit, wait_for_others=behind)  # Behind, posts wait for Discord's pace anyway.
+        claim = await commit(
             partial(claims.claim_next, channel_id=channel.channel_id, now=now, discord_now=discord_now, behind=behind)
         )
         if claim is None:
@@ -65,7 +66,7 @@ class Courier:
                 raise
             await self._pause(channel, error)
             return False
-        return await self._commit(partial(claims.mark_sent, claim=claim, message_id=message_id)) or claim.more
+        return await commit(partial(claims.mark_sent, claim=claim, message_id=message_id)) or claim.more
 
     async def _pause(self, channel: DueChannel, error: discord.HTTPException) -> None:
         now, reason = (

@@ -28,7 +28,7 @@ from storage.privacy import latest_deletion
 from storage.tables.outbox import Kind
 
 _MOST_PREPARED = 30
-_PATIENCE = 2.0  # Seconds. A flood of commands must not stop the posts.
+_PATIENCE = 5.0  # Seconds. A flood of commands must not stop the posts.
 
 
 class _Basis(NamedTuple):

@@ -75,7 +75,7 @@ async def play_posts(
 
     shown = await app.foreground.step(showings, app, box, seasons, wanted)
     moments = {
-        (part, play.index): Moment(play, each, await app.foreground.step(fan_moves, each, shares))
+        (part, play.index): Moment(play, each, await fan_moves(app, each, shares))
         for (part, play), each in zip(wanted, shown, strict=True)
     }
     replaced = {old.index: old for old, _ in change.corrected}

@@ -9,14 +9,14 @@ from operator import itemgetter
 from bot.app import App
 from bot.services.caller import Caller
 from core.batches import batched
-from core.contest.scoring import Call, GameLog, Score
+from core.contest.scoring import Call, GameLog, Score, score
 from core.games import GameLine
 from core.ledger import as_seen
 from core.people import Level
 from storage import calls, facts
 from storage.contests import Contest, Place, running_totals
 
-_PLAYERS_AT_ONCE = 8  # Their games are decoded on the event loop.
+_PLAYERS_AT_ONCE = 12  # Their games are decoded on the event loop.
 _CALLS_AT_ONCE = 100
 _SCORED_WHILE_A_FAN_WAITS = 60
 
@@ -66,9 +66,9 @@ async def running_places(app: App, contest: Contest, known_by: float = inf) -> l
     async with app.db.read() as connection:
         recent = await calls.calls_moved_after(connection, contest.scope_id, contest.season, known_by)
         places = {place.user_id: place for place in await running_totals(connection, contest, [c.id for c in recent])}
-    for score in await scores_of(app, recent, known_by):
-        if place := places.get(score.call.user_id):
-            places[place.user_id] = place._replace(points=place.points + score.points, calls=place.calls + 1)
+    for each in await scores_of(app, recent, known_by):
+        if place := places.get(each.call.user_id):
+            places[place.user_id] = place._replace(points=place.points + each.points, calls=place.calls + 1)
     return ranked(list(places.values()))
 
 
@@ -84,7 +84,7 @@ async def _rescore_some(app: App, scope_id: int, season: int, player_ids: Sequen
     async with app.db.read() as connection:
         unscored = await calls.unscored_calls(connection, scope_id, season, player_ids, _CALLS_AT_ONCE)
     if unscored:
-        worth = {score.call.id: (score.points, score.results.pa) for score in await scores_of(app, unscored)}
+        worth = {each.call.id: (each.points, each.results.pa) for each in await scores_of(app, unscored)}
         async with app.db.write() as connection:
             await calls.save_points(connection, [(call, *worth.get(call.id, (0.0, 0))) for call in unscored])
     return len(unscored)
@@ -96,6 +96,5 @@ def _scores(entered: Sequence[Call], games: Sequence[GameLine], known_by: float)
         if game.level is Level.MAJORS:
             played[game.player_id, game.role].append(game)
     logs = {key: GameLog(found) for key, found in played.items()}
-    return [
-        score for call in entered if (log := logs.get((call.player_id, call.stat.role))) and (score := log.score(call))
-    ]
+    trials = (log.trial(call) for call in entered if (log := logs.get((call.player_id, call.stat.role))))
+    return score([trial for trial in trials if trial])

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
 from bot.services.following.showings import Part, Showing
+from core.batches import batched
 from core.many_priors import posteriors
 from core.people import Player
 from core.priors import Prior
@@ -18,6 +19,7 @@ from storage.priors import shared_priors
 Shares = Mapping[Part, Sequence[tuple[int, Prior]]]  # With the server that each is shared in.
 
 _UNMOVED = 1e-9
+_PRIORS_A_STEP = 96
 
 
 class Scenario(NamedTuple):
@@ -55,13 +57,16 @@ async def load_shares(
     return shares
 
 
-def fan_moves(showing: Showing, shares: Shares) -> dict[int, list[FanMove]]:
+async def fan_moves(app: App, showing: Showing, shares: Shares) -> dict[int, list[FanMove]]:
     """Return the priors that the showing moved, by server. One that is shared in several is updated once."""
     shared = shares.get((showing.player.id, showing.role), ()) if showing.records else ()
     by_stat: dict[str, dict[int, Prior]] = defaultdict(dict)
     for _, prior in shared:
         by_stat[prior.stat_key][prior.id] = prior
-    moves = {move.prior.id: move for priors in by_stat.values() for move in _moves(showing, list(priors.values()))}
+    moves: dict[int, FanMove] = {}
+    for priors in by_stat.values():
+        for batch in batched(list(priors.values()), _PRIORS_A_STEP):
+            moves |= {move.prior.id: move for move in await app.foreground.step(list, _moves(showing, batch))}
     by_server = defaultdict(list)
     for scope_id, prior in shared:
         if move := moves.get(prior.id):
@@ -71,7 +76,7 @@ def fan_moves(showing: Showing, shares: Shares) -> dict[int, list[FanMove]]:
 
 def _moves(showing: Showing, priors: Sequence[Prior]) -> Iterator[FanMove]:
     stat, records, views = priors[0].stat, showing.records[-2:], showing.outlooks[-2:]
-    means, chances = posteriors(priors, [record.ledger for record in records])
+    means, chances, _ = posteriors(priors, [record.ledger for record in records])
     sizes = np.abs(means[1] - means[0]) / stat.about_sd
     # Both are judged on the house's mix, so that only the stat that the fan spoke of tells them apart.
     house = views[0].mix

@@ -76,5 +76,5 @@ async def work_out_recap(
         shown[part] = await app.foreground.step(weigh, part)
         if part in seasons:
             shares = await load_shares(app, connection, [part], box.game.season, scope_ids, ended.timestamp())
-            fans[part] = await app.foreground.step(fan_moves, shown[part], shares) if shares else {}
+            fans[part] = await fan_moves(app, shown[part], shares)
     return Recap(box, shown, fans, farm)

@@ -8,7 +8,7 @@ from scipy import stats
 from core.belief import Belief, Hump
 from core.contest.calibration import calibration
 from core.contest.crowd import pooled
-from core.contest.scoring import Call, GameLog, Stakes, morning_of
+from core.contest.scoring import Call, GameLog, Stakes, morning_of, score
 from core.games import GameLine
 from core.outcomes import EMPTY, Line, Role
 from core.stats import STATS
@@ -34,13 +34,18 @@ def call(fan=BULL, *, house=HOUSE, stat="hr", start=0.0, end=None, banked=EMPTY,
     return Call(1, 2023, 1, 1, stat, Stakes((), (fan,), evidence, house, tuple(MIX), banked), start, end)
 
 
+def scored(log, entry):
+    trial = log.trial(entry)
+    return trial and score([trial])[0]
+
+
 def log_chance(hump, hr, pa, earlier=(0, 0)):
     size = hump.mean * (1 - hump.mean) / hump.sd**2 - 1
     return stats.betabinom.logpmf(hr, pa, hump.mean * size + earlier[0], (1 - hump.mean) * size + earlier[1])
 
 
 def test_ten_points_are_a_doubling_of_the_chance_given_to_the_results():
-    score = GameLog([game(0, hr=9, out=191), game(1, hr=14, so=186)]).score(call())
+    score = scored(GameLog([game(0, hr=9, out=191), game(1, hr=14, so=186)]), call())
     assert 2 ** (score.points / 10) == pytest.approx(np.exp(log_chance(BULL, 23, 400) - log_chance(HOUSE, 23, 400)))
 
 
@@ -48,19 +53,37 @@ def test_ten_points_are_a_doubling_of_the_chance_given_to_the_results():
 def test_the_houses_own_belief_scores_exactly_nothing(key):
     house = Hump(STATS[key].typical, STATS[key].about_sd)
     log = GameLog([game(0, hr=2, so=1), game(1, hr=40, single=90, bb=30, so=80, out=200)])
-    assert log.score(call(house, house=house, stat=key, start=evening(0) + HOUR)).points == 0
+    assert scored(log, call(house, house=house, stat=key, start=evening(0) + HOUR)).points == 0
+
+
+def test_entries_scored_together_get_the_ratio_of_their_beliefs_evidence():
+    log = GameLog([game(0, hr=2, so=9, out=20), game(1, hr=9, single=40, bb=20, so=50, out=130)])
+    entries = []
+    for key, stat in STATS.items():
+        house = Hump(stat.typical, stat.about_sd)
+        entry = call(house=house, stat=key, start=evening(0) + HOUR, evidence=Line(single=3, out=4))
+        for humps in (
+            (Hump(1.1 * house.mean, house.sd),),
+            (Hump(0.9 * house.mean, 0, 0.3), house._replace(weight=0.7)),
+        ):
+            entries.append(structs.replace(entry, stakes=structs.replace(entry.stakes, humps=humps)))
+    scores = score([log.trial(entry) for entry in entries])
+    assert [each.call for each in scores] == entries
+    for each in scores:
+        fan, house = (belief.log_evidence(each.results.counts) for belief in each.trial.beliefs())
+        assert each.points == pytest.approx(10 * (fan - house) / np.log(2), abs=1e-4)
 
 
 def test_only_the_stated_stat_is_scored():
     lines = ({"out": 95}, {"so": 95}, {"bb": 50, "triple": 45})
-    points = [GameLog([game(0, hr=5, **line)]).score(call()).points for line in lines]
+    points = [scored(GameLog([game(0, hr=5, **line)]), call()).points for line in lines]
     assert points == pytest.approx([points[0]] * 3)
 
 
 def test_results_that_had_not_reached_the_bot_teach_both_sides_and_score_for_neither():
     log = GameLog([game(0, hr=1, out=9), game(1, hr=4), game(2, hr=10, out=290)])
     seen = Line(hr=1, out=9)
-    score = log.score(call(start=evening(1) + HOUR, banked=seen, evidence=seen))
+    score = scored(log, call(start=evening(1) + HOUR, banked=seen, evidence=seen))
     expected = log_chance(BULL, 10, 300, (5, 9)) - log_chance(HOUSE, 10, 300, (4, 0))
     assert (score.results.pa, score.points) == (300, pytest.approx(10 * expected / np.log(2)))
 
@@ -68,12 +91,12 @@ def test_results_that_had_not_reached_the_bot_teach_both_sides_and_score_for_nei
 @pytest.mark.parametrize("started_at", [evening(1), 0.0, evening(2)], ids=["known", "unknown", "resumed next day"])
 def test_a_game_under_way_belongs_to_the_entry_that_was_live_when_it_began(started_at):
     log, edit = GameLog([structs.replace(game(1, hr=2, out=2), started_at=started_at)]), evening(1) + HOUR
-    assert log.score(call(end=edit)).results.pa == 4
-    assert log.score(call(start=edit)) is None
+    assert scored(log, call(end=edit)).results.pa == 4
+    assert scored(log, call(start=edit)) is None
 
 
 def test_a_total_cannot_be_split_so_it_is_never_scored():
-    assert GameLog([structs.replace(game(30, hr=12, out=90), game_id=0)]).score(call()) is None
+    assert scored(GameLog([structs.replace(game(30, hr=12, out=90), game_id=0)]), call()) is None
 
 
 def test_honest_beliefs_score_best():
@@ -116,7 +139,7 @@ def test_volume_without_insight_loses_and_buys_no_better_chance_of_a_big_score()
 def test_true_ranges_hold_four_times_in_five_and_cocky_ones_do_not():
     seasons = play_out(np.random.default_rng(4), Hump(0.031, 0.012), 300)[:, -1].astype(int).tolist()
     entry = call(Hump(0.031, 0.001), house=Hump(0.031, 0.012))
-    judged = calibration([GameLog([structs.replace(game(0), line=Line(*line))]).score(entry) for line in seasons])
+    judged = calibration([scored(GameLog([structs.replace(game(0), line=Line(*line))]), entry) for line in seasons])
     assert judged.house == pytest.approx((0.1, 0.8, 0.1), abs=0.05)
     assert judged.fan[1] < 0.62
 
