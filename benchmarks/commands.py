@@ -53,6 +53,7 @@ def script(player, rival, typed):
         ("/pa list", TEXT, "pa list", {}),
         ("/pa undo", TEXT, "pa undo", {}),
         ("/pa record, on a player not asked about", TEXT, "pa record", other | {"results": "K", "date": "today"}),
+        ("/pa undo", TEXT, "pa undo", {}),
         ("/whatif", CHART, "whatif", him | {"results": "3-for-4, 1 HR"}),
         ("/odds", CHART, "odds", him | {"mark": "30 HR"}),
         ("/forreal", CHART, "forreal", him),

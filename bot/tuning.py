@@ -7,14 +7,14 @@ import sys
 
 # A query takes back the interpreter's lock for every row. Beside a busy thread, it would wait Python's 5 ms for each.
 _THREAD_TURN_SECONDS = 0.001
-# With Python's default, the rows of a large query live to look old, and bring on slow full collections.
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+# With Python's defaults, the rows of a large query live to look old, and bring on slow full collections.
+_COLLECTION_THRESHOLDS = (2_000, 5, 100)
 _M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def tune_process() -> None:
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
     if platform.libc_ver()[0] == "glibc":
         # Otherwise each thread has a heap of its own, and keeps whatever it once needed.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

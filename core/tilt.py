@@ -18,21 +18,25 @@ _ANGLES = 0.5 * np.sinh(np.linspace(-4.6, 4.6, 257))  # Closest together near th
 def tilt(stat: Stat, mix: Floats, values: Floats) -> Floats:
     """Return a mix for each of `values`, shaped (..., values, 12). A first axis, if any, is players."""
     mix = np.maximum(mix, _SMALLEST_SHARE)
-    mix = (mix / mix.sum(axis=-1, keepdims=True))[..., None, :]
+    mix /= mix.sum(axis=-1, keepdims=True)
     effect = stat.gradient(mix)
     effect /= effect.max(axis=-1, keepdims=True) - effect.min(axis=-1, keepdims=True)
     involved = mix * stat.involves
-    untouched = mix - involved
-    weights = (involved / involved.sum(axis=-1, keepdims=True)).mT
+    weights = (involved / involved.sum(axis=-1, keepdims=True))[..., None, :]
 
     def turned(angles: Floats) -> Floats:
-        factors = np.exp(angles[..., None] * effect)
-        return np.asarray(untouched + involved * factors / (factors @ weights))
+        # NumPy is twice as quick with the long axis last.
+        shares = np.exp(effect[..., None] * angles[..., None, :])
+        shares /= weights @ shares
+        shares *= involved[..., None]
+        shares += (mix - involved)[..., None]
+        return shares.mT
 
     def angles_for(wanted: Floats, reached: Floats) -> Floats:
         usable = np.isfinite(reached)
-        return np.asarray(np.interp(wanted, reached[usable], _ANGLES[usable]))
+        return np.asarray(np.interp(wanted, reached[usable], tried[usable]))
 
     # A yes-or-no stat is a straight line in log odds, so interpolating there is exact.
-    wanted, reached = (np.atleast_2d(logit(each / stat.ceiling)) for each in (values, stat.true_value(turned(_ANGLES))))
+    tried = _ANGLES[::16] if stat.is_yes_or_no else _ANGLES
+    wanted, reached = (np.atleast_2d(logit(each / stat.ceiling)) for each in (values, stat.true_value(turned(tried))))
     return turned(np.reshape(list(map(angles_for, wanted, reached)), values.shape))

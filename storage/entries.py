@@ -1,11 +1,10 @@
 """Typed results. Every query names the server, so that none can reach another's."""
 
 from collections.abc import Collection
-from functools import cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import Row, Select, bindparam, delete, func, insert, select
+from sqlalchemy import ColumnElement, Row, bindparam, delete, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.ledger import Entry, Reach
@@ -13,14 +12,23 @@ from core.outcomes import Line, Outcome, Role
 from storage.database import upsert
 from storage.tables.fans import entries, recorder_roles
 
+# Every tap runs these, and building a statement costs more than running it.
+_HERE = entries.c.scope_id == bindparam("scope")
+_ADD = insert(entries).returning(entries.c.id)
+_REMOVE = delete(entries).where(_HERE, entries.c.id == bindparam("entry"))
+_OF_SEASON = select(entries).where(
+    _HERE, entries.c.player_id.in_(bindparam("players")), entries.c.season == bindparam("season"), entries.c.counted
+)
+_RECORDER_ROLE = select(recorder_roles.c.role_id).where(recorder_roles.c.scope_id == bindparam("scope"))
+
 
 async def add_entry(connection: AsyncConnection, entry: Entry, *, counted: bool) -> Entry:
-    result = await connection.execute(insert(entries).returning(entries.c.id), _values(entry) | {"counted": counted})
+    result = await connection.execute(_ADD, _values(entry) | {"counted": counted})
     return msgspec.structs.replace(entry, id=result.scalar_one())
 
 
 async def remove_entry(connection: AsyncConnection, entry: Entry) -> None:
-    await connection.execute(delete(entries).where(entries.c.scope_id == entry.scope_id, entries.c.id == entry.id))
+    await connection.execute(_REMOVE, {"scope": entry.scope_id, "entry": entry.id})
 
 
 async def find_entry(connection: AsyncConnection, scope_id: int, entry_id: int, *, counted: bool) -> Entry | None:
@@ -33,7 +41,7 @@ async def season_entries(
     connection: AsyncConnection, scope_id: int, player_ids: Collection[int], season: int
 ) -> list[Entry]:
     values = {"scope": scope_id, "players": list(player_ids), "season": season}
-    return [_entry(row) for row in await connection.execute(_season_entries(), values)]
+    return [_entry(row) for row in await connection.execute(_OF_SEASON, values)]
 
 
 async def newest_entries(
@@ -44,20 +52,17 @@ async def newest_entries(
     user_id: int | None = None,
     offset: int = 0,
     limit: int = 1,
-) -> tuple[list[Entry], int]:
-    """Return some of a server's entries, newest first, and how many there are in all."""
-    wanted = [entries.c.scope_id == scope_id, entries.c.counted]
-    wanted += [entries.c.player_id == player_id] if player_id else []
-    wanted += [entries.c.user_id == user_id] if user_id else []
-    rows = await connection.execute(
-        select(entries).where(*wanted).order_by(entries.c.id.desc()).offset(offset).limit(limit)
-    )
-    return [_entry(row) for row in rows], await connection.scalar(select(func.count()).where(*wanted)) or 0
+) -> list[Entry]:
+    query = select(entries).where(*_counted(scope_id, player_id, user_id)).order_by(entries.c.id.desc())
+    return [_entry(row) for row in await connection.execute(query.offset(offset).limit(limit))]
+
+
+async def count_entries(connection: AsyncConnection, scope_id: int, player_id: int | None) -> int:
+    return await connection.scalar(select(func.count()).where(*_counted(scope_id, player_id))) or 0
 
 
 async def recorder_role(connection: AsyncConnection, scope_id: int) -> int | None:
-    query = select(recorder_roles.c.role_id).where(recorder_roles.c.scope_id == scope_id)
-    role_id: int | None = await connection.scalar(query)
+    role_id: int | None = await connection.scalar(_RECORDER_ROLE, {"scope": scope_id})
     return role_id
 
 
@@ -68,14 +73,9 @@ async def set_recorder_role(connection: AsyncConnection, scope_id: int, role_id:
         await upsert(connection, recorder_roles, [{"scope_id": scope_id, "role_id": role_id}])
 
 
-@cache
-def _season_entries() -> Select[*tuple[Any, ...]]:
-    return select(entries).where(
-        entries.c.scope_id == bindparam("scope"),
-        entries.c.player_id.in_(bindparam("players")),
-        entries.c.season == bindparam("season"),
-        entries.c.counted,
-    )
+def _counted(scope_id: int, player_id: int | None, user_id: int | None = None) -> list[ColumnElement[bool]]:
+    wanted = {"scope_id": scope_id, "player_id": player_id, "user_id": user_id}
+    return [entries.c.counted, *(entries.c[name] == value for name, value in wanted.items() if value is not None)]
 
 
 def _values(entry: Entry) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from storage.tables.fans import prior_shares, priors
 
 _CURRENT = priors.c.ended_at.is_(None)
 _IDENTITY = ("user_id", "season", "player_id", "stat")
+_TERMS = msgspec.json.Decoder(Terms)
 
 
 async def replace_priors(connection: AsyncConnection, new: Sequence[Prior]) -> None:
@@ -95,13 +96,20 @@ async def shared_priors(
     connection: AsyncConnection, player_ids: Collection[int], season: int, scope_ids: Collection[int]
 ) -> list[tuple[int, Prior]]:
     """Return each of these servers' priors on the players, as (server, prior)."""
-    query = (
-        select(priors, prior_shares.c.scope_id)
+    values = {"players": list(player_ids), "season": season, "scopes": list(scope_ids)}
+    return [(row[-1], _prior(row)) for row in (await connection.execute(_shared_priors(), values)).all()]
+
+
+# Every reply or every play runs one of these, and building a statement costs more than running it.
+@cache
+def _shared_priors() -> Select[*tuple[Any, ...]]:
+    shares = prior_shares.c
+    return (
+        select(priors, shares.scope_id)
         .join(prior_shares, _same_prior())
-        .where(_CURRENT, prior_shares.c.season == season, prior_shares.c.player_id.in_(player_ids))
-        .where(prior_shares.c.scope_id.in_(scope_ids))
+        .where(_CURRENT, shares.season == bindparam("season"), shares.player_id.in_(bindparam("players")))
+        .where(shares.scope_id.in_(bindparam("scopes")))
     )
-    return [(row.scope_id, _prior(row)) for row in await connection.execute(query)]
 
 
 @cache
@@ -128,5 +136,4 @@ def _identity(prior: Prior) -> dict[str, Any]:
 
 def _prior(row: Row[*tuple[Any, ...]]) -> Prior:
     prior_id, user_id, player_id, stat, season, terms, saved_at, saved_day, source, *_ = row
-    decoded = msgspec.json.decode(terms, type=Terms)
-    return Prior(user_id, player_id, stat, season, decoded, saved_at, saved_day, Source(source), prior_id)
+    return Prior(user_id, player_id, stat, season, _TERMS.decode(terms), saved_at, saved_day, Source(source), prior_id)

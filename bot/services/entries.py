@@ -103,9 +103,7 @@ async def undo(
         if entry_id:
             entry = await stored.find_entry(connection, caller.scope_id, entry_id, counted=True)
         else:
-            own, _ = await stored.newest_entries(
-                connection, caller.scope_id, player_id=player_id, user_id=caller.user_id
-            )
+            own = await stored.newest_entries(connection, caller.scope_id, player_id=player_id, user_id=caller.user_id)
             entry = own[0] if own else None
         if entry is None:
             what = f"This server has no entry #{entry_id}" if entry_id else "You have recorded nothing here to undo"
@@ -123,9 +121,9 @@ async def undo(
 async def list_entries(app: App, caller: Caller, player_text: str | None, index: int) -> Page[tuple[Player, Entry]]:
     player_id = (await find_player(app, caller, player_text)).id if player_text else None
     async with app.db.read() as connection:
-        _, total = await stored.newest_entries(connection, caller.scope_id, player_id=player_id, limit=0)
+        total = await stored.count_entries(connection, caller.scope_id, player_id)
         index = page_within(index, total)
-        found, _ = await stored.newest_entries(
+        found = await stored.newest_entries(
             connection, caller.scope_id, player_id=player_id, offset=index * PAGE_SIZE, limit=PAGE_SIZE
         )
         players = await players_named(app, connection, {entry.player_id for entry in found})
