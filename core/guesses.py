@@ -14,6 +14,7 @@ from core.stats import Stat
 
 MAX_COUNT_RATE = 0.6  # No hitter or pitcher does one thing in more of his turns than this.
 SDS_IN_80_PERCENT = 2.563
+_CLOSE_ENOUGH = 1e-4  # Of a range's length.
 
 
 class Shape(StrEnum):
@@ -82,6 +83,8 @@ def _between(stat: Stat, low: float, high: float, weight: float) -> Hump:
     for _ in range(12):
         alpha, beta = beta_shape(stat, np.asarray(mean), np.asarray(sd))
         p10, p90 = stat.ceiling * betaincinv(alpha, beta, [0.1, 0.9])
+        if abs(p10 - low) + abs(p90 - high) < _CLOSE_ENOUGH * (high - low):
+            break
         mean += float(low + high - p10 - p90) / 2
         sd = min(sd * float((high - low) / (p90 - p10)), mean)
     return Hump(mean, sd, weight)
