@@ -86,8 +86,10 @@ async def main(url):
             await save_lines(connection, tonight)
         gc.freeze()  # As the running bot does.
 
+        unasked = iter(range(20, HITTERS))  # A repeat would be cached.
+
         async def project():
-            projection_card(await projections.project(app, PLAIN, "#1", "ops"))
+            projection_card(await projections.project(app, PLAIN, f"#{next(unasked)}", "ops"))
 
         async def board(caller=PLAIN):
             leaderboard_card(*await boards.leaderboard(app, caller, None), 1)

@@ -26,10 +26,14 @@ class Subscription(NamedTuple):
     due_on: date
 
 
-async def latest_game_day(connection: AsyncConnection, season: int, through: date, team_id: int) -> date | None:
+async def latest_game_day(
+    connection: AsyncConnection, season: int, through: date, team_id: int, *, or_total: bool = True
+) -> date | None:
     """Return the last day with a finished game, of one team or with `team_id` 0 of any."""
     lines = game_lines.c
     query = select(lines.day).where(lines.season == season, lines.day <= through, lines.final, _COUNTS)
+    if not or_total:
+        query = query.where(lines.game_id != 0)
     if team_id:
         query = query.where(lines.team_id == team_id)
     day: date | None = await connection.scalar(query.order_by(lines.day.desc()).limit(1))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -157,7 +158,9 @@ async def _days(
     connection: AsyncConnection, season: Season, team: Team | None, span: Span, through: date
 ) -> tuple[date, date] | None:
     """Return the first and last day of the span, or None before any game."""
-    last = await stored.latest_game_day(connection, season.year, through, team.id if team else 0)
+    latest = partial(stored.latest_game_day, connection, season.year, through, team.id if team else 0)
+    # A total is dated the day before it was fetched, which may have been an off day.
+    last = await latest(or_total=span is Span.SEASON) or await latest()
     if last is None:
         return None
     first = min(season.first_day, last)

@@ -63,6 +63,15 @@ async def test_a_new_bot_claims_only_the_days_that_it_has_games_for(may):
     assert (await may.fan().slash("movers")).embed.title.endswith("May 10 to May 12")
 
 
+async def test_a_total_through_an_off_day_is_not_the_last_day_s_game(may):
+    total = structs.replace(game_line(may, ORTIZ, date(2015, 5, 13), "1B, out"), game_id=0, player_id=1, turns=())
+    async with may.app.db.write() as connection:
+        await save_lines(connection, [total])
+    may.clock.set(datetime(2015, 5, 14, 16, tzinfo=UTC))
+    reply = await may.fan().slash("movers", team="BOS", over="day")
+    assert names(reply) == {"Risers": ["Ortiz"], "Fallers": ["Pedroia"]}
+
+
 async def test_a_bot_installed_in_may_fetches_a_team_s_week(sqlite_url, shared_data):
     clock = SetClock(datetime(2015, 5, 13, 14, tzinfo=UTC))
     async with FakeMlb(clock) as mlb:
