@@ -3,26 +3,16 @@
 import discord
 from discord import app_commands
 
-from bot.cards import words
 from bot.cards.card import Card
 from bot.cards.chases import list_card, started_card, stopped_card
 from bot.commands.base import Topic, button
-from bot.commands.options import PlayerOption
-from bot.commands.questions import MARK_HINT, PLAYER_HINT
-from bot.permissions import missing_permissions
+from bot.commands.options import MARK_HINT, PLAYER_HINT, PlayerOption
+from bot.commands.replies import check_can_post
 from bot.services import chases
 from bot.services.caller import Caller
 from bot.services.players import player_key
-from core.errors import Refusal
 from core.reading.marks import Mark
 from core.stats import STATS
-
-
-def check_can_post(interaction: discord.Interaction, *, game_threads: bool = False) -> None:
-    in_thread = isinstance(interaction.channel, discord.Thread)
-    missing = missing_permissions(interaction.app_permissions, in_thread=in_thread, game_threads=game_threads)
-    if missing and interaction.client.get_guild(interaction.guild_id or 0):
-        raise Refusal(f"To post here the bot needs {words.join(missing)}. Allow that in the channel's settings.")
 
 
 class Chases(Topic):

@@ -10,7 +10,7 @@ from bot.cards.fan_record import fan_record_card, live_calls_card
 from bot.cards.leaderboard import leaderboard_card
 from bot.cards.priors import prior_card, sharing_card
 from bot.commands.base import Topic, button
-from bot.commands.options import PlayerOption, StatOption
+from bot.commands.options import PLAYER_HINT, PlayerOption, StatOption
 from bot.services.caller import Caller
 from bot.services.contest import boards, taps
 from bot.services.contest.crowd import crowd
@@ -34,7 +34,7 @@ class Contest(Topic):
         await self.reply(interaction, lambda caller: self._record(caller, season), private=True)
 
     @app_commands.command(description="What this server believes about a player, beside the house")
-    @app_commands.describe(player="Start typing a name", stat="By default the one that most fans here have a prior on")
+    @app_commands.describe(player=PLAYER_HINT, stat="By default the one that most fans here have a prior on")
     async def crowd(
         self, interaction: discord.Interaction, player: PlayerOption, stat: StatOption | None = None
     ) -> None:

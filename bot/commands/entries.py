@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.cards.card import Card
 from bot.cards.entries import dropped_card, entry_list_card, restricted_card, update_card
 from bot.commands.base import Topic, button
-from bot.commands.options import PlayerOption, StatOption
+from bot.commands.options import PLAYER_HINT, PlayerOption, StatOption
 from bot.services import entries
 from bot.services.caller import Caller
 from bot.services.placing import Tap
@@ -21,7 +21,7 @@ class Entries(Topic):
 
     @pa.command(description="Record a plate appearance, a game or season totals, and see the new projection")
     @app_commands.describe(
-        player="Start typing a name",
+        player=PLAYER_HINT,
         results="Such as: HR · HR, out, 6-3, walk, K · 3-for-5, 2 HR, 1 K · 250 PA, 60 H, 9 HR, 20 BB, 45 K",
         date="The day of the game, if not his current or latest: yesterday, Apr 6",
         game="2 for the second game of a doubleheader",

@@ -11,9 +11,8 @@ from bot.cards.card import Card
 from bot.cards.recaps import for_server, recap_card
 from bot.cards.words import clip
 from bot.commands.base import Topic, button
-from bot.commands.chases import check_can_post
-from bot.commands.options import MOST_CHOICES, AnyPlayerOption, PlayerOption, StatOption, TeamOption
-from bot.commands.replies import caller_of
+from bot.commands.options import ANY_PLAYER_HINT, MOST_CHOICES, AnyPlayerOption, PlayerOption, StatOption, TeamOption
+from bot.commands.replies import caller_of, check_can_post
 from bot.live.posts.announcer import Announcer
 from bot.services.caller import Caller
 from bot.services.chases import check_may_schedule
@@ -57,7 +56,7 @@ class Follows(Topic):
         await self.reply(interaction, work)
 
     @follow.command(description="Post a player's games here, from the majors or the minors (needs Manage Channels)")
-    @app_commands.describe(player="Start typing a name, from any level", **_SETTINGS)
+    @app_commands.describe(player=ANY_PLAYER_HINT, **_SETTINGS)
     @app_commands.choices(mode=_MODES)
     async def player(
         self,

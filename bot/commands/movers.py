@@ -6,8 +6,8 @@ from discord import app_commands
 from bot.cards.card import Card
 from bot.cards.movers import movers_card, weekly_card, weekly_stopped_card
 from bot.commands.base import Topic, button
-from bot.commands.chases import check_can_post
 from bot.commands.options import StatOption, TeamOption
+from bot.commands.replies import check_can_post
 from bot.services import movers
 from bot.services.caller import Caller
 from bot.services.movers import Span

@@ -18,6 +18,9 @@ from core.people import Player
 from core.stats import STATS, Stat
 
 MOST_CHOICES = 25
+PLAYER_HINT = "Start typing a name"
+ANY_PLAYER_HINT = "Start typing a name, from any level"
+MARK_HINT = "Such as 40 HR, .300, 200 hits, under 20% K or under 3.00 FIP"
 
 _Choices = list[app_commands.Choice[Any]]
 

@@ -8,7 +8,7 @@ from bot.cards.card import Card, button_id
 from bot.cards.priors import deleted_card, prior_card, prior_list_card, sharing_card
 from bot.cards.words import clip, number
 from bot.commands.base import Topic, button
-from bot.commands.options import PlayerOption, StatOption
+from bot.commands.options import PLAYER_HINT, PlayerOption, StatOption
 from bot.commands.replies import caller_of
 from bot.services import priors
 from bot.services.caller import Caller
@@ -17,7 +17,6 @@ from core.errors import Refusal
 from core.projection import MAX_PA
 from core.stats import Stat
 
-_PLAYER = "Start typing a name"
 _WHICH = "Which of your priors on him"
 
 
@@ -26,7 +25,7 @@ class Priors(Topic):
 
     @prior.command(name="set", description="Save what you believe about a player")
     @app_commands.describe(
-        player=_PLAYER,
+        player=PLAYER_HINT,
         stat="What your belief is about",
         belief="Such as: 8 or 16 · about 20 · 12-25 · .300 · 25%. Leave it out for a guided form",
         season_pa="Fix the season at this many plate appearances",
@@ -50,7 +49,7 @@ class Priors(Topic):
             await self.reply(interaction, lambda caller: self._save(caller, player, stat, belief, season_pa, preseason))
 
     @prior.command(description="See one of your priors, and what the season has done to it")
-    @app_commands.describe(player=_PLAYER, stat=_WHICH)
+    @app_commands.describe(player=PLAYER_HINT, stat=_WHICH)
     async def show(
         self, interaction: discord.Interaction, player: PlayerOption, stat: StatOption | None = None
     ) -> None:
@@ -64,7 +63,7 @@ class Priors(Topic):
         await self.reply(interaction, lambda caller: self.turn_page(caller, "0"), private=True)
 
     @prior.command(description="Delete one of your priors")
-    @app_commands.describe(player=_PLAYER, stat=_WHICH)
+    @app_commands.describe(player=PLAYER_HINT, stat=_WHICH)
     async def delete(
         self, interaction: discord.Interaction, player: PlayerOption, stat: StatOption | None = None
     ) -> None:

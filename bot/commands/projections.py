@@ -8,7 +8,7 @@ from bot.cards.maths import maths_card
 from bot.cards.projections import projection_card
 from bot.cards.why import why_card
 from bot.commands.base import Topic, button
-from bot.commands.options import PlayerOption, StatOption
+from bot.commands.options import PLAYER_HINT, PlayerOption, StatOption
 from bot.services import projections
 from bot.services.caller import Caller
 from bot.services.players import player_key
@@ -16,7 +16,7 @@ from bot.services.players import player_key
 
 class Projections(Topic):
     @app_commands.command(description="Where a player's season is headed")
-    @app_commands.describe(player="Start typing a name", stat="By default home runs, or FIP for a pitcher")
+    @app_commands.describe(player=PLAYER_HINT, stat="By default home runs, or FIP for a pitcher")
     async def project(
         self, interaction: discord.Interaction, player: PlayerOption, stat: StatOption | None = None
     ) -> None:

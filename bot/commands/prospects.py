@@ -10,7 +10,7 @@ from bot.cards import prospect_replies as cards
 from bot.cards.card import Card
 from bot.cards.prospects import money_card
 from bot.commands.base import Topic, button
-from bot.commands.options import AnyPlayerOption, player_choices
+from bot.commands.options import ANY_PLAYER_HINT, AnyPlayerOption, player_choices
 from bot.commands.replies import caller_of
 from bot.services.caller import Caller
 from bot.services.prospects import opinions, valuing
@@ -24,7 +24,6 @@ from core.prospects.valuation import Method
 
 _Shelf = Literal["server ranking", "my odds"]
 _Percent = Range[float, 0, 100]
-_PLAYER = "Start typing a name, from any level"
 _RANK = "His place among all prospects, such as 22, or several to average: 31, 14, 22"
 _GRADE = "His scouting grade (future value)"
 _GRADES = [Choice(name=grade, value=grade) for grade in GRADE_WAR]
@@ -35,7 +34,7 @@ class Prospects(Topic):
 
     @prospect.command(description="Bust, contributor, everyday or star: a prospect's odds and surplus value")
     @app_commands.describe(
-        player=f"{_PLAYER}; or leave this out and type his numbers",
+        player=f"{ANY_PLAYER_HINT}; or leave this out and type his numbers",
         rank=_RANK,
         fv=_GRADE,
         age="His age now",
@@ -96,7 +95,7 @@ class Prospects(Topic):
 
     @prospect.command(description="Save your own odds on a prospect, as four percentages that add up to 100")
     @app_commands.describe(
-        player=_PLAYER,
+        player=ANY_PLAYER_HINT,
         bust="He never arrives, or adds nothing",
         contributor="Under 2 WAR a year",
         everyday="2 to 4 WAR a year",
@@ -118,7 +117,7 @@ class Prospects(Topic):
         await self.reply(interaction, work)
 
     @prospect.command(description="Save a prospect's ranking or grade for this server")
-    @app_commands.describe(player=_PLAYER, rank=_RANK, fv=_GRADE)
+    @app_commands.describe(player=ANY_PLAYER_HINT, rank=_RANK, fv=_GRADE)
     @app_commands.choices(fv=_GRADES)
     async def rank(
         self, interaction: discord.Interaction, player: AnyPlayerOption, rank: str | None = None, fv: str | None = None

@@ -8,13 +8,10 @@ from bot.cards.compare import compare_card
 from bot.cards.odds import odds_card, what_if_card
 from bot.cards.streaks import for_real_card
 from bot.commands.base import Topic
-from bot.commands.options import PlayerOption, StatOption
+from bot.commands.options import MARK_HINT, PLAYER_HINT, PlayerOption, StatOption
 from bot.permissions import missing_permissions
 from bot.services import questions
 from bot.services.caller import Caller
-
-PLAYER_HINT = "Start typing a name"
-MARK_HINT = "Such as 40 HR, .300, 200 hits, under 20% K or under 3.00 FIP"
 
 
 class Questions(Topic):

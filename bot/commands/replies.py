@@ -12,8 +12,9 @@ from discord import app_commands
 from bot.app import App
 from bot.cards.card import Card, Tone
 from bot.cards.message import Message, to_message
-from bot.cards.words import plain_with_code
+from bot.cards.words import join, plain_with_code
 from bot.logs import is_surprise, log_failure
+from bot.permissions import missing_permissions
 from bot.services.caller import Caller
 from core.errors import Refusal
 
@@ -39,6 +40,13 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         in_server=interaction.guild_id is not None,
         bot_is_member=interaction.client.get_guild(interaction.guild_id or 0) is not None,
     )
+
+
+def check_can_post(interaction: discord.Interaction, *, game_threads: bool = False) -> None:
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    missing = missing_permissions(interaction.app_permissions, in_thread=in_thread, game_threads=game_threads)
+    if missing and interaction.client.get_guild(interaction.guild_id or 0):
+        raise Refusal(f"To post here the bot needs {join(missing)}. Allow that in the channel's settings.")
 
 
 class Replies:
