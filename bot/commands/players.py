@@ -3,8 +3,8 @@
 import discord
 from discord import app_commands
 
-from bot.cards.card import Button, Card, Emphasis, button_id
-from bot.cards.words import plain, turns
+from bot.cards.card import Card
+from bot.cards.players import added_card, confirm_removal_card, removed_card, renamed_card
 from bot.commands.base import Topic, button
 from bot.commands.options import PlayerOption
 from bot.services import players
@@ -31,12 +31,7 @@ class Players(Topic):
     ) -> None:
         async def work(caller: Caller) -> Card:
             role = Role.PITCHER if pitcher else Role.HITTER
-            added = await players.add_player(self.app, caller, name, season_pa, role)
-            return Card(
-                f"Added {plain(added.name)}",
-                f"His season is {season_pa} {turns(role)} long, and the house starts him at the major-league average. "
-                "Say what you believe with `/prior set`, and record his games with `/pa record`.",
-            )
+            return added_card(await players.add_player(self.app, caller, name, season_pa, role), season_pa, role)
 
         await self.reply(interaction, work)
 
@@ -44,8 +39,7 @@ class Players(Topic):
     @app_commands.describe(player="One of this server's players", name="His new name")
     async def rename(self, interaction: discord.Interaction, player: PlayerOption, name: str) -> None:
         async def work(caller: Caller) -> Card:
-            renamed = await players.rename_player(self.app, caller, player, name)
-            return Card(f"Renamed to {plain(renamed.name)}", "His results and everyone's priors on him are kept.")
+            return renamed_card(await players.rename_player(self.app, caller, player, name))
 
         await self.reply(interaction, work)
 
@@ -53,16 +47,10 @@ class Players(Topic):
     @app_commands.describe(player="One of this server's players")
     async def remove(self, interaction: discord.Interaction, player: PlayerOption) -> None:
         async def work(caller: Caller) -> Card:
-            found = await players.own_player(self.app, caller, player)
-            return Card(
-                f"Remove {plain(found.name)}?",
-                "His results and everyone's priors on him go too, for good.",
-                buttons=((Button("Remove him", button_id("remove_player", found.id), Emphasis.DANGER),),),
-            )
+            return confirm_removal_card(await players.own_player(self.app, caller, player))
 
         await self.reply(interaction, work, private=True)
 
     @button("remove_player", edit=True)
     async def confirm_removal(self, caller: Caller, player_id: str) -> Card:
-        removed = await players.remove_player(self.app, caller, players.player_key(player_id))
-        return Card(f"Removed {plain(removed.name)}", "His results and the priors on him are gone.")
+        return removed_card(await players.remove_player(self.app, caller, players.player_key(player_id)))

@@ -3,7 +3,8 @@
 import discord
 from discord import app_commands
 
-from bot.cards.card import Button, Card, Emphasis
+from bot.cards.card import Card
+from bot.cards.privacy import confirm_deletion_card, deleted_card, export_card
 from bot.commands.base import Topic, button
 from bot.services.caller import Caller
 from bot.services.privacy import delete_data, export_data
@@ -15,26 +16,18 @@ class Privacy(Topic):
     @privacy.command(description="Get a file of everything stored about you")
     async def export(self, interaction: discord.Interaction) -> None:
         async def work(caller: Caller) -> Card:
-            text = "This is every row stored under your Discord id, from every server."
-            return Card("Your data", text, file=await export_data(self.app, caller))
+            return export_card(await export_data(self.app, caller))
 
         await self.reply(interaction, work, private=True)
 
     @privacy.command(description="Delete everything stored about you")
     async def delete(self, interaction: discord.Interaction) -> None:
         async def work(_caller: Caller) -> Card:
-            return Card(
-                "Delete your data?",
-                "Your priors, their history, your prospect odds and your contest points, won or lost, "
-                "go for good in every server. "
-                "Results, players and rankings that you added stay with their server, without your name. "
-                "`/privacy export` gives you a copy first.",
-                buttons=((Button("Delete my data", "forget_me", Emphasis.DANGER),),),
-            )
+            return confirm_deletion_card()
 
         await self.reply(interaction, work, private=True)
 
     @button("forget_me", edit=True)
     async def confirm_deletion(self, caller: Caller) -> Card:
         await delete_data(self.app, caller)
-        return Card("Your data is deleted", "The operator's backups forget it as they rotate out.")
+        return deleted_card()
