@@ -26,6 +26,9 @@ class GameState(StrEnum):
     UNKNOWN = "unknown"
 
 
+CALLED_OFF = (GameState.POSTPONED, GameState.CANCELLED)
+
+
 class Game(Struct, frozen=True):
     id: int  # MLB's gamePk.
     season: int

@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import Select, bindparam, func, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.games import GameKind, GameLine, GameState, Turn
+from core.games import CALLED_OFF, GameKind, GameLine, GameState, Turn
 from core.outcomes import Line, Role
 from core.people import Level, Player, RosterStatus, Season, SeasonLine, StatcastSeason, Team
 from storage.tables.base import line_of
@@ -17,7 +17,7 @@ from storage.tables.fans import spoiler_delays
 from storage.tables.official import game_lines, games
 from storage.tables.reference import players, season_lines, seasons, statcast_seasons, teams
 
-_PLAYED = games.c.state.not_in([GameState.POSTPONED, GameState.CANCELLED])
+_PLAYED = games.c.state.not_in(CALLED_OFF)
 _COUNTS_FOR_SEASON = (games.c.kind == GameKind.REGULAR) & (games.c.level == Level.MAJORS) & _PLAYED
 _TURNS = msgspec.msgpack.Decoder(tuple[Turn, ...])
 _LINE_WIDTH = len(Line._fields)

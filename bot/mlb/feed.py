@@ -23,7 +23,7 @@ from bot.mlb.shapes import (
     level_of,
     with_ground_outs,
 )
-from core.games import Game, GameLine, GameState, Play, Snapshot, Turn
+from core.games import CALLED_OFF, Game, GameLine, GameState, Play, Snapshot, Turn
 from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Role
 from core.people import Level
 
@@ -143,7 +143,7 @@ def parse(body: bytes) -> Snapshot:
         for play in feed.live_data.plays.all_plays
     )
     # A game that is called off after it began counts for nothing.
-    void = game.state in (GameState.POSTPONED, GameState.CANCELLED)
+    void = game.state in CALLED_OFF
     plays = () if void else tuple({play.index: play for play in listed if play}.values())
     if plays and not (sides.home.players or sides.away.players):
         raise MissingBoxScore("MLB's feed has plays but no box score.")

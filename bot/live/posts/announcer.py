@@ -21,7 +21,7 @@ from bot.live.posts.plays import STALE_AFTER, play_posts
 from bot.live.tracker import Tracker
 from bot.live.watcher import Following, GameChange
 from bot.services.following.recaps import interests_of, rows_for, work_out_recap
-from core.games import GameLine, GameState
+from core.games import CALLED_OFF, GameLine, GameState
 from storage import follows
 from storage.chases import chased_players
 from storage.privacy import latest_deletion
@@ -130,7 +130,7 @@ class Announcer:
 def _is_called_off(change: GameChange) -> bool:
     state = change.after.state
     is_new = change.before is None or change.before.state is not state
-    return (change.postponed and not change.plays) or (is_new and state in (GameState.POSTPONED, GameState.CANCELLED))
+    return (change.postponed and not change.plays) or (is_new and state in CALLED_OFF)
 
 
 def _box_score_changed(change: GameChange) -> bool:

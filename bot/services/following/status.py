@@ -12,13 +12,12 @@ from bot.services.following.follows import Followed, list_follows
 from bot.services.following.past_games import may_know_result
 from bot.services.following.showings import Box, box_of
 from bot.services.official.health import SCORES, read_health
-from core.games import Game, GameState
+from core.games import CALLED_OFF, Game, GameState
 from core.people import Team
 from storage import official, team_games
 from storage.facts import spoiler_delay
 
 _GAMES_SHOWN = 8
-_CALLED_OFF = (GameState.POSTPONED, GameState.CANCELLED)
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ async def _games(app: App, connection: AsyncConnection, team_ids: set[int]) -> l
     stored = await official.games_by_id(connection, ids)
     shown, waiting = [], set(team_ids)
     for game in (stored[id_].game for id_ in ids):
-        if game.day == today or (game.state not in _CALLED_OFF and waiting & set(game.team_ids)):
+        if game.day == today or (game.state not in CALLED_OFF and waiting & set(game.team_ids)):
             shown.append(game)
             waiting -= set(game.team_ids) if game.day > today else set()
     return shown[:_GAMES_SHOWN]

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.app import App
 from bot.live.watcher import GameChange, Watcher
 from bot.services.official.totals import adopt_game_logs
-from core.games import Game, GameLine, GameState, Snapshot
+from core.games import CALLED_OFF, Game, GameLine, GameState, Snapshot
 from core.people import RosterStatus
 from storage import official, reference
 from storage.official import Reading, StoredGame
@@ -101,7 +101,7 @@ def _is_stale(snapshot: Snapshot, stored: StoredGame, old: Reading) -> bool:
     state = snapshot.game.state
     if snapshot.stamp and snapshot.stamp < old.stamp:
         return True
-    if old.plays and not snapshot.plays and state not in (GameState.POSTPONED, GameState.CANCELLED):
+    if old.plays and not snapshot.plays and state not in CALLED_OFF:
         return True
     # A scoring change keeps its stamp, so an equal one is taken. But it cannot reopen a game.
     reopened = old.final_at is not None and state is not GameState.FINAL

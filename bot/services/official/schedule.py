@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.app import App
 from bot.live.watcher import Following, GameChange, Watcher
 from core.batches import batched
-from core.games import Game, GameState
+from core.games import CALLED_OFF, Game, GameState
 from storage import official, reference
 from storage.official import AT_ONCE, Reading, StoredGame
 
@@ -17,7 +17,6 @@ from storage.official import AT_ONCE, Reading, StoredGame
 CATCH_UP = timedelta(days=14)
 
 _GAMES_PER_WRITE = 400  # So that no command waits long for its turn to write.
-_CALLED_OFF = (GameState.POSTPONED, GameState.CANCELLED)
 _BEGUN = (GameState.LIVE, GameState.SUSPENDED, GameState.FINAL)
 
 
@@ -69,8 +68,8 @@ def _updated(stored: StoredGame | None, row: Game, today: date, followed: bool) 
     )
     if game.state is GameState.FINAL:
         return stored
-    if row.state in _CALLED_OFF or _is_newly_called_off(game, row):
-        game = row if row.state in _CALLED_OFF else structs.replace(row, state=GameState.SCHEDULED)
+    if row.state in CALLED_OFF or _is_newly_called_off(game, row):
+        game = row if row.state in CALLED_OFF else structs.replace(row, state=GameState.SCHEDULED)
         stored = stored._replace(game=game, due_at=None)
     if row.state is GameState.UNKNOWN:
         return stored._replace(due_at=AT_ONCE) if followed else stored
@@ -87,7 +86,7 @@ def _updated(stored: StoredGame | None, row: Game, today: date, followed: bool) 
 
 def _place(game: Game) -> tuple[date, bool]:
     """Return what the count of a team's games left depends on."""
-    return game.day, game.state in _CALLED_OFF
+    return game.day, game.state in CALLED_OFF
 
 
 def _is_newly_called_off(before: Game, after: Game) -> bool:

@@ -14,7 +14,7 @@ from bot.mlb.client import batches
 from bot.mlb.errors import FeedError
 from bot.services.official.online import mlb
 from core.batches import batched
-from core.games import GameLine, GameState
+from core.games import CALLED_OFF, GameLine, GameState
 from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Role
 from core.people import Season
 from storage import official, reference
@@ -79,7 +79,7 @@ def _placed(line: GameLine, games: Mapping[int, StoredGame]) -> GameLine:
     if not (stored := games.get(line.game_id)):
         return line
     game = stored.game
-    if game.state in (GameState.POSTPONED, GameState.CANCELLED):
+    if game.state in CALLED_OFF:
         return line  # The schedule is behind.
     # A suspended game is listed with the time of its resumption.
     started_at = game.starts_at.timestamp() if (game.starts_at.date() - game.day).days <= 1 else 0.0
