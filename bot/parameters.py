@@ -34,9 +34,9 @@ def load_fitted(path: Path | None = None) -> Fitted:
         raise Refusal(f"{path} is not a parameter file ({error}). Make one with `smallsample fit`.") from error
 
 
-def load_parameters(path: Path | None = None) -> Parameters:
-    """Likewise, for a caller that needs both sections."""
-    fitted = load_fitted(path)
+def load_parameters() -> Parameters:
+    """Read the shipped file, which must have both sections."""
+    fitted = load_fitted()
     return Parameters(required(fitted.house, "house"), required(fitted.prospects, "prospects"))
 
 

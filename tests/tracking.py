@@ -20,8 +20,8 @@ from storage.tables.official import game_lines
 class Recorder(Unwatched):
     """A watcher that remembers the changes to the games that it follows."""
 
-    def __init__(self, teams=(), players=()):
-        self.teams, self.players, self.changes = set(teams), set(players), []
+    def __init__(self, teams=()):
+        self.teams, self.players, self.changes = set(teams), set(), []
 
     async def following(self, connection):
         return Following(frozenset(self.teams), frozenset(self.players))

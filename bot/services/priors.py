@@ -98,13 +98,12 @@ def draft_prior(
     *,
     season_pa: int | None = None,
     preseason: bool = False,
-    source: Source = Source.TYPED,
 ) -> Prior:
     """Fix what the guesses mean. For a preseason prior, pass `record.at_start()` and its outlook."""
     preseason = preseason or (app.today() < record.league.season.first_day and not record.player.is_custom)
     terms = state_terms(stat, guesses, outlook.mix, record.line, outlook.time.mean, season_pa, preseason=preseason)
     now = app.clock.now().timestamp()
-    return Prior(caller.user_id, record.player.id, stat.key, record.season, terms, now, app.today(), source)
+    return Prior(caller.user_id, record.player.id, stat.key, record.season, terms, now, app.today(), Source.TYPED)
 
 
 async def store_priors(app: App, connection: AsyncConnection, priors: Sequence[Prior]) -> None:

@@ -65,7 +65,7 @@ async def _compare(connection: AsyncConnection, snapshot: Snapshot, now: float, 
     game = snapshot.game
     stored = (await official.games_by_id(connection, [game.id])).get(game.id)
     old = await official.reading_of(connection, game.id) if stored and stored.is_read else Reading()
-    if stored and _is_stale(snapshot, stored, old):
+    if stored and _is_stale(snapshot, old):
         return _Difference(stored._replace(due_at=_next_reading(old, now, followed)), None, None)
     game = _continued(snapshot, stored.game if stored else None)
     new = _reading(snapshot, game, old, now, followed)
@@ -97,7 +97,7 @@ def _changed(change: GameChange) -> list[GameLine]:
     return [line for line in change.lines if line not in change.lines_before]
 
 
-def _is_stale(snapshot: Snapshot, stored: StoredGame, old: Reading) -> bool:
+def _is_stale(snapshot: Snapshot, old: Reading) -> bool:
     state = snapshot.game.state
     if snapshot.stamp and snapshot.stamp < old.stamp:
         return True

@@ -32,7 +32,6 @@ from storage import reference
 log = logging.getLogger(__name__)
 
 Work = Callable[[], Awaitable[object]]
-Progress = Callable[[int, int, str], object]  # Steps done, steps in all, and the name of the next.
 
 SCORING_CHANGES = timedelta(days=14)  # How long after its last day a season can still change.
 _FIRST_STATCAST_YEAR = 2015
@@ -52,13 +51,7 @@ class _Step:
         return fetched_on != today and fetched_on <= self.changes_until
 
 
-def _log_progress(done: int, total: int, name: str) -> None:
-    log.info("Fetching data, %d of %d: %s.", done + 1, total, name)
-
-
-async def sync(
-    app: App, watcher: Watcher | None = None, *, catch_up: Work | None = None, progress: Progress = _log_progress
-) -> bool:
+async def sync(app: App, watcher: Watcher | None = None, *, catch_up: Work | None = None) -> bool:
     """Fetch whatever is due, and say whether all of it came. A part that fails is recorded, and stops no other.
 
     `catch_up` reads the games that ended unseen, between the schedule that finds them and the totals that check them.
@@ -73,7 +66,7 @@ async def sync(
     due = [step for step in steps if step.is_due(health.of(step.name), app.today())]
     fetched: list[bool] = []
     for step in due:
-        progress(len(fetched), len(due), step.name)
+        log.info("Fetching data, %d of %d: %s.", len(fetched) + 1, len(due), step.name)
         fetched.append(await _attempt(app, step))
     async with app.db.write() as connection:
         await forget_other_sources(connection, [_CALENDAR, *(step.name for step in steps)])

@@ -18,8 +18,8 @@ from tests.fuzz.targets import SHEET, workbook_of
 CLEAN = "Name,Team,PA,HR,AVG,K%\nJosé Peña,BOS,600,20.5,.280,18.5%\nAl Ames,NYY,500,9,.250,25%\n"
 
 
-def figures(data, filename=""):
-    upload = read_upload(data if isinstance(data, bytes) else data.encode(), filename)
+def figures(data):
+    upload = read_upload(data if isinstance(data, bytes) else data.encode(), "")
     return [(row.name, row.content.pa, row.content.values) for row in upload.rows]
 
 

@@ -1,3 +1,5 @@
+import logging
+import re
 from datetime import UTC, date, datetime
 
 import pytest
@@ -33,13 +35,15 @@ def two_seasons(mlb):
         mlb.add(invented_game(year, date(year, 4, 6), ["home_run", "walk"]))
 
 
-async def test_a_first_start_fetches_every_input_of_the_house(mlb, sqlite_url, shared_data):
+async def test_a_first_start_fetches_every_input_of_the_house(mlb, sqlite_url, shared_data, caplog):
     mlb.play_season(shared_data, 2016, teams={111})
     mlb.league.statuses[SALE] = "D60"
-    shown = []
+    caplog.set_level(logging.INFO, logger=sync.__module__)
     async with Bot.running(mlb, sqlite_url) as bot:
-        assert await sync(bot.app, progress=lambda done, total, name: shown.append((done, total)))
-        assert shown == [(done, len(shown)) for done in range(len(shown))]
+        assert await sync(bot.app)
+        shown = re.findall(r"Fetching data, (\d+ of \d+)", caplog.text)
+        assert shown
+        assert shown == [f"{done + 1} of {len(shown)}" for done in range(len(shown))]
         assert await bot.warning() is None
         directory = bot.app.directory
         async with bot.app.db.read() as connection:

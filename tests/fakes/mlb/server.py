@@ -102,12 +102,12 @@ class FakeMlb:
         clubs = Counter((game.day, team) for game in self.league.games.values() for team in (game.away, game.home))
         return min(day for day, count in Counter(day for (day, _), n in clubs.items() if n == 1).items() if count == 30)
 
-    def live_slate(self, pace=None):
-        """Start all of today's games now, a play every `pace` seconds. Set the clock to a `full_day` for fifteen."""
+    def live_slate(self):
+        """Start all of today's games now. Set the clock to a `full_day` for fifteen."""
         now = self.clock.now()
         games = [game for game in self.league.games.values() if game.day == baseball_day(now)]
         for game in games:
-            game.retime(now, pace)
+            game.retime(now)
         return games
 
     def serve(self, path, answer):

@@ -31,9 +31,9 @@ async def points(fan, **options):
     return {user: worth for user, (_, worth) in rows_of(await fan.slash("leaderboard", **options)).items()}
 
 
-async def entries_of(fan, season=2015):
+async def entries_of(fan):
     async with fan.server.app.db.read() as connection:
-        return await calls_of_user(connection, fan.channel.guild.id, season, fan.id)
+        return await calls_of_user(connection, fan.channel.guild.id, 2015, fan.id)
 
 
 async def live_stats(fan):

@@ -34,8 +34,8 @@ def row_of(post, name):
     return [row for row in post.text.splitlines() if row.startswith(f"**{name}** ") and "is now" not in row]
 
 
-async def standing(bot, room, name="Betts"):
-    return standing_of(bot.app, await find_subject(bot.app, room.caller, name, None))
+async def standing(bot, room):
+    return standing_of(bot.app, await find_subject(bot.app, room.caller, "Betts", None))
 
 
 @on_both_databases
