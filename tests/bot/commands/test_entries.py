@@ -201,3 +201,10 @@ async def test_fifty_people_reporting_at_once_count_one_home_run(server):
     callers = [Caller(user_id=user, scope_id=server.guild.id) for user in range(1, 51)]
     updates = await asyncio.gather(*(entries.record_results(server.app, caller, "Pedroia", "HR") for caller in callers))
     assert sorted(update.verdict for update in updates) == ["held"] * 49 + ["recorded"]
+
+
+async def test_the_maths_of_a_long_shot_needs_no_exponents(server):
+    fan = server.fan()
+    await believe(fan)
+    maths = await fan.click(await record(fan, "HR, HR, HR, HR"), "Show the maths")
+    assert "8 HR: (1 in 41,000,000)" in maths.text

@@ -153,3 +153,8 @@ async def test_a_game_post_gets_the_odds_that_the_command_shows(farm):
         rankings = await rankings_of_player(connection, HOTSHOT)
     odds = valuing.tier_odds(app, player, Role.HITTER, lines, rankings[farm.guild.id])
     assert round(100 * odds.star) == star_odds(await fan.slash("prospect value", player="Hotshot"))[1]
+
+
+async def test_a_fine_record_that_lowers_a_prospect_s_star_odds_is_explained(server):
+    card = await server.fan().slash("prospect value", rank="5", age=19, level="Double-A", pa=300, woba=".450")
+    assert "both surprises" in card.text

@@ -136,15 +136,3 @@ async def test_more_hits_than_a_count_can_hold_are_pointed_to_batting_average(se
     await fan.slash("player add", name="Slugger", season_pa=40)
     assert "`AVG`" in (await believe(fan, "28", "Slugger", "hits")).text
     assert not (await believe(fan, ".700", "Slugger", "avg")).refused
-
-
-async def test_the_maths_of_a_long_shot_needs_no_exponents(server):
-    fan = server.fan()
-    await believe(fan, "8 or 16", season_pa=640)
-    maths = await fan.click(await record(fan, "HR, HR, HR, HR"), "Show the maths")
-    assert "8 HR: (1 in 41,000,000)" in maths.text
-
-
-async def test_a_fine_record_that_lowers_a_prospect_s_star_odds_is_explained(server):
-    card = await server.fan().slash("prospect value", rank="5", age=19, level="Double-A", pa=300, woba=".450")
-    assert "both surprises" in card.text
