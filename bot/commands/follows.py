@@ -14,8 +14,7 @@ from bot.commands.base import Topic, button
 from bot.commands.options import ANY_PLAYER_HINT, MOST_CHOICES, AnyPlayerOption, PlayerOption, StatOption, TeamOption
 from bot.commands.replies import caller_of, check_can_post
 from bot.live.posts.announcer import Announcer
-from bot.services.caller import Caller
-from bot.services.chases import check_may_schedule
+from bot.services.caller import Caller, check_may_schedule
 from bot.services.facts import MAX_SPOILER_DELAY
 from bot.services.following import follows
 from bot.services.following.past_games import find_recap

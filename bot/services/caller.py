@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from core.errors import Refusal
+
 
 @dataclass(frozen=True, slots=True)
 class Caller:
@@ -15,3 +17,10 @@ class Caller:
     is_admin: bool = False  # Manage Server
     in_server: bool = True
     bot_is_member: bool = True  # False where only the user has installed the app, so that nothing can be posted.
+
+
+def check_may_schedule(caller: Caller) -> None:
+    if not (caller.in_server and caller.bot_is_member):
+        raise Refusal("The bot can post by itself only in a server that has added it. `/odds` and `/movers` work here.")
+    if not caller.manages_channels:
+        raise Refusal("Choosing what the bot posts here needs the Manage Channels permission.")

@@ -7,7 +7,7 @@ from enum import StrEnum
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
-from bot.services.caller import Caller
+from bot.services.caller import Caller, check_may_schedule
 from bot.services.facts import Record, load_record, load_records, outlooks
 from bot.services.paging import Page
 from bot.services.players import find_player, players_named
@@ -98,13 +98,6 @@ async def list_chases(app: App, caller: Caller, index: int) -> Page[tuple[Player
         for chase, view in zip(page.items, outlooks(app, records), strict=True)
     ]
     return Page(rows, page.index, page.total)
-
-
-def check_may_schedule(caller: Caller) -> None:
-    if not (caller.in_server and caller.bot_is_member):
-        raise Refusal("The bot can post by itself only in a server that has added it. `/odds` and `/movers` work here.")
-    if not caller.manages_channels:
-        raise Refusal("Choosing what the bot posts here needs the Manage Channels permission.")
 
 
 async def teams_with_missing_games(app: App, connection: AsyncConnection) -> set[int]:

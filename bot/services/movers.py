@@ -12,8 +12,7 @@ import numpy as np
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
-from bot.services.caller import Caller
-from bot.services.chases import check_may_schedule
+from bot.services.caller import Caller, check_may_schedule
 from bot.services.facts import MAX_SPOILER_DELAY, Record, load_records, outlooks
 from bot.services.following.past_games import may_know_result
 from bot.services.official.history import ensure_history

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.app import App
-from bot.services.caller import Caller
-from bot.services.chases import check_may_schedule
+from bot.services.caller import Caller, check_may_schedule
 from bot.services.facts import MAX_SPOILER_DELAY
 from bot.services.official.history import ensure_player
 from bot.services.players import stat_for
