@@ -22,6 +22,7 @@ from bot.cards.charts.scene import Shape
 from bot.cards.charts.spec import Chart
 
 DPI = 72  # A point is a pixel.
+_SAMPLE_EVERY = 17  # Pixels. It shares no factor with the width.
 
 
 class Canvas:
@@ -61,9 +62,11 @@ def _with_palette(pixels: NDArray[np.uint32]) -> Image.Image:
     """A palette makes the file a third of the size. A chart is mostly flat, so each run of one colour is read once."""
     flat = pixels.ravel()
     ends = np.append(np.flatnonzero(flat[1:] != flat[:-1]), len(flat) - 1)
-    runs = Image.frombytes("RGB", (len(ends), 1), flat[ends].tobytes(), "raw", "RGBX")
+    # The even sample makes a large area count for its size, or the edges around it would decide its colour.
+    sample = np.concatenate([flat[ends], flat[::_SAMPLE_EVERY]])
+    runs = Image.frombytes("RGB", (len(sample), 1), sample.tobytes(), "raw", "RGBX")
     runs = runs.quantize(method=Image.Quantize.FASTOCTREE)
-    image = Image.fromarray(np.asarray(runs).repeat(np.diff(ends, prepend=-1)).reshape(pixels.shape))
+    image = Image.fromarray(np.asarray(runs)[0, : len(ends)].repeat(np.diff(ends, prepend=-1)).reshape(pixels.shape))
     image.putpalette(runs.getpalette() or ())
     return image
 

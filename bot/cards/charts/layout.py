@@ -27,6 +27,7 @@ ROW = 44
 PLOT_ALONE, PLOT_STACKED = 270, 190
 STROKE = 4.5
 VISIBLE = 0.004  # Tails lower than this share of a curve's peak are cropped.
+FURTHEST_MARK = 3  # In widths of the curves. One beyond is only pointed to.
 
 
 def lay_out(chart: Chart, lettering: Lettering) -> Scene:
@@ -95,10 +96,13 @@ def _curves(scene: Scene, panel: Curves, height: int) -> None:
         return
     _legend(scene, curves)
     bottom, top = _plot(scene, height)
-    shown = [panel.mark.value] if panel.mark else []
+    shown = []
     for curve in curves:
         visible = np.flatnonzero(np.array(curve.density) >= VISIBLE * max(curve.density))
         shown += [curve.values[visible[0]], curve.values[visible[-1]]]
+    low, high = padded(min(shown), max(shown), panel.style)
+    if panel.mark and max(low - panel.mark.value, panel.mark.value - high) < FURTHEST_MARK * (high - low):
+        shown.append(panel.mark.value)
     across = Scale(*padded(min(shown), max(shown), panel.style), LEFT, RIGHT)
     peak = max(max(curve.density) for curve in curves)
     up = Scale(0, peak, bottom, top + (30 if panel.mark else 0))
@@ -112,9 +116,12 @@ def _curves(scene: Scene, panel: Curves, height: int) -> None:
         scene.area([x[0], *x, x[-1]], [bottom, *y, bottom], colour, 0.1 if before else 0.24)
         scene.line(x, y, colour, 3 if before else STROKE, dashed=before)
     if panel.mark:
-        at = across.at(panel.mark.value)
-        scene.line((at, at), (bottom, top + 24), theme.TEXT, 2.5, dashed=True)
-        scene.write(panel.mark.label, (at, top + 4), theme.TEXT, Align.CENTRE, bold=True)
+        at, label = across.at(panel.mark.value), panel.mark.label
+        if panel.mark.value in shown:
+            scene.line((at, at), (bottom, top + 24), theme.TEXT, 2.5, dashed=True)
+        else:
+            label = f"← {label}" if at < LEFT else f"{label} →"
+        scene.write(label, (at, top + 4), theme.TEXT, Align.CENTRE, bold=True)
     _label_bottom(scene, across, round_values(across.low, across.high, panel.style, 8))
 
 

@@ -14,7 +14,7 @@ from matplotlib.colors import to_rgb
 from PIL import Image
 
 from benchmarks.fresh_figure import fresh_figure_png
-from bot.cards.charts import theme
+from bot.cards.charts import canvas, theme
 from bot.cards.charts.canvas import Canvas
 from bot.cards.charts.layout import lay_out
 from bot.cards.charts.lettering import Lettering
@@ -64,11 +64,24 @@ def test_a_chart_survives_storage():
 
 
 def test_the_canvas_draws_what_a_fresh_figure_does_whatever_it_drew_before():
-    canvas, chart = Canvas(), every_kind("@everyone **$x^{$**")
-    canvas.png(every_kind("Somebody else"))
-    assert canvas.png(chart) == Canvas().png(chart)
-    quick, plain = pixels(canvas.png(chart)), pixels(fresh_figure_png(chart, canvas.lettering))
+    used, chart = Canvas(), every_kind("@everyone **$x^{$**")
+    used.png(every_kind("Somebody else"))
+    assert used.png(chart) == Canvas().png(chart)
+    quick, plain = pixels(used.png(chart)), pixels(fresh_figure_png(chart, used.lettering))
     assert np.abs(quick - plain).mean() < 0.15 * np.abs(plain - plain[0, 0]).mean()
+
+
+@pytest.mark.parametrize("high", [21, 24, 30, 45])
+def test_flat_areas_keep_their_colours(high, monkeypatch):
+    house = Track("House", Ink.HOUSE, DAYS, (20,) * 3, (19,) * 3, (high,) * 3)
+    fan = Track("Fan", Ink.FAN, DAYS, (50, 70, 60), (46,) * 3, (90,) * 3)
+    chart = Chart("", (*every_kind().panels, Timeline("Final", Style.COUNT, (house, fan))))
+    drawn, with_palette = [], canvas._with_palette
+    monkeypatch.setattr(canvas, "_with_palette", lambda exact: drawn.append(exact) or with_palette(exact))
+    shown = np.asarray(Image.open(BytesIO(Canvas().png(chart))).convert("RGB"), dtype=int)
+    colours, where, sizes = np.unique(drawn[0], return_inverse=True, return_counts=True)
+    errors = np.abs(shown - colours.view(np.uint8).reshape(-1, 4)[where, :3]).max(axis=-1)
+    assert errors[sizes[where] > 2000].max() < 8
 
 
 @given(st.text() | st.sampled_from(["W" * 500, "김하성 ⚾", "\\frac{a}\n\x00\u202e", "\u0301" * 90]))
@@ -77,6 +90,14 @@ def test_any_text_stays_on_the_chart(text):
     scene = lay_out(every_kind(text), lettering)
     for words in scene.words:
         assert 0 <= words.left <= theme.WIDTH - lettering.width(words.text, words.size, bold=words.bold)
+
+
+def test_a_mark_far_off_the_scale_is_pointed_to_and_squeezes_nothing():
+    panel = Curves("", Style.DECIMAL, (Curve("", Ink.HOUSE, (3, 4, 5), (1, 3, 1)),))
+    plain, marked = (
+        lay_out(Chart("", (msgspec.structs.replace(panel, mark=mark),)), Lettering()) for mark in (None, Mark(42, "42"))
+    )
+    assert [words.text for words in marked.words] == ["42 →", *(words.text for words in plain.words)]
 
 
 def test_markup_is_only_characters_and_missing_glyphs_are_boxes():
