@@ -9,6 +9,8 @@ import numpy as np
 
 from core.outcomes import OUTCOME_COUNT, OUTS_PER_OUTCOME, Floats, Line, Outcome, Role
 
+_HALF_AN_OUT = 1 / 6  # Innings. Walks and hits alone are no fraction of one.
+
 
 class Style(StrEnum):
     COUNT = "count"  # 16; its true value is a rate per plate appearance
@@ -28,8 +30,10 @@ class Ratio:
     def totals(self, line: Line) -> tuple[float, float]:
         """Return the line's numerator and denominator, with real innings where the line has them."""
         counts = line.counts
-        below = line.outs_recorded / 3 if self.per_inning and line.outs_recorded else counts @ self.below
-        return float(counts @ self.above), float(below)
+        above, below = float(counts @ self.above), float(counts @ self.below)
+        if self.per_inning and (line.outs_recorded or below < _HALF_AN_OUT):
+            below = line.outs_recorded / 3
+        return above, below
 
 
 @dataclass(frozen=True, eq=False)

@@ -117,7 +117,8 @@ def _stretch(app: App, subject: Subject, games: int | None) -> Stretch:
     games = min(games or most_striking(stat, path[0].mix, lines, shortest=_SHORTEST_STREAK[stat.role]), len(lines))
     start, line = by_game[-games][0], Line.total(lines[-games:])
     if stat.of(line) is None:
-        raise Refusal(f"{record.player.name} has no {stat.noun} in those games. Try more, such as `games:{games + 5}`.")
+        remedy = f"more, such as `games:{min(games + 5, len(lines))}`" if games < len(lines) else "another `stat`"
+        raise Refusal(f"{record.player.name} has no {stat.noun} in those games. Try {remedy}.")
     before, now = path[-games - 1], path[-1]
     found = rarity(stat, before.mix, line, games=games, season_pa=now.banked.pa + now.time.mean)
     return Stretch(subject, ledger[start].day, games, line, before.project(stat), now.project(stat), found)

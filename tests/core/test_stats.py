@@ -35,3 +35,5 @@ def test_fip_uses_real_innings():
 def test_a_rate_of_nothing_is_undefined():
     assert STATS["avg"].of(Line(bb=2)) is None
     assert STATS["hr"].of(Line()) == 0
+    assert STATS["fip"].of(Line(hr=2, bb=1, single=3)) is None
+    assert STATS["fip"].of(Line(so=1)) == pytest.approx(3.135 - 6)
