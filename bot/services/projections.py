@@ -33,7 +33,7 @@ class Moment(NamedTuple):
 class Story:
     standing: Standing
     path: tuple[Moment, ...]  # From Opening Day to now.
-    opening: Outlook | None  # The house's view at the first of several moments.
+    opening: Outlook | None  # The house's preseason view, if the season has moved on from it.
 
 
 async def project(app: App, caller: Caller, player_text: str, stat_key: str | None) -> Story:
@@ -63,6 +63,8 @@ def _path_before(app: App, subject: Subject, today: date) -> tuple[list[Moment],
     chosen = np.linspace(0, len(last_of_day) - 1, min(_PATH_POINTS, len(last_of_day))).round()
     places = [last_of_day[int(position)] for position in chosen]
     views = dict(zip(places, outlooks_after(app, subject.record, places), strict=True))
+    # Cards quote this as what the house said before the season, so it must not know this year's league.
+    [views[0]] = outlooks(app, [subject.record.at_start()])
     fans = {}
     if prior:
         held = [place for place in places if prior.terms.preseason or (prior.saved_day - days[place]).days <= 1]
@@ -70,7 +72,7 @@ def _path_before(app: App, subject: Subject, today: date) -> tuple[list[Moment],
         updated = [prior.project_on(Line.total(seen[:at]), views[at].banked, views[at].time) for at in held]
         fans = dict(zip(held, prior_finishes(updated), strict=True))
     house = house_finishes(subject.stat, list(views.values()))
-    return [Moment(days[at], finish, fans.get(at)) for at, finish in zip(places, house, strict=True)], views[places[0]]
+    return [Moment(days[at], finish, fans.get(at)) for at, finish in zip(places, house, strict=True)], views[0]
 
 
 async def maths(

@@ -4,10 +4,18 @@ from datetime import date
 import pytest
 from sqlalchemy import func, select
 
+from bot.app import open_app
+from bot.clock import SetClock
+from bot.services import questions
+from bot.services.caller import Caller
+from bot.services.official.sync import sync
+from bot.settings import Settings
+from core.odds import chance_of
 from storage.database import upsert
 from storage.tables.base import metadata
 from storage.tables.fans import spoiler_delays
 from tests.bot.commands.seasons import ORTIZ, QUIET, add_others, evening_of, play, play_april
+from tests.fakes.mlb.server import FakeMlb
 from tests.server import PEDROIA, PORCELLO, text_of
 
 
@@ -161,3 +169,26 @@ async def test_a_server_s_own_player_can_be_asked_about_whatever_his_name(server
         assert reply.message.attachments
         assert "@everyone" not in reply.text
         assert r"\*\*$x^{$\*\*" in reply.embed.title
+
+
+async def test_the_odds_before_the_season_are_the_ones_that_the_house_gave_then(sqlite_url, shared_data):
+    async with FakeMlb(SetClock(evening_of(date(2023, 3, 29)))) as mlb:
+        mlb.play_season(shared_data, 2023, teams={111})
+        answers = []
+        for day in (date(2023, 3, 29), date(2023, 7, 12)):
+            mlb.clock.set(evening_of(day))
+            settings = Settings(_env_file=None, database_url=sqlite_url, mlb_url=mlb.url, savant_url=mlb.savant_url)
+            async with open_app(settings, mlb.clock) as app:
+                await sync(app)
+                answers.append(await questions.odds(app, Caller(1, 1), "Rafael Devers", "30 HR"))
+    (spring, mark), (summer, _) = answers
+    assert len(summer.path) > 10
+    assert chance_of(mark, summer.path[0].house) == pytest.approx(chance_of(mark, spring.standing.house), abs=0.015)
+
+
+async def test_a_pitcher_who_got_nobody_out_has_no_fip(server):
+    fan = server.fan()
+    card = await fan.slash("pa record", player="Porcello", results="HR, BB, HR")
+    assert "FIP" not in card.embed.fields[-1].value
+    assert 3 < float(re.search(r"Headed for \*\*([\d.]+) FIP", card.text)[1]) < 7
+    assert "Try another `stat`" in (await fan.slash("forreal", player="Porcello")).text
