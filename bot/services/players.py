@@ -20,6 +20,7 @@ from storage import custom_players
 MAX_OWN_PLAYERS = 200
 MAX_NAME_LENGTH = 60
 _SUGGESTIONS = 25
+_GONE = "That player is not here any more. Start typing a name, and pick from the list."
 _KEY = re.compile(r"#?(-?[0-9]{1,10})")
 
 
@@ -46,7 +47,7 @@ async def find_player(app: App, caller: Caller, text: str) -> Player:
     if key := _KEY.fullmatch(text):
         if player := own.by_id.get(int(key[1])) or app.directory.players.get(int(key[1])):
             return player
-        raise Refusal("That player is not here any more. Start typing a name, and pick from the list.")
+        raise Refusal(_GONE)
     for player in own.by_id.values():
         if text.casefold() == player.name.casefold():
             return player
@@ -55,6 +56,13 @@ async def find_player(app: App, caller: Caller, text: str) -> Player:
             "The bot has no players from MLB yet. You can add one by hand: `/player add name:Dustin Pedroia`."
         )
     return app.directory.names.resolve(text, also=own.names if own.by_id else None)
+
+
+async def check_still_here(app: App, connection: AsyncConnection, caller: Caller, player: Player) -> None:
+    """Refuse a server's own player who was found in memory, but has since gone, as a restored backup can make him."""
+    if player.is_custom and [player] != await custom_players.players_by_id(connection, [player.id]):
+        app.own_players.pop(caller.scope_id, None)
+        raise Refusal(_GONE)
 
 
 async def players_named(app: App, connection: AsyncConnection, player_ids: Collection[int]) -> dict[int, Player]:

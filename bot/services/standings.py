@@ -10,7 +10,7 @@ from bot.services.caller import Caller
 from bot.services.facts import Record, load_record, outlooks
 from bot.services.freshness import data_caveat
 from bot.services.official.history import ensure_history
-from bot.services.players import find_player, stat_for
+from bot.services.players import check_still_here, find_player, stat_for
 from core.outcomes import Role
 from core.people import Player
 from core.priors import Prior
@@ -83,6 +83,7 @@ async def load_subject(
     role: Role | None = None,
 ) -> Subject:
     """With no stat, choose among those of `role`, if it is given."""
+    await check_still_here(app, connection, caller, player)
     season = app.today().year if player.is_custom else app.season().year
     priors = await priors_on_player(connection, caller.user_id, player.id, season, caller.scope_id)
     priors = [(prior, shared) for prior, shared in priors if prior.stat.role in player.roles]

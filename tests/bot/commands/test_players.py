@@ -1,5 +1,8 @@
 import json
 
+from sqlalchemy import delete
+
+from storage.tables.fans import custom_players
 from tests.server import Server, player_row
 
 HOSTILE = "@everyone **$x^{$**"
@@ -81,3 +84,12 @@ async def test_privacy_export_and_delete(server):
     assert await exported(fan) == {}
     assert len((await exported(other))["priors"]) == 1
     assert "by a former member" in (await other.slash("pa list")).text
+
+
+async def test_nothing_is_recorded_for_a_player_who_is_only_in_memory(server):
+    fan = server.fan()
+    await fan.slash("player add", name="Later")
+    async with server.app.db.write() as connection:
+        await connection.execute(delete(custom_players))  # As restoring an earlier backup does.
+    assert "not here any more" in (await fan.slash("pa record", player="Later", results="HR")).text
+    assert "Nothing recorded" in (await fan.slash("pa list")).text
