@@ -147,6 +147,11 @@ class Projection:
         """The final line as one number."""
         return self.final.expected
 
+    @property
+    def is_done(self) -> bool:
+        """Whether he has nothing left to play."""
+        return self.time.mean < 0.5
+
     @cached_property
     def _rest_and_final(self) -> Sequence[Totals | Rates]:
         return finals(self.belief, (EMPTY, self.banked), self.time)

@@ -67,7 +67,7 @@ def breakdown(now: Projection, before: Projection | None = None, terms: Terms | 
     talent = words.change(stat, before.belief.mean * scale, now.belief.mean * scale)
     talent_range = words.likely(stat, Spread(*(value * scale for value in now.talent)))
     lines = [f"True talent: **{talent}**{beliefs.talent_unit(stat, scale)}, {talent_range}"]
-    if _is_done(now):
+    if now.is_done:
         final = f"**{words.number(stat, now.expected)}**" if _has_figure(now) else "none"
         return "\n".join([*lines, "Rest of season: nothing left to play", f"Final line: {final}"])
     rest, final = now.rest.spread, words.change(stat, before.expected, now.expected)
@@ -101,16 +101,12 @@ def preseason_buttons(prior: Prior) -> tuple[Button, ...]:
 
 def _headed(now: Projection, before: Projection | None) -> str:
     stat = now.belief.stat
-    if _is_done(now):
+    if now.is_done:
         return f"Finished with **{words.amount(stat, now.expected)}**." if _has_figure(now) else "He has not played."
     text = f"Headed for **{words.amount(stat, now.expected)}**, {words.likely(stat, now.final.spread)}."
     if before and (moved := words.number(stat, abs(now.expected - before.expected), fine=True)).strip("0.%"):
         text += f" That is {'up' if now.expected > before.expected else 'down'} {moved}."
     return text
-
-
-def _is_done(view: Projection) -> bool:
-    return view.time.mean < 0.5
 
 
 def _has_figure(view: Projection) -> bool:

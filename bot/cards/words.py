@@ -96,8 +96,8 @@ def likely(stat: Stat, spread: Spread) -> str:
 
 def headed_for(projection: Projection) -> str:
     """Print "16 HR, likely 9 to 22"."""
-    stat = projection.belief.stat
-    return f"{amount(stat, projection.expected)}, {likely(stat, projection.final.spread)}"
+    stat, expected = projection.belief.stat, projection.expected
+    return amount(stat, expected) + ("" if projection.is_done else f", {likely(stat, projection.final.spread)}")
 
 
 def change(stat: Stat, before: float, after: float) -> str:
