@@ -138,6 +138,9 @@ async def _backups(settings: Settings, clock: Clock) -> str:
 async def _permissions(settings: Settings, client: discord.Client, server_id: int | None) -> AsyncIterator[Finding]:
     async with opened(settings.database_url) as database, database.read() as connection:
         channels = await posting_channels(connection, server_id)
+    if server_id and not channels:
+        yield Finding(Verdict.NOTE, "permissions", f"nothing is posted to server {server_id}; is that its id?")
+        return
     checked, failed = sorted(channels[:MOST_CHANNELS]), False
     for scope_id, of_server in groupby(checked, key=lambda channel: channel.scope_id):
         finding = await _check("permissions", _server(client, scope_id, list(of_server)))

@@ -42,7 +42,7 @@ async def serve(settings: Settings, clock: Clock, token: str) -> None:
     except Exception as error:
         if isinstance(error, Refusal) or is_surprise(error):
             raise
-        raise Refusal(f"Small Sample cannot run: {one_line(error)}") from None
+        raise Refusal(f"Small Sample cannot run: {one_line(error).rstrip('.')}. Try `smallsample doctor`.") from None
 
 
 async def _serve(settings: Settings, clock: Clock, token: str) -> None:

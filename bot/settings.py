@@ -9,6 +9,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from core.errors import Refusal
 
+_LIST_EXAMPLES = {"shard_ids": "[0,1]", "arbitration_shares": "[0.4,0.6,0.8]"}
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
@@ -38,11 +40,18 @@ class Settings(BaseSettings):
             super().__init__(**values)
         except ValidationError as error:
             first = error.errors()[0]
-            raise Refusal(f"SMALLSAMPLE_{str(first['loc'][0]).upper()} is wrong: {first['msg']}.") from None
+            name = str(first["loc"][0])
+            example = f" Write it like `{_LIST_EXAMPLES[name]}`." if name in _LIST_EXAMPLES else ""
+            raise Refusal(f"SMALLSAMPLE_{name.upper()} is wrong: {first['msg']}.{example}") from None
         except SettingsError as error:
             raise Refusal(f"A list in the settings is wrong ({error}). Write it like `[0, 1]`.") from None
         except UnicodeDecodeError:
             raise Refusal("The .env file is not UTF-8 text. Save it again as UTF-8.") from None
+        if self.shard_ids and not all(0 <= shard < (self.shard_count or 0) for shard in self.shard_ids):
+            raise Refusal(
+                "SMALLSAMPLE_SHARD_IDS must be below SMALLSAMPLE_SHARD_COUNT, "
+                "as in SMALLSAMPLE_SHARD_IDS=[0,1] with SMALLSAMPLE_SHARD_COUNT=4."
+            )
 
     @classmethod
     def scratch(cls, folder: Path) -> "Settings":

@@ -17,20 +17,14 @@ def register(cli: typer.Typer) -> None:
 
 def require_token(settings: "Settings") -> str:
     token = settings.discord_token.get_secret_value().strip() if settings.discord_token else ""
-    if not token or not (token.isascii() and token.isprintable()):
+    if not (token.isascii() and token.isprintable()):
+        raise Refusal("DISCORD_TOKEN has a character that no token has, such as a curly quote. Paste it again, bare.")
+    if not token:
         raise Refusal(
             "Set DISCORD_TOKEN to your bot's token, in the environment or in a .env file here. "
             "To get one: https://discord.com/developers/applications, New Application, Bot, Reset Token."
         )
     return token
-
-
-def _check_shards(settings: "Settings") -> None:
-    if settings.shard_ids and not set(settings.shard_ids) <= set(range(settings.shard_count or 0)):
-        raise Refusal(
-            "SMALLSAMPLE_SHARD_IDS must be below SMALLSAMPLE_SHARD_COUNT, "
-            "as in SMALLSAMPLE_SHARD_IDS=[0,1] with SMALLSAMPLE_SHARD_COUNT=4."
-        )
 
 
 def run() -> None:
@@ -42,7 +36,6 @@ def run() -> None:
 
     settings = Settings()
     token = require_token(settings)
-    _check_shards(settings)
 
     from bot.logs import start_logging
     from bot.serve import serve

@@ -72,6 +72,7 @@ async def test_missing_permissions_are_named(clinic):
     ]
     assert failure.count("Create Public Threads") == 1
     assert await clinic.failures(server=well.id) == []
+    assert "is that its id?" in (await clinic.examine(server=123))[3]
 
 
 async def test_each_fault_is_one_line_and_stops_no_other_check(clinic):
@@ -81,6 +82,7 @@ async def test_each_fault_is_one_line_and_stops_no_other_check(clinic):
     assert ("Reset Token" in token, "damaged" in database) == (True, True)
     assert "(HTTP 406). It blocks some cloud hosts" in feed
     assert "Set DISCORD_TOKEN" in (await clinic.failures(token=None))[0]
+    assert "curly quote" in (await clinic.failures(token=f"“{TOKEN}”"))[0]
 
 
 async def test_a_new_installation_is_not_created(clinic):
