@@ -32,6 +32,11 @@ class PlayingTime(NamedTuple):
     def mean(self) -> float:
         return float(self.weights @ self.pa)
 
+    @property
+    def expects_a_turn(self) -> bool:
+        """Whether enough is left for a fan to make a call on."""
+        return self.mean >= 1
+
 
 class Spread(NamedTuple):
     """A mean, a median and an 80% range."""

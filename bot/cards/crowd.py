@@ -15,7 +15,7 @@ _LEVEL = 0.15  # A fan within this many of the house's standard deviations is wi
 def crowd_card(crowd: Crowd) -> Card:
     record, stat, house = crowd.subject.record, crowd.subject.stat, crowd.house
     title = f"The crowd on {words.plain(record.player.name)}: {stat.noun}, {record.season}"
-    buttons = (tap_buttons(record.player.id, stat.key),) if house.time.mean >= 1 else ()
+    buttons = (tap_buttons(record.player.id, stat.key),) if house.time.expects_a_turn else ()
     footer, the_house = f"{RANGE_NOTE} {crowd.subject.caveat}".strip(), _verdict("The house", house)
     if crowd.pooled is None:
         text = f"Nobody here has shared a prior on this yet. {the_house}"
@@ -36,7 +36,7 @@ def crowd_card(crowd: Crowd) -> Card:
 
 
 def _verdict(who: str, view: Projection) -> str:
-    if view.time.mean >= 1:
+    if view.time.expects_a_turn:
         return f"{who} has him headed for **{words.headed_for(view)}**."
     return f"{who} puts his true talent at **{_talent(view.belief.stat, view.belief.mean)}**."
 

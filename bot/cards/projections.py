@@ -19,7 +19,7 @@ def projection_card(story: Story) -> Card:
     def make(standing: Standing) -> Card:
         record = standing.record
         card = standing_card(f"{words.plain(record.player.name)}: {standing.stat.noun}, {record.season}", standing)
-        taps = tap_buttons(record.player.id, standing.stat.key) if standing.house.time.mean >= 1 else ()
+        taps = tap_buttons(record.player.id, standing.stat.key) if standing.house.time.expects_a_turn else ()
         rows = (explain_buttons(standing), taps)
         return structs.replace(card, chart=_chart(standing, story), buttons=rows)
 

@@ -27,7 +27,7 @@ async def tap(
     subject = await find_subject(app, caller, player_text, stat_key)
     record, stat, old = subject.record, subject.stat, subject.prior
     outlook = outlooks(app, [record])[0]
-    if outlook.time.mean < 1:
+    if not outlook.time.expects_a_turn:
         raise Refusal(f"{record.player.name} has nothing left to play in {record.season}, so there is no call to make.")
     if old and old.source is not Source.TAP and old.id != replacing:
         return InTheWay(record.player, old)
