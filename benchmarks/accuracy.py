@@ -18,7 +18,7 @@ import pandas as pd
 from benchmarks.ranges import coverage, draw, home_run_levels, rate_levels
 from bot.backtest.archive import Archive
 from bot.backtest.fit import fit_house
-from bot.backtest.fit_contact import FIRST_TRACKED_SEASON, fit_contact
+from bot.backtest.fit_contact import fit_contact
 from bot.backtest.forecast import forecast_players
 from bot.backtest.samples import day_sample
 from bot.backtest.tables import read_table
@@ -36,7 +36,7 @@ from core.people import Level
 SEASONS = (2021, 2022, 2023)
 STANDARD_DAYS = ((4, 15), (5, 1), (6, 1), (7, 1), (8, 1))
 LAST_RIVAL_DAY = "2019-08-02"
-CONTACT_SPLIT = date(FIRST_TRACKED_SEASON, 5, 25)
+CONTACT_SPLIT = date(2026, 5, 25)
 PLOT = Path(__file__).parents[1] / "docs" / "images" / "calibration.png"
 
 

@@ -1,7 +1,7 @@
-"""The file of fitted numbers."""
+"""The file of fitted numbers, which has a section for each model."""
 
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, Self, TypeVar
 
 import msgspec
 
@@ -15,39 +15,48 @@ Section = TypeVar("Section")
 
 
 class Parameters(msgspec.Struct, frozen=True):
+    """Every section, as the bot needs them."""
+
     house: HouseParameters
     prospects: ProspectParameters
 
 
-class Fitted(msgspec.Struct, frozen=True):
+def load_parameters() -> Parameters:
+    return msgspec.json.decode(SHIPPED.read_bytes(), type=Parameters)
+
+
+class ParameterFile:
     """What `smallsample fit` writes. A section is null if the history had nothing to fit it on."""
 
-    house: HouseParameters | None = None
-    prospects: ProspectParameters | None = None
+    def __init__(self, sections: dict[str, Any] | None = None) -> None:
+        self._sections = sections or {}
 
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            return cls(msgspec.json.decode(path.read_bytes(), type=dict[str, dict[str, Any] | None]))
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise Refusal(f"{path} is not a parameter file ({error}). Make one with `smallsample fit`.") from error
 
-def load_fitted(path: Path | None = None) -> Fitted:
-    """Read a file that `smallsample fit` wrote, by default the shipped one."""
-    try:
-        return msgspec.json.decode((path or SHIPPED).read_bytes(), type=Fitted)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Refusal(f"{path} is not a parameter file ({error}). Make one with `smallsample fit`.") from error
+    def get(self, name: str, kind: type[Section]) -> Section:
+        if self._sections.get(name) is None:
+            raise Refusal(
+                f"The parameter file has no {name} section. Run `smallsample fit` on a history that covers it."
+            )
+        try:
+            return msgspec.convert(self._sections[name], kind, str_keys=True)
+        except msgspec.ValidationError as error:
+            raise Refusal(f"The {name} section is from another version ({error}). Run `smallsample fit`.") from error
 
+    def put(self, name: str, section: object) -> None:
+        """Keep a section as it will be read back, so that a model fitted on top of it sees the same numbers."""
+        rounding = msgspec.json.Decoder(float_hook=lambda number: float(f"{float(number):.{_DIGITS}g}"))
+        self._sections[name] = rounding.decode(msgspec.json.encode(section))
 
-def load_parameters() -> Parameters:
-    """Read the shipped file, which must have both sections."""
-    fitted = load_fitted()
-    return Parameters(required(fitted.house, "house"), required(fitted.prospects, "prospects"))
-
-
-def required(section: Section | None, name: str) -> Section:
-    if section is None:
-        raise Refusal(f"The parameter file has no {name} section. Run `smallsample fit` on a history that covers it.")
-    return section
-
-
-def save_parameters(parameters: Parameters | Fitted, path: Path) -> None:
-    text = msgspec.json.encode(parameters)
-    rounded = msgspec.json.Decoder(float_hook=lambda number: float(f"{float(number):.{_DIGITS}g}")).decode(text)
-    # A row of numbers to a line keeps the file small and its changes readable.
-    path.write_bytes(msgspec.json.encode(rounded).replace(b"],", b"],\n") + b"\n")
+    def write(self, path: Path) -> None:
+        # A row of numbers to a line keeps changes readable, and lines between the sections let git merge them.
+        sections = [
+            b'"%s":\n%s' % (name.encode(), msgspec.json.encode(section).replace(b"],", b"],\n"))
+            for name, section in sorted(self._sections.items())
+        ]
+        path.write_bytes(b"{\n" + b"\n,\n".join(sections) + b"\n}\n")

@@ -1,6 +1,5 @@
 """Fitting the house model from a history folder."""
 
-from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 
 from msgspec import structs
@@ -10,14 +9,12 @@ from bot.backtest.fit_contact import contact_season, fit_contact
 from bot.backtest.fit_league import fit_history, fit_league, fit_parks
 from bot.backtest.fit_talent import fit_talent
 from bot.backtest.fit_time import fit_time
+from bot.backtest.jobs import Progress
 from bot.backtest.samples import Sample, joined, season_sample
 from core.errors import Refusal
 from core.house.environment import League
 from core.house.parameters import HistoryParameters, HouseParameters, LeagueParameters, RoleParameters
 from core.outcomes import Role
-
-# Wraps a long loop, given its steps and what to call it.
-Progress = Callable[[Sequence[int], str], Iterable[int]]
 
 
 def fit_house(archive: Archive, before: int, progress: Progress = lambda steps, _: steps) -> HouseParameters:

@@ -20,7 +20,6 @@ from core.house.reading import Reader, chosen
 from core.house.talent import Talent
 from core.outcomes import Floats, Role
 
-FIRST_TRACKED_SEASON = 2026
 _SPLIT_DAYS = (14, 28, 45, 65, 90, 120)  # From the season's first ball.
 _SHORTEST_FUTURE = timedelta(20)
 # Each link's discount, each link's credit, and the part of a ball's chances that goes by its speed alone. The limit on
@@ -32,11 +31,11 @@ _OVERLAP = 3.0
 
 
 def contact_season(archive: Archive, before: int) -> int | None:
-    """Return the latest tracked season before `before`. Failing that, 2026 may inform the seasons before it."""
+    """Return the latest tracked season before `before`."""
     tracked = seasons_in(archive.data / "statcast" / "batted_balls")
-    allowed = [year for year in tracked if year < before or before < year == FIRST_TRACKED_SEASON]
+    allowed = [year for year in tracked if year < before]
     usable = [year for year in allowed if archive.balls(year) is not None and len(archive.games(Role.HITTER, year))]
-    return max(usable, key=lambda year: (year < before, year), default=None)
+    return max(usable, default=None)
 
 
 def fit_contact(

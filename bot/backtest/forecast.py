@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from bot.backtest.archive import Archive
+from bot.backtest.jobs import ForecastJob
 from bot.backtest.tables import OUTCOMES
 from core.errors import Refusal
 from core.house.model import House
+from core.house.parameters import HouseParameters
 from core.outcomes import Floats, Role
 from core.stats import STATS
 
@@ -18,6 +20,16 @@ _RATES = {
     Role.PITCHER: ["so", "bb", "hbp", "hr"],
 }
 _UNSCORED = ["ibb", "sh", "ci"]  # A forecast file's rates are shares of the other outcomes.
+
+
+def player_forecasts(job: ForecastJob, role: Role) -> pd.DataFrame:
+    house = job.parameters.get("house", HouseParameters)
+    rows = forecast_players(job.archive, House(house), role, job.days)
+    for year in sorted({day.year for day in job.days}):
+        if job.archive.games(role, year).empty:
+            job.warn(f"There are no plate appearances for {year}, so its forecasts are preseason ones.")
+    job.warn_if_seen(house.fitted_on[-1])
+    return rows
 
 
 def forecast_players(archive: Archive, house: House, role: Role, days: Sequence[date]) -> pd.DataFrame:

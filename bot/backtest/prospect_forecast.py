@@ -8,11 +8,19 @@ import pandas as pd
 from msgspec.structs import replace
 
 from bot.backtest import prospect_history as history
+from bot.backtest.jobs import ForecastJob
 from core.errors import Refusal
 from core.outcomes import Role
 from core.prospects.calibrated import outlooks
 from core.prospects.parameters import ProspectParameters
 from core.prospects.tiers import TIERS
+
+
+def prospect_forecasts(job: ForecastJob) -> pd.DataFrame:
+    prospects = job.parameters.get("prospects", ProspectParameters)
+    rows = forecast_prospects(job.archive.data, job.days, prospects)
+    job.warn_if_seen(prospects.last_list)
+    return rows
 
 
 def forecast_prospects(data: Path, days: Sequence[date], parameters: ProspectParameters) -> pd.DataFrame:

@@ -16,12 +16,13 @@ from bot.backtest.forecast import forecast_players
 from bot.backtest.tables import read_minor_seasons
 from bot.cli.main import build_cli
 from bot.clock import SetClock
-from bot.parameters import load_fitted, load_parameters
+from bot.parameters import ParameterFile, load_parameters
 from bot.services.facts import load_records, outlooks
 from bot.services.official.history import ensure_history
 from bot.services.official.sync import sync
 from core.errors import Refusal
 from core.house.model import House
+from core.house.parameters import HouseParameters
 from core.outcomes import Role
 from core.people import RosterStatus
 from core.stats import STATS
@@ -101,14 +102,13 @@ def test_deleting_everything_from_the_day_on_leaves_a_forecast_unchanged(tables,
     assert not forecast(whole, day=day).hr.equals(forecast(whole, day=day.replace(day=2)).hr)
 
 
-def test_a_fit_is_reproducible_and_sees_nothing_from_its_year_on_but_the_tracked_season(tables, folder, tmp_path):
-    # The contact term is fitted last, on what 2026's hitters had done by then, so it is compared apart.
+def test_a_fit_is_reproducible_and_sees_nothing_from_its_year_on(tables, folder, tmp_path):
     outs = [tmp_path / "whole.json", tmp_path / "cut.json"]
     for data, out in zip((folder(tables), folder(as_it_stood(tables, date(2019, 1, 1)))), outs, strict=True):
         assert "prospects section is left empty" in run("fit", "--data", data, "--before", 2019, "--out", out).stderr
-    whole, cut = (load_fitted(out).house for out in outs)
-    assert (whole.fitted_on, whole.hitters.contact.season, cut.hitters.contact) == ([2018], 2026, None)
-    assert structs.replace(whole, hitters=structs.replace(whole.hitters, contact=None)) == cut
+    whole, cut = (ParameterFile.read(out).get("house", HouseParameters) for out in outs)
+    assert whole.fitted_on == [2018]
+    assert whole == cut
 
     command = ("--data", folder(tables), "--as-of", AS_OF, "--out", tmp_path / "out.csv", "--params", outs[1])
     assert run("forecast", "hitters", *command).stderr == ""
@@ -124,7 +124,7 @@ def test_batted_balls_count_where_a_season_has_them_but_never_inform_their_own_s
     tracked, day = folder(tables), date(2026, 6, 1)
     untracked = folder({name: rows for name, rows in tables.items() if "batted_balls" not in name})
     assert (forecast(tracked, day=day).hr != forecast(untracked, day=day).hr).sum() > 40
-    assert [contact_season(Archive(tracked), before) for before in (2024, 2026, 2027)] == [2026, None, 2026]
+    assert [contact_season(Archive(tracked), before) for before in (2024, 2026, 2027)] == [None, None, 2026]
 
 
 @pytest.mark.parametrize("kept", [("plate_appearances/2019",), ("batting_seasons", "pitching_seasons")])
