@@ -8,6 +8,7 @@ import msgspec
 from core.errors import Refusal
 from core.house.parameters import HouseParameters
 from core.prospects.parameters import ProspectParameters
+from core.win_probability import WinProbabilityParameters
 
 SHIPPED = Path(__file__).with_name("parameters.json")
 _DIGITS = 6
@@ -19,6 +20,7 @@ class Parameters(msgspec.Struct, frozen=True):
 
     house: HouseParameters
     prospects: ProspectParameters
+    win_probability: WinProbabilityParameters
 
 
 def load_parameters() -> Parameters:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from bot.backtest.fit import fit_house
+from bot.backtest.fit_win_probability import fit_win_probability
 from bot.backtest.forecast import player_forecasts
 from bot.backtest.jobs import FitJob, ForecastJob
 from bot.backtest.prospect_fit import fit_prospects
@@ -15,6 +16,7 @@ from core.outcomes import Role
 SECTIONS: dict[str, Callable[[FitJob], object]] = {
     "house": lambda job: fit_house(job.archive, job.before, job.progress),
     "prospects": lambda job: fit_prospects(job.archive.data, job.before),
+    "win_probability": lambda job: fit_win_probability(job.archive.data, job.before),
 }
 
 KINDS: dict[str, Callable[[ForecastJob], pd.DataFrame]] = {
