@@ -60,6 +60,22 @@ class Line(NamedTuple):
     starts: int = 0  # Games started as the pitcher.
     ground_outs: int = 0  # With `air_outs`, MLB's split of out + sf + sh. Both are zero where unknown.
     air_outs: int = 0
+    runs: int = 0  # Scored by a hitter, or allowed by a pitcher.
+    rbi: int = 0  # With `sb` and `cs`, a hitter's only.
+    sb: int = 0
+    cs: int = 0
+    earned_runs: int = 0
+    wins: int = 0
+    losses: int = 0
+    saves: int = 0
+    holds: int = 0
+    # Pitches seen or thrown, by what came of them. Only a game's feed has them, so all are zero where unknown.
+    balls: int = 0
+    called_strikes: int = 0
+    whiffs: int = 0
+    foul_tips: int = 0
+    fouls: int = 0
+    in_play: int = 0
 
     @classmethod
     def of(cls, outcomes: Iterable[Outcome]) -> "Line":
@@ -117,6 +133,16 @@ class Line(NamedTuple):
     @property
     def walks(self) -> int:
         return self.bb + self.ibb
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether he did nothing that a box score counts. A pinch runner can score without batting."""
+        return not (self.pa or self.outs_recorded or self.runs or self.sb or self.cs)
+
+    @property
+    def pitches(self) -> int:
+        """The pitches counted by result, which leaves out any that hit the batter."""
+        return self.balls + self.called_strikes + self.whiffs + self.foul_tips + self.fouls + self.in_play
 
 
 EMPTY = Line()

@@ -72,7 +72,8 @@ def read_games(data: Path, year: int) -> dict[Role, pd.DataFrame] | None:
     def lines(player: str, team: str) -> pd.DataFrame:
         rows = counts.assign(player_id=plays[player], team_id=plays[team].map(TEAM_IDS).fillna(0).astype(int))
         keys = ["day", "game", "home_id", "team_id", "player_id"]
-        return rows.groupby(keys, as_index=False).sum().assign(games=1, outs_recorded=0)
+        sums = rows.groupby(keys, as_index=False).sum().assign(games=1)
+        return sums.reindex(columns=[*keys, *LINE], fill_value=0)
 
     hitters = lines("batter_id", "batting_team").assign(starts=0)
     return {Role.HITTER: hitters, Role.PITCHER: lines("pitcher_id", "fielding_team")}
@@ -122,7 +123,9 @@ def read_seasons(data: Path, role: Role) -> pd.DataFrame | None:
             "starts": rows.get("GS", 0),
         }
     )
-    return lines.clip(lower=0).astype(int).groupby(["player_id", "season", "team_id"], as_index=False).sum()
+    keys = ["player_id", "season", "team_id"]
+    lines = lines.reindex(columns=[*keys, *LINE], fill_value=0)
+    return lines.clip(lower=0).astype(int).groupby(keys, as_index=False).sum()
 
 
 def read_minor_seasons(data: Path, role: Role) -> pd.DataFrame | None:

@@ -1,9 +1,11 @@
 """Players' lines: by season, through a date, and game by game."""
 
-import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import date
 from typing import NamedTuple
+
+from msgspec import field
 
 from bot.mlb.shapes import Count, Counts, Id, Ref, Shape, Year, decode, level_of
 from core.games import GameLine
@@ -72,7 +74,7 @@ class _GameRef(Shape):
 
 class _GameSplit(_Split):
     season: Year | None = None
-    date: datetime.date | None = None
+    day: date | None = field(name="date", default=None)
     game: _GameRef = _GameRef()
     opponent: Ref = Ref()
     is_home: bool = False
@@ -139,11 +141,11 @@ def parse_logs(body: bytes, season: int, *, minors: bool = False) -> list[GameLi
                 if (level := _level(row)) and (level is not Level.MAJORS) == minors
             }
             for row, level in rows.values():
-                if row.game.game_pk and row.date and row.season in (season, None) and (line := row.stat.line(role)):
+                if row.game.game_pk and row.day and row.season in (season, None) and (line := row.stat.line(role)):
                     key = (person.id, role, row.game.game_pk)
                     line = (lines[key].line.plus(line) if key in lines else line)._replace(games=1)
                     lines[key] = GameLine(
-                        *(row.game.game_pk, person.id, role, season, row.date, row.game.game_number, line),
+                        *(row.game.game_pk, person.id, role, season, row.day, row.game.game_number, line),
                         level=level,
                         team_id=row.team.id or None,
                         home_id=(row.team if row.is_home else row.opponent).id or None,

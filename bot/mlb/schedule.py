@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from datetime import date
 
-from msgspec import Raw, structs
+from msgspec import Raw, field, structs
 
 from bot.mlb.errors import FeedError
 from bot.mlb.shapes import Count, Id, Moment, Shape, Status, Year, decode, in_utc, kind_of
@@ -53,7 +53,7 @@ class Row(Shape):
 
 
 class _Day(Shape):
-    date: date
+    day: date = field(name="date")  # From Python 3.14 a field named for its own type would hide that type.
     games: tuple[Raw, ...] = ()  # Decoded one by one, so that a bad row costs only itself.
 
 
@@ -72,12 +72,12 @@ def parse_season(body: bytes) -> Season | None:
 def parse_schedule(body: bytes, level: Level = Level.MAJORS) -> list[Game]:
     """Return each game once, although a postponed or suspended one has a row for each of its days."""
     rows: dict[int, list[Game]] = defaultdict(list)
-    for day in sorted(decode(body, Schedule).dates, key=lambda day: day.date):
+    for day in sorted(decode(body, Schedule).dates, key=lambda day: day.day):
         for raw in day.games:
             try:
-                game = _game(decode(raw, Row), day.date, level)
+                game = _game(decode(raw, Row), day.day, level)
             except FeedError as error:
-                log.warning("Skipped a game of %s in the schedule. %s", day.date, error)
+                log.warning("Skipped a game of %s in the schedule. %s", day.day, error)
             else:
                 rows[game.id].append(game)
     return [_merged(versions) for versions in rows.values()]

@@ -93,10 +93,23 @@ class Counts(Shape):
     games_played: Count = 0
     games_started: Count = 0
     ground_outs: Count | None = None
+    runs: Count = 0
+    rbi: Count = 0
+    stolen_bases: Count = 0
+    caught_stealing: Count = 0
+    earned_runs: Count = 0
+    wins: Count = 0
+    losses: Count = 0
+    saves: Count = 0
+    holds: Count = 0
 
     def line(self, role: Role) -> Line | None:
         """Return the line, or None if it is empty or its columns contradict each other."""
-        pitching = role is Role.PITCHER
+        if role is Role.PITCHER:
+            own = {"outs_recorded": self.outs, "starts": self.games_started, "earned_runs": self.earned_runs}
+            own |= {"wins": self.wins, "losses": self.losses, "saves": self.saves, "holds": self.holds}
+        else:
+            own = {"rbi": self.rbi, "sb": self.stolen_bases, "cs": self.caught_stealing}
         line = Line.from_box(
             ab=self.at_bats,
             h=self.hits,
@@ -110,11 +123,11 @@ class Counts(Shape):
             sf=self.sac_flies,
             sh=self.sac_bunts,
             ci=self.catchers_interference,
-            outs_recorded=self.outs if pitching else 0,
             games=self.games_played,
-            starts=self.games_started if pitching else 0,
+            runs=self.runs,
+            **own,
         )
-        if min(line) < 0 or not (line.pa or line.outs_recorded):
+        if min(line) < 0 or line.is_blank:
             return None
         return line if self.ground_outs is None else with_ground_outs(line, self.ground_outs)
 

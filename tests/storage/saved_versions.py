@@ -5,11 +5,12 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import select
+from alembic import command
+from sqlalchemy import create_engine, select
 
 from storage.backup import opened
 from storage.copying import copy_rows, stored_tables
-from storage.migrate import upgrade
+from storage.migrate import alembic_config, upgrade
 from storage.tables import whole_schema
 
 VERSIONS = Path(__file__).parent / "versions"
@@ -27,12 +28,21 @@ def load(dump, file):
     return file
 
 
+def load_latest(file):
+    """Load the latest saved database, and bring it up to this version's schema."""
+    engine = create_engine(f"sqlite:///{load(saved_versions()[-1], file)}")
+    with engine.begin() as connection:
+        command.upgrade(alembic_config(connection), "head")
+    engine.dispose()
+    return file
+
+
 async def fill(database, folder):
     """Give an unused database of either kind the latest saved rows."""
     if database.file:
-        load(saved_versions()[-1], database.file)
+        load_latest(database.file)
     else:
-        file = load(saved_versions()[-1], folder / "original.db")
+        file = load_latest(folder / "original.db")
         async with opened(file) as original, original.read() as source, database.write() as target:
             await upgrade(target)
             await copy_rows(source, target)

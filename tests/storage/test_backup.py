@@ -20,7 +20,7 @@ from storage.restore import move, restore
 from storage.restore_gap import read_gap
 from storage.tables.fans import custom_players, priors, recorder_roles, spoiler_delays
 from storage.tables.outbox import State, outbox
-from tests.storage.saved_versions import SAVED_AT, contents, load, saved_versions
+from tests.storage.saved_versions import SAVED_AT, contents, load_latest
 
 LATER = SAVED_AT + timedelta(hours=5)
 
@@ -32,7 +32,7 @@ async def rows(source):
 
 @pytest.fixture
 def saved(tmp_path):
-    return load(saved_versions()[-1], tmp_path / "saved.db")
+    return load_latest(tmp_path / "saved.db")
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from alembic.script import ScriptDirectory
 from typer.testing import CliRunner
 
 from bot.app import open_app
@@ -53,7 +54,8 @@ async def test_a_week_of_daily_backups_is_kept_however_often_the_bot_starts(tmp_
 async def test_an_upgrade_is_preceded_by_a_backup_that_the_new_version_restores(database_url, tmp_path, monkeypatch):
     async with opened(database_url) as database:
         await fill(database, tmp_path)
-    before, head = await contents(database_url, leaving_out=["notes"]), saved_versions()[-1].stem
+    before = await contents(database_url, leaving_out=["notes"])
+    head = ScriptDirectory.from_config(migrate.alembic_config()).get_current_head()
     shutil.copytree(Path(migrate.__file__).parent / "migrations", tmp_path / "next" / "migrations")
     (tmp_path / "next/migrations/versions/9000.py").write_text(NEXT_MIGRATION.format(head=head))
     monkeypatch.setattr(migrate, "__file__", str(tmp_path / "next" / "migrate.py"))
