@@ -1,6 +1,6 @@
 """What the house model is told, and what it answers. The bot and the backtest supply the same facts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -24,6 +24,21 @@ class Appearance(Struct, frozen=True):
     line: Line
     home_id: int | None = None  # Whose park it was played in, where known.
     batted_balls: tuple[tuple[float, float], ...] = ()  # Speed in mph and angle in degrees.
+    pitch_speed: float | None = None  # A pitcher's mean over all his pitches, in mph.
+    fastballs: int = 0  # His four-seamers and sinkers.
+    fastball_speed: float | None = None
+    outside: int = 0  # The pitches that a hitter saw outside the zone.
+    chases: int = 0  # His swings at them.
+
+
+class ParkSeason(Struct, frozen=True):
+    """Both sides' batting in one club's games."""
+
+    season: int
+    team_id: int
+    venue_id: int  # MLB's id of its home park.
+    home: Line = EMPTY
+    away: Line = EMPTY
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +58,7 @@ class LeagueFacts:
     past: Mapping[int, Line] = field(default_factory=dict)  # Each earlier season's batting, without pitchers' turns.
     so_far: Line = EMPTY  # Likewise this season, before `as_of`. Empty in mid-season means that there is no feed.
     known_through: date | None = None  # The last day in `so_far`. Nobody is thought absent after it.
+    parks: Sequence[ParkSeason] = ()  # This season before `as_of`, and any earlier ones on record.
 
 
 @dataclass(frozen=True, eq=False)
