@@ -1,61 +1,39 @@
-# One process on SQLite:        docker compose up -d
-# Two processes on PostgreSQL:  docker compose up -d shard-0 shard-1   (set POSTGRES_PASSWORD in .env first)
+# One process on SQLite: docker compose up -d
+# For two on PostgreSQL, see docker-compose.postgres.yml.
 
-x-bot: &bot
+x-image: &image
   build: .
-  restart: unless-stopped
-  env_file: .env
+  pull_policy: build  # So that `up` after a `git pull` runs the new version.
   volumes:
     - data:/data
-  stop_grace_period: 20s
-  healthcheck:
-    test: [CMD, smallsample, health]
-    interval: 30s
-    timeout: 10s
-    start_period: 60s
-  logging:
-    driver: local
-
-x-on-postgres: &on-postgres
-  SMALLSAMPLE_DATABASE_URL: postgresql://smallsample@postgres/smallsample
-  PGPASSWORD: ${POSTGRES_PASSWORD:-}
-  SMALLSAMPLE_SHARD_COUNT: 2
-
-x-shard: &shard
-  <<: *bot
-  profiles: [postgres]
-  depends_on:
-    postgres:
-      condition: service_healthy
+    # SMALLSAMPLE_BACKUP_DIR is a folder of the host's. Without it, backups stay in the data volume.
+    - ${SMALLSAMPLE_BACKUP_DIR:-data}${SMALLSAMPLE_BACKUP_DIR:+/smallsample}:/backups
 
 services:
-  bot: *bot
-
-  shard-0:
-    <<: *shard
-    environment:
-      <<: *on-postgres
-      SMALLSAMPLE_SHARD_IDS: "[0]"
-
-  shard-1:
-    <<: *shard
-    environment:
-      <<: *on-postgres
-      SMALLSAMPLE_SHARD_IDS: "[1]"
-
-  postgres:
-    image: postgres:17
-    profiles: [postgres]
+  bot:
+    <<: *image
     restart: unless-stopped
+    env_file: .env
     environment:
-      POSTGRES_USER: smallsample
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
-    volumes:
-      - postgres:/var/lib/postgresql/data
+      SMALLSAMPLE_DATA_DIR: /data
+      SMALLSAMPLE_BACKUP_DIR: ${SMALLSAMPLE_BACKUP_DIR:+/backups}
+    depends_on:
+      backup-folder:
+        condition: service_completed_successfully
+    stop_grace_period: 20s
     healthcheck:
-      test: [CMD, pg_isready, --host, localhost, --username, smallsample]
-      interval: 5s
+      test: [CMD, smallsample, health]
+      interval: 30s
+      timeout: 10s
+      start_period: 60s
+    logging:
+      driver: local
+
+  # Docker makes a host's folder as root, and the bot is not root.
+  backup-folder:
+    <<: *image
+    user: root
+    entrypoint: [install, -d, -o, smallsample, -m, "700", /backups]
 
 volumes:
   data:
-  postgres:

@@ -38,7 +38,8 @@ def main() -> None:
         command = [str(PYTHON), "-m", "pytest", "-n", "auto", "--maxprocesses=4", "--dist=worksteal", *sys.argv[2:]]
     else:
         set_up("")
-        command = [str(PYTHON), "-m", "bot", *sys.argv[1:]]
+        # Without -P, a bot.py in the working folder would be run instead.
+        command = [str(PYTHON), "-P", "-m", "bot", *sys.argv[1:]]
     if os.name == "nt":
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)  # So that signals reach the bot itself.

@@ -13,12 +13,10 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from core.errors import Refusal
-from storage.sqlite_cursor import OneTripContext
+from storage.postgres_options import asyncpg_options
 
 _ASYNC_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgres": "postgresql+asyncpg", "postgresql": "postgresql+asyncpg"}
 _WRITE_LOCK_ID = 0x536D616C6C
-# A frozen process would otherwise keep the one write lock, and stop all the others.
-_POSTGRES_OPTIONS = {"server_settings": {"idle_in_transaction_session_timeout": "30s"}}
 _AFTER_COMMIT = "after_commit"
 
 
@@ -27,11 +25,10 @@ class Database:
         try:
             parsed = make_url(url)
             self.url = parsed.set(drivername=_ASYNC_DRIVERS[parsed.get_backend_name()])
-            if mode := self.url.query.get("sslmode"):  # As hosts hand it out; asyncpg calls it ssl.
-                self.url = self.url.difference_update_query(["sslmode"]).update_query_dict({"ssl": mode})
             self.is_sqlite = self.url.get_backend_name() == "sqlite"
+            options = {} if self.is_sqlite else asyncpg_options(self.url)
             # The writer has a connection of its own, so that it never holds the lock in a queue of readers.
-            self.engine, self._writer = self._new_engine(), self._new_engine()
+            self.engine, self._writer = self._new_engine(options), self._new_engine(options)
         except (ArgumentError, KeyError, ValueError):
             raise Refusal(
                 "SMALLSAMPLE_DATABASE_URL should look like `sqlite:///smallsample.db` or "
@@ -43,18 +40,17 @@ class Database:
             raise Refusal("SMALLSAMPLE_DATABASE_URL must name a file, such as `sqlite:///smallsample.db`.")
         self._one_writer = asyncio.Lock()
 
-    def _new_engine(self) -> AsyncEngine:
+    def _new_engine(self, options: dict[str, Any]) -> AsyncEngine:
         # Transactions are begun by hand in `write`, so that a read pays for no BEGIN or ROLLBACK.
         engine = create_async_engine(
-            self.url,
+            self.url if self.is_sqlite else self.url.set(query={}),
             isolation_level="AUTOCOMMIT",
             skip_autocommit_rollback=True,
             hide_parameters=True,
-            connect_args={} if self.is_sqlite else _POSTGRES_OPTIONS,
+            connect_args=options,
         )
         if self.is_sqlite:
             event.listen(engine.sync_engine, "connect", _configure_sqlite)
-            engine.dialect.execution_ctx_cls = OneTripContext
         return engine
 
     @property

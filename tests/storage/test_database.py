@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from sqlalchemy.exc import DBAPIError
 
 from core.errors import Refusal
 from storage.database import Database, after_commit
@@ -56,9 +57,24 @@ async def test_a_newer_version_s_database_is_left_alone(database):
         await migrate(database)
 
 
-async def test_a_hosted_postgres_address_works_as_given(postgres_url):
-    database = Database(f"{postgres_url}?sslmode=prefer")
-    await migrate(database)
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        "sslmode=prefer&channel_binding=require",
+        "sslmode=disable&sslrootcert=system&connect_timeout=10",
+        "ssl=false&keepalives=1&keepalives_idle=30&gssencmode=disable&target_session_attrs=read-write",
+        "options=-c%20statement_timeout%3D5000&client_encoding=utf8",
+    ],
+)
+async def test_a_hosted_postgres_address_works_as_given(postgres_url, parameters):
+    database = Database(f"{postgres_url}?{parameters}&application_name=fans")
     async with database.read() as connection:
-        assert await read_note(connection, "a") is None
+        assert (await connection.exec_driver_sql("SHOW application_name")).scalar() == "fans"
     await database.close()
+
+
+@pytest.mark.parametrize("parameters", ["nonsense=1", "sslmode=sometimes", "sslmode=verify-ca&sslrootcert=/no/file"])
+async def test_a_wrong_postgres_parameter_is_no_surprise(postgres_url, parameters):
+    database = Database(f"{postgres_url}?{parameters}")
+    with pytest.raises((Refusal, DBAPIError, OSError)):
+        await migrate(database)
