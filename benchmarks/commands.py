@@ -15,15 +15,13 @@ import discord
 from benchmarks import installation
 from benchmarks.figures import figure, percentile_ms, seconds_of
 from benchmarks.fresh_figure import fresh_figure_png
-from bot.app import open_app
-from bot.cards.card import Tone
-from bot.cards.charts.lettering import Lettering
-from bot.cards.projections import projection_card
 from bot.clock import SetClock
-from bot.services.caller import Caller
-from bot.services.facts import load_records
-from bot.services.movers import Span
-from bot.services.projections import project
+from bot.features.movers.movers import Span
+from bot.features.projections.cards import projection_card
+from bot.runtime.app import open_app
+from bot.ui.caller import Caller
+from bot.ui.card import Tone
+from bot.ui.charts.lettering import Lettering
 from core.outcomes import Role
 from tests.conftest import SHARED_DATA
 from tests.fakes.discord import TOKEN, FakeDiscord
@@ -151,7 +149,7 @@ async def time_fresh_figures(folder, mlb, regulars):
     lettering, seconds = Lettering(), []
     async with open_app(installation.settings_for(folder, mlb), mlb.clock, offline=True) as app:
         for player in regulars[: REPEATS + 1]:
-            chart = projection_card(await project(app, Caller(1, 1), f"#{player.id}", "hr")).chart
+            chart = projection_card(await app.stories.project(Caller(1, 1), f"#{player.id}", "hr")).chart
             seconds.append(seconds_of(lambda chart=chart: fresh_figure_png(chart, lettering)))
     return seconds[1:]
 
@@ -162,7 +160,7 @@ async def playing_now(folder, mlb, regulars):
         open_app(installation.settings_for(folder, mlb), mlb.clock, offline=True) as app,
         app.db.read() as reading,
     ):
-        records = await load_records(app, reading, [(player, Role.HITTER) for player in regulars])
+        records = await app.book.load_records(reading, [(player, Role.HITTER) for player in regulars])
     return [record.player for record in records if record.line.pa >= 150]
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import stats
 
 from core.contest.scoring import MAX_LIVE_CALLS
-from tests.bot.commands.contest.whole_season import ERRORS, play_season
+from tests.bot.features.contest.whole_season import ERRORS, play_season
 
 
 def main():

@@ -14,15 +14,11 @@ import numpy as np
 from msgspec import structs
 from sqlalchemy import insert
 
-from bot.cards.crowd import crowd_card
-from bot.cards.fan_record import fan_record_card
-from bot.cards.leaderboard import leaderboard_card
-from bot.cards.projections import projection_card
-from bot.services import priors, projections
-from bot.services.caller import Caller
-from bot.services.contest import boards
-from bot.services.contest.crowd import crowd
-from bot.services.contest.scores import rescore
+from bot.features.contest.crowd_card import crowd_card
+from bot.features.contest.fan_record_card import fan_record_card
+from bot.features.contest.leaderboard_card import leaderboard_card
+from bot.features.projections.cards import projection_card
+from bot.ui.caller import Caller
 from core.contest.scoring import MAX_LIVE_CALLS, morning_of
 from core.games import GameLine, Turn
 from core.outcomes import Line, Outcome, Role
@@ -50,7 +46,7 @@ async def fill(server, rng):
     await add_red_sox(server)
     await server.store(players=[player_row(n, f"Hitter {n}") for n in range(1, HITTERS + 1)])
     for user in range(1, FANS + 1):
-        await priors.set_prior(app, Caller(user, 1, 1), "#1", "ops", f"about {rng.uniform(0.8, 0.9):.3f}")
+        await app.priors.set_prior(Caller(user, 1, 1), "#1", "ops", f"about {rng.uniform(0.8, 0.9):.3f}")
     async with app.db.write() as connection:
         for user in range(1, FANS + 1):
             [call] = await calls.calls_of_user(connection, 1, 2015, user)
@@ -89,21 +85,21 @@ async def main(url):
         unasked = iter(range(20, HITTERS))  # A repeat would be cached.
 
         async def project():
-            projection_card(await projections.project(app, PLAIN, f"#{next(unasked)}", "ops"))
+            projection_card(await app.stories.project(PLAIN, f"#{next(unasked)}", "ops"))
 
         async def board(caller=PLAIN):
-            leaderboard_card(*await boards.leaderboard(app, caller, None), 1)
+            leaderboard_card(*await app.boards.leaderboard(caller, None), 1)
 
         async def me():
-            fan_record_card(await boards.fan_record(app, PLAIN, None))
+            fan_record_card(await app.boards.fan_record(PLAIN, None))
 
         async def pool():
-            crowd_card(await crowd(app, PLAIN, "#1", None))
+            crowd_card(await app.crowds.crowd(PLAIN, "#1", None))
 
         unit, _ = await measure(project, 7)
         print(f"{'':48}{'CPU ms':>8}{'/project':>10}{'longest turn':>14}")
         for name, work, repeats in (
-            ("scoring all 5,000 entries (the background job)", lambda: rescore(app, PLAIN.scope_id), 1),
+            ("scoring all 5,000 entries (the background job)", lambda: app.scorer.rescore(PLAIN.scope_id), 1),
             ("/leaderboard", board, 7),
             ("/leaderboard, 18 hitters behind a spoiler delay", lambda: board(DELAYED), 3),
             ("/me", me, 3),

@@ -9,7 +9,7 @@ import psutil
 
 from benchmarks.commands import as_typed, script
 from benchmarks.installation import FIRST_FAN
-from bot.cards.card import Tone
+from bot.ui.card import Tone
 
 # Lines of the commands' script, and how often each comes up.
 MIX = {

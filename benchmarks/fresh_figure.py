@@ -11,11 +11,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.transforms import Affine2D
 
-from bot.cards.charts import theme
-from bot.cards.charts.canvas import DPI
-from bot.cards.charts.layout import lay_out
-from bot.cards.charts.lettering import Lettering, font_path
-from bot.cards.charts.spec import Chart
+from bot.ui.charts import theme
+from bot.ui.charts.canvas import DPI
+from bot.ui.charts.layout import lay_out
+from bot.ui.charts.lettering import Lettering, font_path
+from bot.ui.charts.spec import Chart
 
 
 def fresh_figure_png(chart: Chart, lettering: Lettering) -> bytes:

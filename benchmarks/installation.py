@@ -8,15 +8,11 @@ from datetime import UTC, datetime, timedelta
 from msgspec import structs
 from sqlalchemy import insert, select
 
-from bot.app import open_app
-from bot.live.jobs import DAY
-from bot.live.posts.announcer import Announcer
-from bot.live.tracker import Tracker
-from bot.services.caller import Caller
-from bot.services.facts import load_records, outlooks
-from bot.services.official.history import ensure_history
-from bot.services.priors import draft_prior
+from bot.clock import DAY
+from bot.features.priors.priors import draft_prior
+from bot.runtime.app import open_app
 from bot.settings import Settings
+from bot.ui.caller import Caller
 from core.contest.scoring import Call, Stakes
 from core.guesses import Guess, Shape
 from core.outcomes import Role
@@ -49,7 +45,7 @@ def settings_for(folder, mlb):
 async def install(folder, mlb):
     """Sync from the loopback MLB, as a bot does on its first start. Return the regular hitters."""
     async with open_app(settings_for(folder, mlb), mlb.clock) as app:
-        await Tracker(app, Announcer(app)).step()
+        await app.tracker(app.announcer).step()
         hitters = [player for player in app.directory.players.values() if player.roles == (Role.HITTER,)]
         regulars = sorted(hitters, key=lambda player: -player.prominence)[:_REGULARS]
         async with app.db.write() as connection:
@@ -61,8 +57,8 @@ async def install(folder, mlb):
 async def fetch_game_logs(folder, mlb):
     """Have every season game by game, as a bot does that has run since Opening Day."""
     async with open_app(settings_for(folder, mlb), mlb.clock) as app:
-        await ensure_history(
-            app, *(player for player in app.directory.players.values() if player.team_id), patience=600
+        await app.fetcher.ensure_history(
+            *(player for player in app.directory.players.values() if player.team_id), patience=600
         )
 
 
@@ -73,12 +69,12 @@ async def add_fans(folder, mlb, regulars, channels, priors, mode=Mode.MOMENTS):
     """
     chance = random.Random(priors)
     async with open_app(settings_for(folder, mlb), mlb.clock, offline=True) as app, app.db.write() as connection:
-        records = await load_records(app, connection, [(player, Role.HITTER) for player in regulars])
+        records = await app.book.load_records(connection, [(player, Role.HITTER) for player in regulars])
         drafts = []
-        for record, outlook in zip(records, outlooks(app, records), strict=True):
+        for record, outlook in zip(records, app.book.outlooks(records), strict=True):
             stat = STATS[chance.choice(["avg", "ops", "woba", "k"])]
             guess = Guess(Shape.ABOUT, round(outlook.hump(stat).mean * chance.uniform(0.9, 1.1), 3))
-            draft = draft_prior(app, Caller(0, 0), record, outlook, stat, [guess])
+            draft = draft_prior(app.clock, Caller(0, 0), record, outlook, stat, [guess])
             drafts.append((record.player.team_id, draft, Stakes.freeze(draft, record.ledger, outlook)))
         teams = sorted(team.id for team in app.directory.teams.values() if team.level is Level.MAJORS)
         favourites = [sorted(drafts, key=lambda each: (each[0] != team, chance.random()))[:12] for team in teams]

@@ -20,7 +20,6 @@ import aiohttp
 import numpy as np
 
 from bot.clock import SetClock
-from bot.services.official.history import ensure_history
 from core.outcomes import Line
 from core.priors import Prior, state_terms
 from core.reading.beliefs import parse_belief
@@ -70,7 +69,7 @@ async def install(mlb, games, channels, priors_each, folder):
     async with Bot.running(mlb, f"sqlite:///{folder / 'smallsample.db'}") as bot:
         await bot.after(0)
         playing = {player for game in games for play in game.plays for player in (play.batter, play.pitcher)}
-        await ensure_history(bot.app, *filter(None, map(bot.app.directory.players.get, playing)), patience=600)
+        await bot.app.fetcher.ensure_history(*filter(None, map(bot.app.directory.players.get, playing)), patience=600)
         async with bot.app.db.write() as connection:
             await save_follows(connection, follows)
             await replace_priors(connection, priors)

@@ -15,12 +15,11 @@ import numpy as np
 import openpyxl
 from rapidfuzz import process, utils
 
-from bot.app import open_app
 from bot.clock import SetClock
-from bot.services.caller import Caller
-from bot.services.directory import VERSION_NOTE
-from bot.services.prior_files import apply_import, export_priors, plan_import
+from bot.runtime.app import open_app
+from bot.seasons.directory import VERSION_NOTE
 from bot.settings import Settings
+from bot.ui.caller import Caller
 from core.outcomes import Line
 from core.people import Player
 from core.reading.names import NameIndex
@@ -111,14 +110,14 @@ async def time_files(names, chance, folder):
             ]
             await upsert(connection, reference.season_lines, seasons)
             await write_note(connection, VERSION_NOTE, "benchmark")
-        await app.refresh_directory()
+        await app.directory.refresh()
         gc.freeze()  # As the running bot does once it has started.
         for user, (kind, data) in enumerate(files_of(names[:ROWS], chance).items(), 1):
             caller = Caller(user, 1)
-            plan, figures[f"{kind}_preview"] = await watched(plan_import(app, caller, data, "upload"))
-            count, figures[f"{kind}_confirm"] = await watched(apply_import(app, caller, plan, overwrite=True))
+            plan, figures[f"{kind}_preview"] = await watched(app.importer.plan_import(caller, data, "upload"))
+            count, figures[f"{kind}_confirm"] = await watched(app.importer.apply_import(caller, plan, overwrite=True))
             assert count == ROWS
-        _, figures["export"] = await watched(export_priors(app, caller))
+        _, figures["export"] = await watched(app.importer.export_priors(caller))
     return figures
 
 

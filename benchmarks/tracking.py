@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from bot.clock import SetClock
-from bot.live.tracker import PHASE
+from bot.ingest.tracker import PHASE
 from bot.mlb.feed import Feed, parse
 from bot.mlb.shapes import fields_of
 from storage.database import after_commit

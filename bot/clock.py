@@ -5,6 +5,9 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Protocol
 from zoneinfo import ZoneInfo
 
+HOUR = 3600  # Seconds.
+DAY = 24 * HOUR
+
 # The last West Coast games end in the small hours, Eastern time, and still belong to the day before.
 _DAY_STARTS_AT = timedelta(hours=5)
 
@@ -15,8 +18,12 @@ class Clock(Protocol):
 
     async def sleep(self, seconds: float) -> None: ...
 
+    def today(self) -> date:
+        """Return the baseball day."""
+        return baseball_day(self.now())
 
-class SystemClock:
+
+class SystemClock(Clock):
     def now(self) -> datetime:
         return datetime.now(UTC)
 
@@ -24,7 +31,7 @@ class SystemClock:
         await asyncio.sleep(seconds)
 
 
-class SetClock:
+class SetClock(Clock):
     """A clock that moves only when told to, for the demo and for replays."""
 
     def __init__(self, now: datetime) -> None:

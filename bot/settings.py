@@ -57,3 +57,15 @@ class Settings(BaseSettings):
     def scratch(cls, folder: Path) -> "Settings":
         """Return settings that keep everything in `folder`, whatever the environment says."""
         return cls.model_construct(data_dir=folder, database_url=f"sqlite:///{folder / 'scratch.db'}")
+
+
+def require_token(settings: Settings) -> str:
+    token = settings.discord_token.get_secret_value().strip() if settings.discord_token else ""
+    if not (token.isascii() and token.isprintable()):
+        raise Refusal("DISCORD_TOKEN has a character that no token has, such as a curly quote. Paste it again, bare.")
+    if not token:
+        raise Refusal(
+            "Set DISCORD_TOKEN to your bot's token, in the environment or in a .env file here. "
+            "To get one: https://discord.com/developers/applications, New Application, Bot, Reset Token."
+        )
+    return token

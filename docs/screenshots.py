@@ -15,10 +15,8 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import BrowserType
 
-from bot.cards import words
 from bot.clock import SetClock
-from bot.live.posts.announcer import Announcer
-from bot.live.tracker import Tracker
+from bot.ui import words
 from tests.conftest import SHARED_DATA
 from tests.fakes.mlb.server import FakeMlb
 from tests.server import OPENING_DAY, Server
@@ -76,7 +74,7 @@ async def high_summer(server, camera):
 
 
 async def catch_up(server):
-    await Tracker(server.app, Announcer(server.app)).step()
+    await server.app.tracker(server.app.announcer).step()
 
 
 async def main(folder):

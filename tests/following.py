@@ -7,12 +7,10 @@ from datetime import UTC, date, datetime
 import pytest
 from sqlalchemy import select
 
-from bot.cards.card import Card
-from bot.live.outbox import decode_card
-from bot.live.posts.announcer import Announcer
-from bot.services.caller import Caller
-from bot.services.following import follows
-from bot.services.priors import set_prior
+from bot.delivery.outbox import decode_card
+from bot.features.following import follows
+from bot.ui.caller import Caller
+from bot.ui.card import Card
 from storage.tables.outbox import outbox
 from tests.fakes.mlb.games import invented_game
 from tests.tracking import Bot
@@ -78,13 +76,17 @@ class Room:
     caller: Caller
 
     async def follow(self, team="Red Sox", *, player=None, **choices):
-        follow, text = (follows.follow_player, f"#{player}") if player else (follows.follow_team, team)
-        await follow(self.bot.app, self.caller, text, follows.Choices(**choices))
+        follow, text = (
+            (self.bot.app.follows.follow_player, f"#{player}") if player else (self.bot.app.follows.follow_team, team)
+        )
+        await follow(self.caller, text, follows.Choices(**choices))
         await self.bot.after(0)
         return self
 
     async def prior(self, user_id, player, belief, stat="hr", **options):
-        await set_prior(self.bot.app, Caller(user_id, self.caller.scope_id), f"#{player}", stat, belief, **options)
+        await self.bot.app.priors.set_prior(
+            Caller(user_id, self.caller.scope_id), f"#{player}", stat, belief, **options
+        )
 
     async def posts(self):
         query = select(outbox).filter_by(channel_id=self.caller.channel_id, state="waiting").order_by(outbox.c.id)
@@ -102,7 +104,7 @@ class Room:
 
 class FollowedBot(Bot):
     def __init__(self, app, mlb, _watcher=None):
-        super().__init__(app, mlb, Announcer(app))
+        super().__init__(app, mlb, app.announcer)
 
     def room(self, channel=1, server=1, parent=0):
         return Room(self, Caller(1, server, channel, parent, manages_channels=True))

@@ -11,11 +11,12 @@ import discord
 import simcord
 from discord.ext import commands
 
-from bot.app import open_app
-from bot.cards.card import Tone
 from bot.clock import SetClock
-from bot.commands.base import install
+from bot.runtime.app import open_app
+from bot.runtime.topics import topics_of
 from bot.settings import Settings
+from bot.ui.card import Tone
+from bot.ui.topic import install
 from core.outcomes import Line
 from storage.database import upsert
 from storage.reference import mark_changed
@@ -135,14 +136,14 @@ class Server:
             for table, rows in rows_by_table.items():
                 await upsert(connection, getattr(reference, table), rows)
             await mark_changed(connection)
-        await self.app.refresh_directory()
+        await self.app.directory.refresh()
 
     async def _start(self):
         app = self.app = await self._open.enter_async_context(open_app(self.settings, self.clock, offline=self.offline))
 
         class Client(commands.Bot):
             async def setup_hook(self):
-                await install(self, app)
+                await install(self, topics_of(app))
                 await self.tree.sync()
 
         intents = discord.Intents(guilds=True)

@@ -6,10 +6,9 @@ from datetime import timedelta
 
 from sqlalchemy import func, make_url, select
 
-from bot.app import open_app
-from bot.live.tracker import Tracker
-from bot.live.watcher import Following, Unwatched
-from bot.services.official.health import read_health
+from bot.ingest.health import read_health
+from bot.ingest.watcher import Following, Unwatched
+from bot.runtime.app import open_app
 from bot.settings import Settings
 from core.outcomes import Line, Role
 from storage import official
@@ -55,7 +54,7 @@ class Bot:
             yield cls(app, mlb, watcher or Recorder())
 
     def restart(self):
-        self.tracker = Tracker(self.app, self.watcher)
+        self.tracker = self.app.tracker(self.watcher)
 
     async def at(self, moment, seconds=0):
         """Jump to a moment, and do what is due."""

@@ -10,7 +10,7 @@ import typer
 from core.errors import Refusal
 
 if TYPE_CHECKING:
-    from bot.backups import Backups
+    from bot.runtime.backups import Backups
     from bot.settings import Settings
     from storage.database import Database
 
@@ -82,9 +82,9 @@ def _run(failure: str, work: "Callable[[Settings, Database, Backups], Awaitable[
 
     from sqlalchemy.exc import DBAPIError
 
-    from bot.backups import Backups
     from bot.clock import SystemClock
     from bot.logs import one_line
+    from bot.runtime.backups import Backups
     from bot.settings import Settings
     from storage.backup import opened
 

@@ -29,17 +29,16 @@ def demo(
 async def _play(folder: Path, *, draw: bool) -> bytes | None:
     from datetime import UTC, datetime
 
-    from bot.app import open_app
-    from bot.cards.card import Card
-    from bot.cards.entries import update_card
-    from bot.cards.maths import maths_card
-    from bot.cards.priors import prior_card
-    from bot.cards.projections import projection_card
     from bot.clock import SetClock
-    from bot.services import entries, priors, projections
-    from bot.services.caller import Caller
-    from bot.services.demo import stock_demo
+    from bot.features.priors.cards import prior_card
+    from bot.features.projections.cards import projection_card
+    from bot.features.projections.math_card import maths_card
+    from bot.features.results.cards import update_card
+    from bot.runtime.app import open_app
+    from bot.runtime.demo import stock_demo
     from bot.settings import Settings
+    from bot.ui.caller import Caller
+    from bot.ui.card import Card
 
     clock, fan = SetClock(datetime(2015, 4, 6, 19, tzinfo=UTC)), Caller(user_id=1, scope_id=1)
 
@@ -50,12 +49,12 @@ async def _play(folder: Path, *, draw: bool) -> bytes | None:
 
     async with open_app(Settings.scratch(folder), clock, offline=True) as app:
         await stock_demo(app)
-        saved = await priors.set_prior(app, fan, "Pedroia", "hr", "8 or 16", season_pa=640)
+        saved = await app.priors.set_prior(fan, "Pedroia", "hr", "8 or 16", season_pa=640)
         show("/prior set player:Pedroia stat:HR belief:8 or 16 season_pa:640", prior_card(saved, just_saved=True))
         for results in ("HR", "out", "HR", "single", "strikeout"):
-            update = await entries.record_results(app, fan, "Pedroia", results)
+            update = await app.scorebook.record_results(fan, "Pedroia", results)
             show(f"/pa record player:Pedroia results:{results}", update_card(update))
-        show("[Show the maths]", maths_card(*await projections.maths(app, fan, "Pedroia", "hr", fan.user_id)))
-        card = projection_card(await projections.project(app, fan, "Pedroia", "hr"))
+        show("[Show the maths]", maths_card(*await app.stories.maths(fan, "Pedroia", "hr", fan.user_id)))
+        card = projection_card(await app.stories.project(fan, "Pedroia", "hr"))
         show("/project player:Pedroia", card)
         return await app.painter.png(card.chart) if draw and card.chart else None

@@ -16,7 +16,7 @@ def doctor(
     import asyncio
 
     from bot.clock import SystemClock
-    from bot.doctor import Verdict, examine
+    from bot.runtime.doctor import Verdict, examine
     from bot.settings import Settings
 
     async def report() -> bool:

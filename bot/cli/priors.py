@@ -21,9 +21,9 @@ def preview(
     """Show how /prior import would read a file. Nothing is stored."""
     import msgspec
 
-    from bot.files.preview import describe, summarise
-    from bot.files.sheets import MAX_BYTES
-    from bot.files.upload import read_upload
+    from bot.features.uploads.preview import describe, summarise
+    from bot.features.uploads.sheets import MAX_BYTES
+    from bot.features.uploads.upload import read_upload
 
     with file.open("rb") as stream:
         upload = read_upload(stream.read(MAX_BYTES + 1), file.name)

@@ -42,10 +42,10 @@ def prospect(
     """Give a prospect's odds of each tier, and his surplus value."""
     import msgspec
 
-    from bot.cards.prospects import money_card, valuation_card
     from bot.clock import SystemClock, baseball_day
+    from bot.features.prospects.money import money_of
+    from bot.features.prospects.valuation_card import money_card, valuation_card
     from bot.parameters import load_parameters
-    from bot.services.prospects.money import money_of
     from bot.settings import Settings
     from core.errors import Refusal
     from core.outcomes import Role

@@ -24,7 +24,7 @@ def replay(
 
     import msgspec
 
-    from bot.live.replay import read_feed, replay_feeds
+    from bot.runtime.replay import read_feed, replay_feeds
     from core.outcomes import Role
     from storage.follows import Mode
 

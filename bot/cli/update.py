@@ -21,9 +21,9 @@ def update(
     as_json: JsonFlag = False,
 ) -> None:
     """Update a prior on some results, and project the season."""
-    from bot.cards.beliefs import talent_scale
-    from bot.cards.maths import working_card
-    from bot.services.calculator import calculate
+    from bot.features.projections.calculator import calculate
+    from bot.features.projections.math_card import working_card
+    from bot.ui.beliefs import talent_scale
 
     terms, working = calculate(prior, stat, season_pa, outcomes)
     if not as_json:

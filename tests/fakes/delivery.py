@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 import discord
 from sqlalchemy import select
 
-from bot.cards.card import Card
-from bot.cards.charts.painter import Painter
 from bot.clock import SetClock
-from bot.live.delivery.courier import Courier
-from bot.live.delivery.turns import Delivery
-from bot.live.delivery.wire import Wire
-from bot.live.outbox import Outbox, Post
+from bot.delivery.courier import Courier
+from bot.delivery.outbox import Outbox, Post
+from bot.delivery.turns import Delivery
+from bot.delivery.wire import Wire
+from bot.ui.card import Card
+from bot.ui.charts.painter import Painter
 from storage.pauses import pauses_in
 from storage.peers import Peers
 from storage.tables.outbox import Kind, outbox

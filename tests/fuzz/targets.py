@@ -9,8 +9,8 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from bot.files.preview import describe, summarise
-from bot.files.upload import read_upload
+from bot.features.uploads.preview import describe, summarise
+from bot.features.uploads.upload import read_upload
 from bot.mlb import feed
 from bot.mlb.errors import FeedError
 from core.errors import Refusal

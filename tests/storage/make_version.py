@@ -11,10 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.clock import SetClock
-from bot.live.contest import post_awards
-from bot.live.posts.announcer import Announcer
-from bot.live.tracker import Tracker
-from bot.services.servers import review_servers
+from bot.features.contest.jobs import post_awards
+from bot.runtime.servers import review_servers
 from storage.pauses import Pause, pause
 from tests.fakes.mlb.games import invented_game
 from tests.fakes.mlb.server import FakeMlb
@@ -26,10 +24,10 @@ OUTS = ["strikeout", "field_out", "field_out"]
 
 
 async def play_season(server, mlb, game):
-    tracker = Tracker(server.app, Announcer(server.app))
+    tracker = server.app.tracker(server.app.announcer)
     await tracker.step()
     await server.store(statcast_seasons=[{"player_id": LEADOFF, "season": 2014, "measures": {"xwoba": 0.331}}])
-    await review_servers(server.app, {server.guild.id}, lambda _: True)
+    await review_servers(server.app.clock, server.app.db, server.app.finder, {server.guild.id}, lambda _: True)
     fan = server.fan(manage_guild=True, manage_channels=True, manage_messages=True)
     other, leaver = server.fan("other"), server.fan("leaver")
 
@@ -57,7 +55,7 @@ async def play_season(server, mlb, game):
     for moment in (game.start, game.ends[0] + timedelta(seconds=20), game.end + timedelta(minutes=20), SAVED_AT):
         mlb.clock.set(moment)
         await tracker.step()
-    await post_awards(server.app)
+    await post_awards(server.app.closer)
     async with server.app.db.write() as connection:
         now = SAVED_AT.timestamp()
         await pause(connection, Pause(server.channel.id, server.guild.id, "the bot lacks Embed Links", now, now + 600))

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from bot.live.outbox import decode_card
+from bot.delivery.outbox import decode_card
 from storage.privacy import forget_scope, forget_user, prune_held_entries, rows_of_user
 from storage.tables import whole_schema
 from tests.storage.saved_versions import SAVED_AT, contents

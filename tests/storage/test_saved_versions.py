@@ -6,8 +6,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from bot.clock import SetClock
-from bot.services.caller import Caller
-from bot.services.privacy import export_data
+from bot.ui.caller import Caller
 from storage.migrate import alembic_config
 from storage.tables import whole_schema
 from tests.server import Server
@@ -38,7 +37,7 @@ async def test_a_saved_database_opens_whole(dump, tmp_path, monkeypatch):
             assert sorted(kept, key=repr) == rows, table
 
         caller = Caller(user_id, scope_id)
-        monkeypatch.setattr("bot.commands.base.caller_of", lambda _: caller)
+        monkeypatch.setattr("bot.ui.topic.caller_of", lambda _: caller)
         fan = server.fan()
         # Two home runs in five turns at 8 or 16 in 640; one in one at 10 or 30 in 600.
         likelihoods = [(rate / 640) ** 2 * (1 - rate / 640) ** 3 for rate in (8, 16)]
@@ -48,4 +47,4 @@ async def test_a_saved_database_opens_whole(dump, tmp_path, monkeypatch):
         assert f"{abs(points):.1f}**" in (await fan.slash("leaderboard")).text
         for command, words in (("follow list", "Red Sox"), ("prospect list", "Pat Prospect"), ("pa list", "#1")):
             assert words in (await fan.slash(command)).text
-        assert b"Pat Prospect" in (await export_data(server.app, caller))[1]
+        assert b"Pat Prospect" in (await server.app.user_data.export_data(caller))[1]

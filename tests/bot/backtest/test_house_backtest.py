@@ -17,9 +17,6 @@ from bot.backtest.tables import read_minor_seasons
 from bot.cli.main import build_cli
 from bot.clock import SetClock
 from bot.parameters import ParameterFile, load_parameters
-from bot.services.facts import load_records, outlooks
-from bot.services.official.history import ensure_history
-from bot.services.official.sync import sync
 from core.errors import Refusal
 from core.house.model import House
 from core.house.parameters import HouseParameters
@@ -176,21 +173,21 @@ async def test_the_bot_and_the_backtest_give_the_same_numbers_from_the_same_fact
     async with FakeMlb(SetClock(datetime(2019, 6, 1, 14, tzinfo=UTC))) as mlb:
         mlb.play_season(data.parent, 2019)
         async with Bot.running(mlb, sqlite_url) as bot:
-            assert await sync(bot.app)
+            assert await bot.app.daily_sync.sync()
             for role, stat in ((Role.HITTER, STATS["hr"]), (Role.PITCHER, STATS["p_so"])):
                 facts = [f for f in archive.players(role, AS_OF) if f.player.team_id == RED_SOX and len(f.games) > 5]
                 players = [bot.app.directory.players[f.player.id] for f in facts]
                 assert len(players) > 10
-                assert await ensure_history(bot.app, *players, patience=300)
+                assert await bot.app.fetcher.ensure_history(*players, patience=300)
                 async with bot.app.db.read() as connection:
-                    records = await load_records(bot.app, connection, [(player, role) for player in players])
+                    records = await bot.app.book.load_records(connection, [(player, role) for player in players])
                 # History has no roster status, and one club's schedule does not show the season's length.
                 league = replace(records[0].league, season=structs.replace(records[0].league.season, games=162))
                 records = [
                     replace(record, league=league, player=structs.replace(record.player, status=RosterStatus.UNKNOWN))
                     for record in records
                 ]
-                pairs = zip(outlooks(bot.app, records), house.outlooks(facts, archive.league(AS_OF)), strict=True)
+                pairs = zip(bot.app.book.outlooks(records), house.outlooks(facts, archive.league(AS_OF)), strict=True)
                 for live, backtest in pairs:
                     np.testing.assert_allclose(live.mix, backtest.mix, rtol=1e-9)
                     np.testing.assert_allclose(live.project(stat).rest.pmf, backtest.project(stat).rest.pmf, atol=1e-9)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.cards.words import box_line
+from bot.ui.words import box_line
 from core.outcomes import Role
 from core.reading.beliefs import format_belief, parse_belief
 from core.reading.dates import parse_day

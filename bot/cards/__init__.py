@@ -1,1 +1,0 @@
-"""The words, embeds and charts that people see."""

@@ -1,0 +1,53 @@
+"""What Discord's refusals mean for a post."""
+
+from enum import IntEnum
+from http import HTTPStatus
+
+import discord
+
+from bot.ui.permissions import missing_permissions
+
+
+class Code(IntEnum):
+    """The error codes that change what happens next."""
+
+    UNKNOWN_CHANNEL = 10003
+    UNKNOWN_GUILD = 10004
+    UNKNOWN_MESSAGE = 10008
+    CANNOT_DM = 50007
+    NOT_A_TEXT_CHANNEL = 50008
+    THREAD_ARCHIVED = 50083
+    NO_MUTUAL_SERVER = 50278
+    THREAD_EXISTS = 160004
+    THREAD_LOCKED = 160005
+    AUTOMOD = 200000
+
+
+GONE = {Code.UNKNOWN_CHANNEL: "the channel was deleted", Code.UNKNOWN_GUILD: "the server is gone"}
+_CLOSED = GONE | {
+    Code.THREAD_LOCKED: "the thread is locked",
+    Code.NOT_A_TEXT_CHANNEL: "the channel takes no messages",
+    Code.CANNOT_DM: "direct messages from the bot are turned off",
+    Code.NO_MUTUAL_SERVER: "direct messages from the bot are turned off",
+}
+
+
+def place_is_closed(error: discord.HTTPException) -> bool:
+    # A 403 without a code comes from a proxy on the way, and says nothing of the channel.
+    return error.code in _CLOSED or (error.status == HTTPStatus.FORBIDDEN and error.code not in (0, Code.AUTOMOD))
+
+
+def content_is_refused(error: discord.HTTPException) -> bool:
+    malformed = error.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    return (malformed or error.code == Code.AUTOMOD) and error.code not in (*_CLOSED, Code.THREAD_ARCHIVED)
+
+
+def reason_for(error: discord.HTTPException, channel: object) -> str:
+    """Say why a place is closed, naming the permissions if this process has the channel cached."""
+    if error.code in _CLOSED:
+        return _CLOSED[Code(error.code)]
+    if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+        granted = channel.permissions_for(channel.guild.me)
+        if missing := missing_permissions(granted, in_thread=isinstance(channel, discord.Thread)):
+            return f"the bot lacks {', '.join(missing) if granted.view_channel else missing[0]}"
+    return "the bot lacks access or a permission"

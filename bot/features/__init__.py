@@ -1,0 +1,1 @@
+"""A folder a capability, each with its commands, use cases, cards and jobs."""

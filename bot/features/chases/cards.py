@@ -1,0 +1,68 @@
+"""What a channel sees of its chases."""
+
+from collections.abc import Sequence
+
+from bot.features.chases.chases import Twist
+from bot.features.odds.cards import goal, odds_chart, what_it_takes
+from bot.features.projections.stories import Story
+from bot.features.projections.summary import so_far
+from bot.ui import words
+from bot.ui.card import Card, Field, Tone
+from bot.ui.page_buttons import page_buttons
+from bot.ui.pages import Page
+from core.odds import THRESHOLDS, chance_of, settled
+from core.people import Player
+from core.reading.marks import Mark
+from storage.chases import Chase
+
+
+def started_card(player: Player, chase: Chase) -> Card:
+    levels = words.join([f"{level:.0%}" for level in THRESHOLDS], "or")
+    return Card(
+        f"Following {words.plain(player.name)}'s chase for {goal(chase.mark)}",
+        f"The house makes it **{words.chance(chase.opening)}**. This channel hears when that crosses {levels}, "
+        "at most once a day, and when it is settled. Stop with `/chase stop`.",
+        tone=Tone.GOOD,
+    )
+
+
+def stopped_card(player: Player, chases: Sequence[Chase]) -> Card:
+    goals = words.join([goal(chase.mark) for chase in chases])
+    return Card("Stopped following", f"This channel hears no more of {words.plain(player.name)}'s chase for {goals}.")
+
+
+def list_card(page: Page[tuple[Player, Chase, float]]) -> Card:
+    rows = "\n".join(
+        f"**{words.plain(player.name)}**, {goal(chase.mark)}: **{words.chance(chance)}** "
+        f"({words.chance(chase.opening)} when followed)"
+        for player, chase, chance in page.items
+    )
+    text = rows or "None yet. Follow one with `/chase start`, or with the button under `/odds`."
+    return Card("This channel's chases", text, buttons=page_buttons(page, "chases"))
+
+
+def odds_news_card(story: Story, mark: Mark, twist: Twist) -> Card:
+    standing, rose = story.standing, twist is Twist.ROSE
+    record, chance = standing.record, words.chance(chance_of(mark, standing.house))
+    return Card(
+        f"{words.plain(record.player.name)}'s chance of {goal(mark)} is {'up' if rose else 'down'} to {chance}",
+        f"{what_it_takes(mark, standing.house)}\nHeaded for {words.headed_for(standing.house)}.",
+        (Field(f"{record.season} so far", so_far(record, mark.stat)),),
+        tone=Tone.GOOD if rose else Tone.BAD,
+        chart=odds_chart(standing, story.path, mark),
+    )
+
+
+def outcome_card(story: Story, mark: Mark, twist: Twist) -> Card:
+    """Say how a chase ended, in words that only a scoring change alters, since any change edits the post."""
+    record = story.standing.record
+    name, value = words.plain(record.player.name), mark.stat.of(record.line)
+    if twist is Twist.REOPENED:
+        return Card(f"{name}'s chase for {goal(mark)} is back on", "The official record has changed since this post.")
+    if settled(mark, record.line, season_over=False) is not None:
+        text = f"He has {'reached' if mark.at_least else 'gone past'} {words.amount(mark.stat, mark.threshold)}."
+    else:
+        text = "He did not play." if value is None else f"He finished with {words.amount(mark.stat, value)}."
+    if twist is Twist.REACHED:
+        return Card(f"{name} did it: {goal(mark)}", text, tone=Tone.GOOD)
+    return Card(f"{name}'s chase for {goal(mark)} is over", text, tone=Tone.BAD)

@@ -1,0 +1,34 @@
+"""What other cards say and offer about the contest."""
+
+from bot.features.contest.entering import Entered
+from bot.ui.card import Button, Field, button_id
+from core.contest.scoring import MAX_CALLS_A_SEASON, MAX_LIVE_CALLS
+from core.priors import Prior
+
+_NOTES = {
+    Entered.YES: "Entered. Games that begin after it was entered score it against the house. See `/leaderboard`.",
+    Entered.NOT_ASKED: "Not entered here.",
+    Entered.ECHO: "This is what the house thinks, so it can neither win nor lose points, and uses no entry.",
+    Entered.OLD_TAP: "Not entered: a tap answers the house's number of that moment. Tap again on `/project`.",
+    Entered.OTHER_STAT: "Not entered: one stat a player is scored, and you have entered another of his.",
+    Entered.FULL: f"Not entered: you have {MAX_LIVE_CALLS} live entries here. End one from `/me`; it keeps its points.",
+    Entered.SPENT: f"Not entered: you have made all {MAX_CALLS_A_SEASON} of this season's entries here.",
+    Entered.UNOFFICIAL: "Not entered: only MLB's official results are scored.",
+    Entered.SEASON_OVER: "Not entered: this season is over. The next contest opens after the postseason.",
+    Entered.NO_HOUSE: "Not entered: the house has no data from MLB to play against yet.",
+}
+_REMEDIES = {
+    Entered.NOT_ASKED: "Share and enter the contest",
+    Entered.FULL: "Try entering again",
+    Entered.OTHER_STAT: "Score this stat instead",
+}
+
+
+def contest_field(entered: Entered) -> Field:
+    return Field("Contest", _NOTES[entered])
+
+
+def enter_buttons(prior: Prior, entered: Entered) -> tuple[Button, ...]:
+    """Return a button that enters the prior, where one could help."""
+    label = _REMEDIES.get(entered)
+    return (Button(label, button_id("enter", prior.player_id, prior.stat_key, prior.user_id)),) if label else ()

@@ -1,0 +1,1 @@
+"""The first things that a fan reads."""

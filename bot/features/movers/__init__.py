@@ -1,0 +1,1 @@
+"""Risers and fallers."""

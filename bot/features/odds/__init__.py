@@ -1,0 +1,1 @@
+"""Will he, and is it real?"""

@@ -1,0 +1,152 @@
+"""The questions that fans ask about a player or two. None of them stores anything."""
+
+import asyncio
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from itertools import groupby
+
+from bot.clock import Clock
+from bot.features.projections.stories import Stories, Story
+from bot.features.projections.subjects import Projector, Standing, Subject
+from bot.seasons.players import stat_for, stat_for_results
+from bot.seasons.records import Record, RecordBook
+from bot.ui.caller import Caller
+from core.errors import Refusal
+from core.ledger import Entry, Reach
+from core.outcomes import Line, Role
+from core.people import Player
+from core.projection import Projection
+from core.reading.marks import Mark, parse_mark
+from core.reading.results import TypedResults, parse_results
+from core.streaks import Rarity, most_striking, rarity
+from storage.database import Database
+
+OVERALL_STAT = {Role.HITTER: "woba", Role.PITCHER: "fip"}
+_SHORTEST_STREAK = {Role.HITTER: 5, Role.PITCHER: 3}  # Games, when the fan leaves the choice to us.
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A player's latest games, and the house's view of him on either side of them."""
+
+    subject: Subject
+    first_day: date
+    games: int
+    line: Line
+    before: Projection
+    now: Projection
+    rarity: Rarity
+
+
+def read_mark(player: Player, text: str) -> Mark:
+    return parse_mark(text, player.roles[0] if len(player.roles) == 1 else None)
+
+
+def season_is_over(record: Record) -> bool:
+    if record.player.season_pa:
+        return record.line.pa >= record.player.season_pa
+    return record.league.as_of > record.league.season.last_day
+
+
+@dataclass
+class Questions:
+    """Answers questions about players."""
+
+    clock: Clock
+    db: Database
+    book: RecordBook
+    projector: Projector
+    stories: Stories
+
+    async def odds(self, caller: Caller, player_text: str, mark_text: str) -> tuple[Story, Mark]:
+        player = await self.projector.ready_player(caller, player_text)
+        mark = read_mark(player, mark_text)
+        return await self.stories.story_of(await self._subject(caller, player, mark.stat.key)), mark
+
+    async def what_if(
+        self, caller: Caller, player_text: str, results: str, stat_key: str | None, mark_text: str | None
+    ) -> tuple[Standing, TypedResults, Mark | None]:
+        """Project him as if the results were his next."""
+        typed, player = parse_results(results), await self.projector.ready_player(caller, player_text)
+        mark = read_mark(player, mark_text) if mark_text else None
+        key, role = stat_for_results(player, mark.stat.key if mark else stat_key, typed)
+        mark = mark and mark._replace(stat=stat_for(player, key))
+        subject = await self._subject(caller, player, key, role)
+        record, line = subject.record, typed.line
+        if typed.is_pitching and record.role is Role.HITTER:
+            raise Refusal(
+                f"That is a pitcher's line, and {subject.stat.label} is a hitter's stat. Try `2-for-4, 1 HR`."
+            )
+        if season_is_over(record):
+            raise Refusal(f"{player.name}'s {record.season} season is over. `/project` shows how it ended.")
+        # The game goes after all that is on record, so that nothing stands in for it and every prior sees it.
+        days = [piece.day + timedelta(days=piece.after_day is not None) for piece in record.ledger]
+        day = max(record.league.as_of, date.min if player.is_custom else record.league.season.first_day, *days)
+        taken = [game.number for game in record.official if game.day == day] + [entry.number for entry in record.typed]
+        number = 1 + max(taken, default=0)
+        soon = self.clock.now().timestamp() + 1
+        game = Entry(
+            caller.scope_id, None, player.id, record.role, record.season, day, number, Reach.GAME, line, (), soon
+        )
+        return self.projector.standing_of(subject, replace(record, typed=(*record.typed, game))), typed, mark
+
+    async def compare(
+        self, caller: Caller, first_text: str, second_text: str, stat_key: str | None
+    ) -> tuple[Standing, Standing]:
+        first, second = (
+            await self.projector.ready_player(caller, first_text),
+            await self.projector.ready_player(caller, second_text),
+        )
+        if first.id == second.id:
+            raise Refusal(f"That is {first.name} twice. Pick two players, or see him alone with `/project`.")
+        if not set(first.roles) & set(second.roles):
+            raise Refusal(
+                f"{first.name} is a {first.roles[0]} and {second.name} is a {second.roles[0]}. "
+                "Pick two hitters or two pitchers."
+            )
+        # Whoever has one role settles what the stat means for a two-way player.
+        key = stat_for(min(first, second, key=lambda player: len(player.roles)), stat_key).key
+        async with self.db.read() as connection:
+            subjects = [
+                await self.projector.load_subject(connection, caller, player, key) for player in (first, second)
+            ]
+        return self.projector.standing_of(_on_its_stat(subjects[0])), self.projector.standing_of(
+            _on_its_stat(subjects[1])
+        )
+
+    async def for_real(self, caller: Caller, player_text: str, games: int | None, stat_key: str | None) -> Stretch:
+        """Judge his last `games` games or, with no number, his most striking current run."""
+        player = await self.projector.ready_player(caller, player_text)
+        subject = await self._subject(caller, player, stat_key or OVERALL_STAT[player.roles[0]])
+        return await asyncio.to_thread(self._stretch, subject, games)
+
+    def _stretch(self, subject: Subject, games: int | None) -> Stretch:
+        record, stat, ledger = subject.record, subject.stat, subject.record.ledger
+        # A total cannot be cut into games, so a stretch starts after the last one.
+        after_totals = max((place + 1 for place, piece in enumerate(ledger) if piece.after_day is not None), default=0)
+        places = [place for place in range(after_totals, len(ledger)) if ledger[place].line.pa]
+        by_game = [list(game) for _, game in groupby(places, lambda place: (ledger[place].day, ledger[place].number))]
+        if not by_game:
+            raise Refusal(
+                f"{record.player.name} has no single games on record in {record.season} yet. "
+                "To imagine one, try `/whatif`."
+            )
+        lines = [Line.total(ledger[place].line for place in game) for game in by_game]
+        path = self.book.outlooks_after(record, [0, *(game[0] for game in by_game), len(ledger)])
+        games = min(games or most_striking(stat, path[0].mix, lines, shortest=_SHORTEST_STREAK[stat.role]), len(lines))
+        start, line = by_game[-games][0], Line.total(lines[-games:])
+        if stat.of(line) is None:
+            remedy = f"more, such as `games:{min(games + 5, len(lines))}`" if games < len(lines) else "another `stat`"
+            raise Refusal(f"{record.player.name} has no {stat.noun} in those games. Try {remedy}.")
+        before, now = path[-games - 1], path[-1]
+        found = rarity(stat, before.mix, line, games=games, season_pa=now.banked.pa + now.time.mean)
+        return Stretch(subject, ledger[start].day, games, line, before.project(stat), now.project(stat), found)
+
+    async def _subject(self, caller: Caller, player: Player, stat_key: str | None, role: Role | None = None) -> Subject:
+        async with self.db.read() as connection:
+            return _on_its_stat(await self.projector.load_subject(connection, caller, player, stat_key, role))
+
+
+def _on_its_stat(subject: Subject) -> Subject:
+    """Leave out the caller's priors on other stats, which do not answer the question."""
+    return replace(subject, priors=tuple(pair for pair in subject.priors if pair[0].stat is subject.stat))

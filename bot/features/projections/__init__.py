@@ -1,0 +1,1 @@
+"""Where a player's season is headed."""

@@ -1,0 +1,22 @@
+"""Telling the reader what a projection had to do without."""
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.clock import Clock
+from bot.ingest.health import read_health
+from bot.mlb.client import MlbClient
+from bot.seasons.directory import Directory
+from bot.seasons.records import Record
+
+
+async def data_caveat(
+    clock: Clock, mlb: MlbClient | None, directory: Directory, connection: AsyncConnection, record: Record
+) -> str:
+    if record.player.is_custom:
+        reason = "MLB has no record of him" if directory.players else "The bot has no data from MLB"
+        return f"{reason}, so the house starts from a league-average prior."
+    warning = (await read_health(connection)).warning(clock.now()) if mlb else None
+    unknown = (
+        "" if record.past else "He has no earlier lines on record, so the house starts from a league-average prior."
+    )
+    return " ".join(filter(None, (warning, unknown)))

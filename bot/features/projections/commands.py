@@ -1,0 +1,43 @@
+"""/project"""
+
+from dataclasses import dataclass
+
+import discord
+from discord import app_commands
+
+from bot.features.options import PLAYER_HINT, PlayerOption, StatOption
+from bot.features.projections.cards import projection_card
+from bot.features.projections.math_card import maths_card
+from bot.features.projections.stories import Stories
+from bot.features.projections.why_card import why_card
+from bot.seasons.players import player_key
+from bot.ui.caller import Caller
+from bot.ui.card import Card
+from bot.ui.topic import Topic, button
+
+
+@dataclass(eq=False)
+class ProjectionCommands(Topic):
+    stories: Stories
+
+    @app_commands.command(description="Where a player's season is headed")
+    @app_commands.describe(player=PLAYER_HINT, stat="By default home runs, or FIP for a pitcher")
+    async def project(
+        self, interaction: discord.Interaction, player: PlayerOption, stat: StatOption | None = None
+    ) -> None:
+        await self.reply(interaction, lambda caller: self._project(caller, player, stat))
+
+    @button("project")
+    async def chart(self, caller: Caller, player_id: str, stat: str) -> Card:
+        return await self._project(caller, player_key(player_id), stat)
+
+    @button("maths", private=True)
+    async def maths(self, caller: Caller, player_id: str, stat: str, owner_id: str) -> Card:
+        return maths_card(*await self.stories.maths(caller, player_key(player_id), stat, int(owner_id)))
+
+    @button("why", private=True)
+    async def why(self, caller: Caller, player_id: str, stat: str) -> Card:
+        return why_card(*await self.stories.why(caller, player_key(player_id), stat))
+
+    async def _project(self, caller: Caller, player: str, stat: str | None) -> Card:
+        return projection_card(await self.stories.project(caller, player, stat))

@@ -1,0 +1,106 @@
+"""A projection with its story: the path through the season, the reasons, and the arithmetic."""
+
+import asyncio
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
+
+from bot.features.projections.subjects import Projector, Standing, Subject
+from bot.seasons.directory import Directory
+from bot.seasons.records import RecordBook
+from bot.ui.caller import Caller
+from core.errors import Refusal
+from core.house.facts import Outlook
+from core.house.model import House, Step
+from core.outcomes import Line
+from core.path import Finish, house_finishes, prior_finishes
+from core.people import Player
+from core.priors import Prior
+from core.working import Working, show_working
+
+_PATH_POINTS = 18  # More would not show on a phone.
+
+
+class Moment(NamedTuple):
+    day: date
+    house: Finish
+    fan: Finish | None  # None before the prior was saved.
+
+
+@dataclass(frozen=True)
+class Story:
+    standing: Standing
+    path: tuple[Moment, ...]  # From Opening Day to now.
+    opening: Outlook | None  # The house's preseason view, if the season has moved on from it.
+
+
+@dataclass
+class Stories:
+    """Tells how a projection came to be."""
+
+    house: House
+    directory: Directory
+    book: RecordBook
+    projector: Projector
+    _paths: LRUCache[Hashable, tuple[list[Moment], Outlook | None]] = field(default_factory=lambda: LRUCache(12))
+
+    async def project(self, caller: Caller, player_text: str, stat_key: str | None) -> Story:
+        return await self.story_of(await self.projector.find_subject(caller, player_text, stat_key))
+
+    def forget(self) -> None:
+        """Drop what may hold a user's priors or typed results."""
+        self._paths.clear()
+
+    async def story_of(self, subject: Subject) -> Story:
+        standing, record = self.projector.standing_of(subject), subject.record
+        league, ledger = record.league, record.ledger
+        today = min(league.as_of, max([league.season.last_day, *(piece.day for piece in ledger)]))
+        # A server tends to ask about the same player at the same time.
+        key = (self.directory.version, league.as_of, league.so_far, record.player, subject.stat, subject.prior, ledger)
+        if (found := self._paths.get(key)) is None:
+            found = self._paths[key] = await asyncio.to_thread(self._path_before, subject, today)
+        earlier, opening = found
+        now = Moment(today, Finish.of(standing.house), Finish.of(standing.fan.now) if standing.fan else None)
+        return Story(standing, (*earlier, now), opening)
+
+    def _path_before(self, subject: Subject, today: date) -> tuple[list[Moment], Outlook | None]:
+        """Return the projection on Opening Day and after some evenly spaced games, and the first of those outlooks."""
+        prior, ledger = subject.prior, subject.record.ledger
+        days = [ledger[0].day - timedelta(days=1), *(piece.day for piece in ledger)] if ledger else []
+        last_of_day = list({day: place for place, day in enumerate(days) if day < today}.values())
+        if not last_of_day:
+            return [], None
+        chosen = np.linspace(0, len(last_of_day) - 1, min(_PATH_POINTS, len(last_of_day))).round()
+        places = [last_of_day[int(position)] for position in chosen]
+        views = dict(zip(places, self.book.outlooks_after(subject.record, places), strict=True))
+        # Cards quote this as what the house said before the season, so it must not know this year's league.
+        [views[0]] = self.book.outlooks([subject.record.at_start()])
+        fans = {}
+        if prior:
+            held = [place for place in places if prior.terms.preseason or (prior.saved_day - days[place]).days <= 1]
+            seen = list(map(prior.sees, ledger)) if held else []
+            updated = [prior.project_on(Line.total(seen[:at]), views[at].banked, views[at].time) for at in held]
+            fans = dict(zip(held, prior_finishes(updated), strict=True))
+        house = house_finishes(subject.stat, list(views.values()))
+        return [Moment(days[at], finish, fans.get(at)) for at, finish in zip(places, house, strict=True)], views[0]
+
+    async def maths(
+        self, caller: Caller, player_text: str, stat_key: str, owner_id: int
+    ) -> tuple[Player, Prior, Working]:
+        """Lay out Bayes' theorem for the prior on a card, which anyone may ask for where it is shared."""
+        subject = await self.projector.find_subject(replace(caller, user_id=owner_id), player_text, stat_key)
+        prior = subject.prior
+        if prior is None or not (owner_id == caller.user_id or subject.priors[0][1]):
+            raise Refusal("That prior is no longer shared here. Save your own with `/prior set`.")
+        record = subject.record
+        time = prior.project(record.ledger, self.book.outlooks([record])[0].time).time
+        return record.player, prior, show_working(prior.belief(), prior.evidence(record.ledger), record.line, time)
+
+    async def why(self, caller: Caller, player_text: str, stat_key: str) -> tuple[Subject, list[Step]]:
+        """Return the house's view as each thing that it knows is added."""
+        subject = await self.projector.find_subject(caller, player_text, stat_key)
+        return subject, self.house.explain(subject.record.facts, subject.record.league, subject.stat)

@@ -1,0 +1,124 @@
+"""Where a player's season stands under the house prior and a fan's, before and after a change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.clock import Clock
+from bot.features.projections.caveats import data_caveat
+from bot.ingest.history import HistoryFetcher
+from bot.mlb.client import MlbClient
+from bot.seasons.directory import Directory
+from bot.seasons.players import PlayerFinder, stat_for
+from bot.seasons.records import Record, RecordBook
+from bot.ui.caller import Caller
+from core.outcomes import Role
+from core.people import Player
+from core.priors import Prior
+from core.projection import Projection
+from core.stats import LEAD_STAT, Stat
+from storage.database import Database
+from storage.priors import priors_on_player
+
+_PRIORS_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a command is about: a player's record, a stat, and the caller's priors on him."""
+
+    record: Record
+    stat: Stat
+    priors: tuple[tuple[Prior, bool], ...]  # The one on `stat` first, each with whether it is shared here.
+    caveat: str  # What the reader should know about missing or old data.
+
+    @property
+    def prior(self) -> Prior | None:
+        """The caller's prior on `stat`."""
+        return next((prior for prior, _ in self.priors if prior.stat is self.stat), None)
+
+
+@dataclass(frozen=True)
+class FanView:
+    prior: Prior
+    shared: bool  # If not, only its owner may see it here.
+    now: Projection
+    before: Projection | None
+    surprise: int
+
+
+@dataclass(frozen=True)
+class Standing:
+    record: Record
+    stat: Stat
+    house: Projection
+    house_before: Projection | None
+    fans: tuple[FanView, ...]
+    caveat: str
+
+    @property
+    def fan(self) -> FanView | None:
+        """The view under the caller's prior on `stat`."""
+        return next((fan for fan in self.fans if fan.prior.stat is self.stat), None)
+
+
+@dataclass
+class Projector:
+    """Projects a command's subject, by the house and by the caller's priors."""
+
+    clock: Clock
+    db: Database
+    mlb: MlbClient | None
+    directory: Directory
+    finder: PlayerFinder
+    book: RecordBook
+    fetcher: HistoryFetcher
+
+    async def find_subject(self, caller: Caller, player_text: str, stat_key: str | None) -> Subject:
+        """Find the player and load his season. With no stat, use the one that the caller last saved a prior on."""
+        player = await self.ready_player(caller, player_text)
+        async with self.db.read() as connection:
+            return await self.load_subject(connection, caller, player, stat_key)
+
+    async def ready_player(self, caller: Caller, text: str) -> Player:
+        """Find the player, and fetch his game log if this is the first time that anyone has needed it."""
+        player = await self.finder.find_player(caller, text)
+        await self.fetcher.ensure_history(player)
+        return player
+
+    async def load_subject(
+        self,
+        connection: AsyncConnection,
+        caller: Caller,
+        player: Player,
+        stat_key: str | None,
+        role: Role | None = None,
+    ) -> Subject:
+        """With no stat, choose among those of `role`, if it is given."""
+        await self.finder.check_still_here(connection, caller, player)
+        season = self.clock.today().year if player.is_custom else self.directory.season().year
+        priors = await priors_on_player(connection, caller.user_id, player.id, season, caller.scope_id)
+        priors = [(prior, shared) for prior, shared in priors if prior.stat.role in player.roles]
+        latest = (prior.stat_key for prior, _ in priors if role in (None, prior.stat.role))
+        stat = stat_for(player, stat_key or next(latest, LEAD_STAT[role].key if role else None))
+        record = await self.book.load_record(connection, caller, player, stat.role)
+        priors = sorted(
+            (pair for pair in priors if pair[0].stat.role is stat.role), key=lambda pair: pair[0].stat is not stat
+        )
+        return Subject(
+            record, stat, tuple(priors), await data_caveat(self.clock, self.mlb, self.directory, connection, record)
+        )
+
+    def standing_of(self, subject: Subject, changed: Record | None = None) -> Standing:
+        """Project the subject or, given a changed record, project that and keep the subject's own as the before."""
+        records: Sequence[Record] = [subject.record] if changed is None else [changed, subject.record]
+        views = self.book.outlooks(records)
+        house = [outlook.project(subject.stat) for outlook in views]
+        fans = []
+        for prior, shared in subject.priors[:_PRIORS_SHOWN]:
+            now, *before = (
+                prior.project(record.ledger, view.time) for record, view in zip(records, views, strict=True)
+            )
+            fans.append(FanView(prior, shared, now, next(iter(before), None), prior.surprise(records[0].ledger)))
+        return Standing(records[0], subject.stat, house[0], next(iter(house[1:]), None), tuple(fans), subject.caveat)

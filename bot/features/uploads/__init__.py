@@ -1,0 +1,1 @@
+"""Priors from files, and back."""

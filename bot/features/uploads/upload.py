@@ -1,0 +1,252 @@
+"""The reader of uploads: a publisher's projections, or a fan's own beliefs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from bot.features.uploads.columns import Header, find_header
+from bot.features.uploads.figures import Figures, is_blank, read_figure, work_out
+from bot.features.uploads.sheets import EXAMPLE, Record, read_records
+from bot.features.uploads.workbook import DATE_CELL
+from core.errors import Refusal
+from core.guesses import Guess
+from core.outcomes import Role
+from core.people import Player
+from core.projection import MAX_PA
+from core.reading.beliefs import parse_belief
+from core.reading.stats import parse_stat
+from core.reading.text import quote
+from core.stats import Stat
+
+MAX_ROWS = 20_000
+_MAX_RECORDS = 10 * MAX_ROWS  # Blank rows, splits and other sheets included.
+_MAX_TITLE_ROWS = 200
+_MAX_NAME = 100
+_FULL_WORKLOAD = {Role.HITTER: 680, Role.PITCHER: 820}  # What a preseason file gives its busiest player.
+_FULL_RELIEF_WORKLOAD = 310
+_REST_OF_SEASON = r"(?<![a-z])ros(?![a-z])|rest[ _-]?of[ _-]?(?:the[ _-])?season"
+_SUMMARY_NAMES = frozenset(("total", "totals", "grand total", "sum", "average", "league average", "mean"))
+_WHOLE_SPLITS = frozenset(("", "overall", "total", "all"))
+_YES, _NO = frozenset(("yes", "y", "true", "1", "x")), frozenset(("no", "n", "false", "0", ""))
+
+
+class Origin(NamedTuple):
+    """When an exported prior was saved, and what gave it its meaning then."""
+
+    saved_at: datetime
+    banked: float
+    expected_pa: float
+
+
+class Stated(NamedTuple):
+    """A belief as written. What `HR` means depends on the player, so it is read in full once he is known."""
+
+    stat: str
+    belief: str
+    preseason: bool | None = None
+    season_pa: int | None = None
+    origin: Origin | None = None
+
+    def read(self, role: Role | None = None) -> tuple[Stat, tuple[Guess, ...]]:
+        if role is None:
+            with suppress(Refusal):  # "Strikeouts" is a hitter's rate or a pitcher's count, whichever the belief fits.
+                return self.read(Role.HITTER)
+        return _parsed(self.stat, self.belief, role)
+
+    def about(self, player: Player) -> tuple[Stat, tuple[Guess, ...]]:
+        return self.read(player.roles[0] if len(player.roles) == 1 else None)
+
+
+@lru_cache(maxsize=5000)  # A row is read again when it is matched and when it is drafted.
+def _parsed(stat_name: str, belief: str, role: Role | None) -> tuple[Stat, tuple[Guess, ...]]:
+    if stat_name.casefold() == "k" and role is not Role.HITTER and not re.search(r"[%.]", belief):
+        stat_name = "strikeouts"  # A pitcher's "K, 80" is a count.
+    stat = parse_stat(stat_name, role)
+    return stat, parse_belief(belief, stat)
+
+
+class Row(NamedTuple):
+    place: str  # "row 12", with its sheet in a workbook.
+    name: str
+    team: str
+    mlbam_id: int | None
+    season: int | None
+    content: Figures | Stated
+
+    def skip(self, reason: str) -> "Skipped":
+        return Skipped(self.place, self.name or str(self.mlbam_id), reason)
+
+
+class Skipped(NamedTuple):
+    place: str
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Upload:
+    rows: list[Row]
+    skipped: list[Skipped]
+    titles: str  # The file's name, its sheets' names and what stands above the headers.
+
+    def is_preseason(self, *, season_left: float = 0.7, season_length: float = 1.0) -> bool:
+        """Tell a whole season's projections from the rest of one's, by what the file says or else by its workloads.
+
+        `season_left` is the share of the season still to play, and `season_length` its share of 162 games.
+        """
+        if re.search(_REST_OF_SEASON, self.titles):
+            return False
+        workloads = [_workload(row.content) for row in self.rows if isinstance(row.content, Figures)]
+        if re.search(r"pre[ _-]?season", self.titles) or not any(workloads):
+            return bool(workloads)
+        # A few rows may all be part-timers, so only a long file's busiest player stands for a full workload.
+        return len(workloads) < 10 or max(workloads) / season_length > (1 + season_left) / 2
+
+
+def _workload(figures: Figures) -> float:
+    return (figures.playing_time or 0) / (
+        _FULL_RELIEF_WORKLOAD if figures.is_reliever else _FULL_WORKLOAD[figures.role]
+    )
+
+
+def read_upload(data: bytes, filename: str = "") -> Upload:
+    """Read a file. A row that cannot be read is listed, and a file with no readable row is refused."""
+    rows: list[Row] = []
+    skipped: list[Skipped] = []
+    titles = [filename]
+    for header, record in _under_headers(read_records(data), titles):
+        if len(rows) + len(skipped) == MAX_ROWS:
+            raise Refusal(f"That file has more than {MAX_ROWS:,} rows. Upload the players that you care about.")
+        place = f"{record.sheet[:31]} row {record.number}".strip()
+        name, team = _who(header, record.cells)
+        try:
+            rows.append(_read_row(header, record.cells, place, name, team))
+        except Refusal as refusal:
+            skipped.append(Skipped(place, name, str(refusal)))
+    if not rows and skipped:
+        raise Refusal(f"I could read none of that file. In {skipped[0].place}: {skipped[0].reason.rstrip('.')}.")
+    if not rows:
+        raise Refusal(f"I found no players under a header that names them and a stat that I project. {EXAMPLE}")
+    return Upload(rows, skipped, " ".join(titles).casefold())
+
+
+def _under_headers(records: Iterable[Record], titles: list[str]) -> Iterator[tuple[Header, Record]]:
+    """Pair each row of data with its header, and add the text above headers to `titles`."""
+    sheet, header = None, None
+    above: list[str] = []
+    for count, record in enumerate(records):
+        if count == _MAX_RECORDS:
+            raise Refusal(f"That file has more than {_MAX_RECORDS:,} lines. Upload the players that you care about.")
+        if record.sheet != sheet:
+            sheet, header, above = record.sheet, None, [record.sheet]
+        text = "".join(record.cells)
+        if not text.strip(" \t\xa0-:`\x1a") or (header is None and len(above) > _MAX_TITLE_ROWS):
+            continue
+        # A header comes again on each pasted page, and another one starts the pitchers.
+        if header is None or _may_be_header(header, record.cells):
+            found = find_header(record.cells)
+            if found and not (header and found.is_data):
+                header = found
+                titles += above
+                above = []
+                if not found.is_data:
+                    continue
+        if header is None:
+            above.append(text[:200])
+        elif _is_main_projection(header, record.cells):
+            yield header, record
+
+
+def _may_be_header(header: Header, cells: list[str]) -> bool:
+    place = header.labels["belief"][0] if header.has_beliefs else header.figures[0][1]
+    return len(cells) != header.width or not cells[place][-1:].isdigit()
+
+
+def _is_main_projection(header: Header, cells: list[str]) -> bool:
+    """Pass over PECOTA's other percentiles and Steamer's platoon splits."""
+    percentile = _label(header, cells, "percentile")
+    return percentile in ("", "50", "50.0", "0.5") and _label(header, cells, "split").casefold() in _WHOLE_SPLITS
+
+
+def _label(header: Header, cells: list[str], column: str) -> str:
+    for place in header.labels.get(column, ()):
+        if place < len(cells) and not is_blank(cells[place]):
+            return " ".join(cells[place][:400].split()).removeprefix("'")  # The apostrophe guards against formulas.
+    return ""
+
+
+def _who(header: Header, cells: list[str]) -> tuple[str, str]:
+    name = _label(header, cells, "name") or _label(header, cells, "plain_name")
+    name = name or f"{_label(header, cells, 'first')} {_label(header, cells, 'last')}"
+    team = _label(header, cells, "team")
+    if not header.has_beliefs:
+        name = name.partition("\\")[0].rstrip("*#+ ")  # Baseball-Reference marks handedness and appends an id.
+        if inside := re.search(r" ?\(([A-Z]{2,3}) - [^()]*\)", name):  # "Mike Trout (LAA - CF)"
+            name, team = name[: inside.start()], team or inside[1]
+    return name.strip()[:_MAX_NAME], team[:_MAX_NAME]
+
+
+def _whole_number(header: Header, cells: list[str], column: str) -> int | None:
+    """Spreadsheets dress whole numbers up as `592,450` and `592450.0`."""
+    digits = re.sub(r"[,.' ]", "", re.sub(r"[.,]00?$", "", _label(header, cells, column)))
+    return int(digits) if re.fullmatch(r"[0-9]{1,9}", digits) and int(digits) else None
+
+
+def _read_row(header: Header, cells: list[str], place: str, name: str, team: str) -> Row:
+    mlbam_id = _whole_number(header, cells, "mlbam_id")
+    if not (name or mlbam_id) or name.casefold() in _SUMMARY_NAMES:
+        raise Refusal("no player is named")
+    content = _read_belief(header, cells) if header.has_beliefs else _read_figures(header, cells)
+    return Row(place, name, team, mlbam_id, _whole_number(header, cells, "season"), content)
+
+
+def _check_width(header: Header, cells: list[str]) -> None:
+    if any(cell.strip() for cell in cells[header.width :]):
+        raise Refusal("more cells than the header has; put quotation marks around any cell that holds a comma")
+
+
+def _read_figures(header: Header, cells: list[str]) -> Figures:
+    _check_width(header, cells)
+    numbers: dict[str, float] = {}
+    for column, place in header.figures:
+        if column not in numbers and place < len(cells) and (number := read_figure(column, cells[place])) is not None:
+            numbers[column] = number
+    figures = work_out(numbers)
+    if not figures.values:
+        raise Refusal("no figures for a stat that I project")
+    return figures
+
+
+def _read_belief(header: Header, cells: list[str]) -> Stated:
+    belief = _label(header, cells, "belief")
+    if header.labels["belief"][0] == header.width - 1:  # A belief typed with commas spills into more cells.
+        belief = ", ".join([belief, *filter(str.strip, cells[header.width :])])
+    else:
+        _check_width(header, cells)
+    if belief == DATE_CELL or re.fullmatch(r"[0-9]{1,2}-[A-Z][a-z]{2}|[A-Z][a-z]{2}-[0-9]{2}", belief):
+        raise Refusal("the spreadsheet turned this belief into a date; type a range as `12 to 25`")
+    preseason = _label(header, cells, "preseason").casefold()
+    if preseason not in _YES | _NO:
+        raise Refusal(f"preseason should be `yes` or `no`, not {quote(preseason)}")
+    season_pa = _whole_number(header, cells, "season_pa")
+    if _label(header, cells, "season_pa") and not 0 < (season_pa or 0) <= MAX_PA:
+        raise Refusal(f"season_pa should be a whole number up to {MAX_PA}, such as `640`")
+    is_preseason = preseason in _YES if preseason else None
+    stated = Stated(_label(header, cells, "stat"), belief, is_preseason, season_pa, _origin(header, cells))
+    stated.read()
+    return stated
+
+
+def _origin(header: Header, cells: list[str]) -> Origin | None:
+    if not (saved_at := _label(header, cells, "saved_at")):
+        return None
+    banked, expected_pa = (read_figure(name, _label(header, cells, name)) for name in ("banked", "expected_pa"))
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(saved_at)
+        if moment.tzinfo and banked is not None and expected_pa is not None:
+            return Origin(moment, banked, expected_pa)
+    raise Refusal("saved_at and the two columns after it are not as exported; empty saved_at to save this as new")

@@ -1,1 +1,0 @@
-"""Projection files and exported priors: bytes in, rows out, and back."""

@@ -1,0 +1,1 @@
+"""Keeping MLB's record. It announces changes, and knows no listener."""

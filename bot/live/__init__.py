@@ -1,1 +1,0 @@
-"""Following games, and delivering posts."""

@@ -1,1 +1,0 @@
-"""Taking posts from the outbox to Discord, each once."""

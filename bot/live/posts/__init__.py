@@ -1,1 +1,0 @@
-"""What is posted about a game, and to whom."""

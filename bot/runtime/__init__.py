@@ -1,0 +1,1 @@
+"""Wiring, starting and stopping, background jobs, backups and the doctor."""

@@ -1,0 +1,199 @@
+"""Checking an installation without changing it. It opens no gateway connection, so a running bot is undisturbed."""
+
+import asyncio
+import os
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Awaitable
+from enum import StrEnum
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import discord
+
+from bot.clock import Clock, baseball_day
+from bot.logs import is_surprise, one_line
+from bot.mlb.client import MlbClient
+from bot.mlb.errors import FeedError
+from bot.runtime.backups import Backups
+from bot.runtime.client import WRONG_TOKEN, point_at_discord
+from bot.settings import Settings, require_token
+from bot.ui.permissions import missing_permissions
+from bot.ui.words import plural
+from core.errors import Refusal
+from storage.backup import is_damaged, opened
+from storage.database import Database
+from storage.migrate import Age, name_of, schema_age
+from storage.servers import PostingChannel, posting_channels
+
+MOST_CHANNELS = 100
+_PATIENCE = 20.0  # Seconds, for the database to connect and for each answer from Discord.
+_BETWEEN_CHANNELS = 0.1  # A running bot needs most of the token's 50 requests a second.
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    NOTE = "note"  # Not checked, or not wrong enough to stop the bot.
+    FAIL = "FAIL"
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    subject: str
+    text: str
+
+
+class _Note(Exception):
+    pass
+
+
+async def examine(settings: Settings, clock: Clock, server_id: int | None = None) -> AsyncIterator[Finding]:
+    point_at_discord(settings)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    async with discord.Client(intents=discord.Intents(guilds=True), max_ratelimit_timeout=30) as client:
+        yield (token := await _check("token", _token(settings, client)))
+        yield (database := await _check("database", _database(settings)))
+        yield await _check("backups", _backups(settings, clock))
+        if token.verdict is database.verdict is Verdict.OK:
+            async for finding in _permissions(settings, client, server_id):
+                yield finding
+        else:
+            yield Finding(Verdict.NOTE, "permissions", "not checked, as that takes the token and the database")
+    mlb = MlbClient(settings.mlb_url, settings.savant_url, clock)
+    try:
+        yield await _check("feed", _feed(mlb, clock))
+        yield await _check("Statcast", _statcast(mlb, clock))
+    finally:
+        await mlb.close()
+
+
+async def _check(subject: str, check: Awaitable[str]) -> Finding:
+    try:
+        return Finding(Verdict.OK, subject, await check)
+    except _Note as note:
+        return Finding(Verdict.NOTE, subject, str(note))
+    except Exception as error:
+        if is_surprise(error) and not isinstance(error, FeedError | sqlite3.Error):
+            raise
+        return Finding(Verdict.FAIL, subject, "no answer" if isinstance(error, TimeoutError) else one_line(error))
+
+
+async def _token(settings: Settings, client: discord.Client) -> str:
+    try:
+        await asyncio.wait_for(client.login(require_token(settings)), _PATIENCE)
+    except discord.LoginFailure:
+        raise Refusal(WRONG_TOKEN) from None
+    return f"Discord knows it as {client.user}"
+
+
+async def _database(settings: Settings) -> str:
+    async with opened(settings.database_url) as database:
+        name = name_of(database)
+        if file := database.file:
+            _require_writable(file)
+            if not file.exists():
+                raise _Note(f"{name} will be made at the first start")
+            if await asyncio.to_thread(is_damaged, file):
+                raise Refusal(f"{name} is damaged. `smallsample restore` lists the backups.")
+        age = await asyncio.wait_for(schema_age(database), _PATIENCE)
+        if age in (Age.NEWER, Age.FOREIGN):
+            raise Refusal(f"{name} was made by {'a newer Small Sample' if age is Age.NEWER else 'another program'}.")
+        if not file and await _is_read_only(database):
+            raise Refusal(f"{name} is read-only.")
+    if age is not Age.CURRENT:
+        raise _Note(f"{name} will be {'set up' if age is Age.BLANK else 'backed up and upgraded'} at the next start")
+    return f"{name} is {'sound, ' if file else ''}writable and up to date"
+
+
+async def _is_read_only(database: Database) -> bool:
+    async with database.read() as connection:
+        return (await connection.exec_driver_sql("SHOW transaction_read_only")).scalar() == "on"
+
+
+def _require_writable(path: Path) -> None:
+    """Check a file and its folder or, if they are yet to be made, where they will be."""
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir():
+        raise Refusal(f"{folder} is not a folder.")
+    for each in (folder, path):
+        if each.exists() and not os.access(each, os.W_OK):
+            raise Refusal(f"This user cannot write to {each}.")
+
+
+async def _backups(settings: Settings, clock: Clock) -> str:
+    if not settings.daily_backups:
+        raise _Note("daily backups are turned off")
+    _require_writable(settings.backup_dir / "next.db")
+    async with opened(settings.database_url) as database:
+        stored = Backups(settings, database, clock).stored()
+    if not stored:
+        raise _Note(f"none yet in {settings.backup_dir}")
+    if (days := int(time.time() - stored[0].stat().st_mtime) // 86_400) > 1:
+        raise _Note(f"the newest, {stored[0]}, is {days} days old")
+    return f"the newest is {stored[0]}"
+
+
+async def _permissions(settings: Settings, client: discord.Client, server_id: int | None) -> AsyncIterator[Finding]:
+    async with opened(settings.database_url) as database, database.read() as connection:
+        channels = await posting_channels(connection, server_id)
+    if server_id and not channels:
+        yield Finding(Verdict.NOTE, "permissions", f"nothing is posted to server {server_id}; is that its id?")
+        return
+    checked, failed = sorted(channels[:MOST_CHANNELS]), False
+    for scope_id, of_server in groupby(checked, key=lambda channel: channel.scope_id):
+        finding = await _check("permissions", _server(client, scope_id, list(of_server)))
+        if finding.verdict is not Verdict.OK:
+            failed = True
+            yield finding._replace(text=f"server {scope_id}: {finding.text}")
+    if len(checked) < len(channels):
+        yield Finding(Verdict.NOTE, "permissions", f"checked {len(checked)} of {len(channels)} channels; see --server")
+    if not failed:
+        yield Finding(Verdict.OK, "permissions", f"none is missing in {plural(len(checked), 'followed channel')}")
+
+
+async def _server(client: discord.Client, scope_id: int, channels: list[PostingChannel]) -> str:
+    try:
+        guild = await asyncio.wait_for(client.fetch_guild(scope_id, with_counts=False), _PATIENCE)
+    except (discord.NotFound, discord.Forbidden):
+        raise _Note("the bot is no longer in it") from None
+    member = await asyncio.wait_for(guild.fetch_member(client.user.id if client.user else 0), _PATIENCE)
+    problems = []
+    for channel in channels:
+        await asyncio.sleep(_BETWEEN_CHANNELS)
+        if problem := await asyncio.wait_for(_lacking(member, channel), _PATIENCE):
+            problems.append(problem)
+    if problems:
+        raise Refusal("; ".join(problems))
+    return ""
+
+
+async def _lacking(member: discord.Member, posting: PostingChannel) -> str | None:
+    guild = member.guild
+    try:
+        channel = await guild.fetch_channel(posting.channel_id)
+        if isinstance(channel, discord.Thread):
+            if channel.locked:
+                return f"the thread {channel.name!r} is locked"
+            # A thread takes its permissions from its parent, which discord.py looks for only in its cache.
+            guild._add_channel(await guild.fetch_channel(channel.parent_id))  # type: ignore[arg-type]
+    except discord.NotFound:
+        return None  # Deleted, so there is nothing to put right.
+    except discord.Forbidden:
+        return f"channel {posting.channel_id} lacks View Channel"
+    in_thread = isinstance(channel, discord.Thread)
+    missing = missing_permissions(channel.permissions_for(member), in_thread=in_thread, game_threads=posting.threads)
+    return f"channel {channel.name!r} lacks {', '.join(missing)}" if missing else None
+
+
+async def _feed(mlb: MlbClient, clock: Clock) -> str:
+    today = baseball_day(clock.now())
+    return f"MLB answers, with {plural(len(await mlb.schedule(today, today)), 'game')} today"
+
+
+async def _statcast(mlb: MlbClient, clock: Clock) -> str:
+    year = clock.now().year - 1
+    try:
+        return f"Baseball Savant answers, with {plural(len(await mlb.statcast(year)), 'hitter')} in {year}"
+    except FeedError as error:
+        raise _Note(f"{error} Projections can do without it.") from None

@@ -1,0 +1,60 @@
+"""Noticing which servers have added or removed the bot, from what the gateway says."""
+
+import asyncio
+
+import discord
+from discord.ext import commands
+
+from bot.clock import HOUR, Clock
+from bot.retries import keep_trying
+from bot.runtime.servers import review_servers
+from bot.seasons.players import PlayerFinder
+from storage.database import Database
+
+
+class Membership:
+    """A server in an outage stays in discord.py's list, and so counts as present."""
+
+    def __init__(self, clock: Clock, db: Database, finder: PlayerFinder, client: commands.AutoShardedBot) -> None:
+        self.clock, self.db, self.finder, self._client = clock, db, finder, client
+        self._changed = asyncio.Event()
+        self._before_drop: dict[int, list[discord.Guild]] = {}
+        self._stale: dict[int, discord.Guild] = {}
+        for event in ("on_guild_join", "on_guild_remove", "on_shard_ready", "on_shard_resumed"):
+            client.add_listener(self._on_change, event)
+        client.add_listener(self.on_shard_disconnect)
+        client.add_listener(self.on_shard_connect)
+
+    async def run(self) -> None:
+        await self._client.wait_until_ready()
+        await keep_trying("server list", self._keep_reviewing)
+
+    async def _on_change(self, _subject: object) -> None:
+        self._changed.set()
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self._before_drop[shard_id] = [guild for guild in self._client.guilds if guild.shard_id == shard_id]
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        """A new session replaces the servers that it lists, but discord.py also keeps those that it does not."""
+        for guild in self._before_drop.pop(shard_id, ()):
+            if self._client.get_guild(guild.id) is guild:
+                self._stale[guild.id] = guild
+
+    def _is_ours(self, scope_id: int) -> bool:
+        shard_id = (scope_id >> 22) % (self._client.shard_count or 1)
+        return not self._client.shard_ids or shard_id in self._client.shard_ids
+
+    async def _keep_reviewing(self) -> None:
+        while True:
+            self._changed.clear()
+            alarms = (self._changed.wait(), self.clock.sleep(HOUR))
+            waits = [asyncio.ensure_future(alarm) for alarm in alarms]
+            try:
+                if not any(shard.is_closed() for shard in self._client.shards.values()):
+                    present = {guild.id for guild in self._client.guilds if self._stale.get(guild.id) is not guild}
+                    await review_servers(self.clock, self.db, self.finder, present, self._is_ours)
+                await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                for wait in waits:
+                    wait.cancel()

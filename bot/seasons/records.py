@@ -1,0 +1,193 @@
+"""Gathering what is known about a player's season, and asking the house what it makes of it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from cachetools import LRUCache
+from msgspec import structs
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.clock import Clock
+from bot.seasons.directory import Directory
+from bot.ui.caller import Caller
+from core.games import GameLine
+from core.house.facts import Appearance, LeagueFacts, Outlook, PlayerFacts
+from core.house.model import House
+from core.ledger import Entry, Ledger, as_seen, merge, season_line
+from core.outcomes import EMPTY, Line, Role
+from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
+from storage import entries, facts
+
+MAX_SPOILER_DELAY = 600  # Seconds.
+
+History = tuple[list[SeasonLine], list[StatcastSeason]]
+
+
+@dataclass(frozen=True)
+class Record:
+    """One player's season in one role, as one server sees it. `dataclasses.replace` gives a before or a what-if."""
+
+    player: Player
+    role: Role
+    league: LeagueFacts
+    past: tuple[SeasonLine, ...] = ()
+    statcast: tuple[StatcastSeason, ...] = ()
+    official: tuple[GameLine, ...] = ()
+    typed: tuple[Entry, ...] = ()
+    team_games_left: int | None = None
+    _outlook: list[Outlook] = field(default_factory=list, init=False, compare=False)  # Once `outlooks` has made it.
+
+    @property
+    def season(self) -> int:
+        return self.league.season.year
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return merge(self.official, self.typed)
+
+    @cached_property
+    def line(self) -> Line:
+        return season_line(self.ledger)
+
+    @cached_property
+    def facts(self) -> PlayerFacts:
+        games = tuple(
+            Appearance(
+                piece.day,
+                piece.line,
+                piece.home_id,
+                tuple((t.speed, t.angle) for t in piece.turns if t.speed is not None and t.angle is not None),
+            )
+            for piece in self.ledger
+        )
+        return PlayerFacts(self.player, self.role, self.past, self.statcast, games, self.team_games_left)
+
+    def at_start(self) -> "Record":
+        """Return the record as it stood on Opening Day."""
+        season = self.league.season
+        if self.league.as_of <= season.first_day and not self.ledger:
+            return self
+        return Record(
+            structs.replace(self.player, status=RosterStatus.UNKNOWN),
+            self.role,
+            replace(self.league, as_of=season.first_day, so_far=EMPTY),
+            tuple(line for line in self.past if line.season < season.year),
+            self.statcast,
+        )
+
+
+@dataclass
+class RecordBook:
+    """Loads players' records, and has the house project them."""
+
+    clock: Clock
+    house: House
+    directory: Directory
+    _leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(2))
+    _histories: LRUCache[Hashable, History] = field(default_factory=lambda: LRUCache(2_000))
+    _records: LRUCache[Hashable, Record] = field(default_factory=lambda: LRUCache(16))  # Up to 300 kB each.
+
+    def outlooks(self, records: Sequence[Record]) -> list[Outlook]:
+        """Return the house's outlook for each record."""
+        batches = defaultdict(list)
+        for record in records:
+            if not record._outlook:
+                batches[id(record.league)].append(record)
+        for batch in batches.values():
+            made = self.house.outlooks([record.facts for record in batch], batch[0].league)
+            for record, outlook in zip(batch, made, strict=True):
+                record._outlook.append(outlook)
+        return [record._outlook[0] for record in records]
+
+    def outlooks_after(self, record: Record, places: Sequence[int]) -> list[Outlook]:
+        """Return the house's outlook after each of these numbers of the ledger's pieces."""
+        return self.house.path(record.facts, record.league, places)
+
+    async def load_record(self, connection: AsyncConnection, caller: Caller, player: Player, role: Role) -> Record:
+        [record] = await self.load_records(connection, [(player, role)], caller)
+        # A game thread asks about one player again and again. While his facts are the same, so is all made from them.
+        key = (player.id, role, caller.scope_id if record.typed else None)
+        if self._records.get(key) != record:
+            self._records[key] = record
+        return self._records[key]
+
+    async def load_records(
+        self, connection: AsyncConnection, wanted: Sequence[tuple[Player, Role]], caller: Caller | None = None
+    ) -> list[Record]:
+        """Load records as the caller's channel sees them or, with no caller, from all the official results alone."""
+        if not wanted:
+            return []
+        league = await self.league_facts(connection)
+        if all(player.is_custom for player, _ in wanted):
+            # A softball team does not keep MLB's calendar.
+            league = replace(league, season=self.directory.season_of(league.as_of.year))
+        year, ids = league.season.year, {player.id for player, _ in wanted}
+        history = await self._history(connection, ids)
+        games = await facts.season_games(connection, ids, year) if max(ids) > 0 else []
+        typed = await entries.season_entries(connection, caller.scope_id, ids, year) if caller else []
+        if caller and (cutoff := await self.spoiler_cutoff(connection, caller, games)):
+            games = list(as_seen(games, cutoff))
+        official_of, typed_of = defaultdict(list), defaultdict(list)
+        for game in games:
+            if game.level is Level.MAJORS:
+                official_of[game.player_id, game.role].append(game)
+        for entry in typed:
+            typed_of[entry.player_id, entry.role].append(entry)
+        return [
+            Record(
+                player,
+                role,
+                league,
+                tuple(
+                    line
+                    for line in history[player.id][0]
+                    if line.role is role and (line.season < year or line.level is not Level.MAJORS)
+                ),
+                tuple(row for row in history[player.id][1] if row.season < year and role is Role.HITTER),
+                tuple(official_of[player.id, role]),
+                tuple(typed_of[player.id, role]),
+                self.directory.games_left(player.team_id, year, league.as_of),
+            )
+            for player, role in wanted
+        ]
+
+    async def spoiler_cutoff(
+        self, connection: AsyncConnection, caller: Caller, games: Sequence[GameLine]
+    ) -> float | None:
+        """Return the moment after which the caller's channel may not see plays, if that could hide any of these."""
+        now = self.clock.now().timestamp()
+        if not any(game.seen_at > now - MAX_SPOILER_DELAY for game in games):
+            return None
+        delay = await facts.spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+        return now - delay if delay else None
+
+    def forget(self) -> None:
+        """Drop what may hold a user's typed results."""
+        self._records.clear()
+
+    async def league_facts(self, connection: AsyncConnection) -> LeagueFacts:
+        today = self.clock.today()
+        # The hour is in the key because last night's games may still be arriving.
+        key = (self.directory.version, today, self.clock.now().hour)
+        if (league := self._leagues.get(key)) is None:
+            season = self.directory.season_on(today)
+            past = {year: line for year, line in self.directory.league_past.items() if year < season.year}
+            league = self._leagues[key] = LeagueFacts(
+                season, today, past, *await facts.league_so_far(connection, season.year, today)
+            )
+        return league
+
+    async def _history(self, connection: AsyncConnection, ids: set[int]) -> dict[int, History]:
+        version = self.directory.version
+        known = {id_: found for id_ in ids if (found := self._histories.get((version, id_))) is not None}
+        if missing := ids - known.keys():
+            fresh: dict[int, History] = {id_: ([], []) for id_ in missing}
+            for line in await facts.past_lines(connection, missing):
+                fresh[line.player_id][0].append(line)
+            for row in await facts.past_statcast(connection, missing):
+                fresh[row.player_id][1].append(row)
+            self._histories.update({(version, id_): history for id_, history in fresh.items()})
+            known |= fresh
+        return known

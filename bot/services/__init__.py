@@ -1,1 +1,0 @@
-"""Use cases, a transaction each, shared by Discord, the live tracker and the command line."""

@@ -1,1 +1,0 @@
-"""What channels follow, and what a play or a game means to them."""

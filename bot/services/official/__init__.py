@@ -1,1 +1,0 @@
-"""Keeping MLB's record: the daily sync, the schedule, games' feeds, and how fresh they are."""

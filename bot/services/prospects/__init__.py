@@ -1,1 +1,0 @@
-"""Valuing prospects."""

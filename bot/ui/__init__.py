@@ -1,0 +1,1 @@
+"""What fans see: cards, words, charts and replies."""

@@ -1,0 +1,81 @@
+"""Beliefs in words and pictures."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bot.ui import words
+from bot.ui.charts import spec
+from core.belief import Belief
+from core.guesses import Guess, Shape
+from core.priors import Prior, Terms
+from core.reading.beliefs import format_belief
+from core.stats import Stat, Style
+
+STANDARD_SEASON = 600  # Plate appearances, for quoting a count's true talent.
+_CURVE_POINTS = 100
+
+
+def talent_scale(stat: Stat, terms: Terms | None = None) -> int:
+    """Return what turns a true value into the number that fans quote."""
+    return ((terms and terms.season_pa) or STANDARD_SEASON) if stat.is_count else 1
+
+
+def talent_unit(stat: Stat, scale: int) -> str:
+    return f" per {scale} {words.turns(stat.role)}" if stat.is_count else ""
+
+
+def stated(prior: Prior) -> str:
+    """Print the belief as a fan would type it."""
+    return format_belief(prior.terms.guesses, prior.stat)
+
+
+def scenario(stat: Stat, guess: Guess) -> str:
+    """Print "16", "about 16" or "12 to 25"."""
+    value = f"{guess.value:g}" if stat.is_count else words.number(stat, guess.value)
+    if guess.high is not None:
+        return f"{value} to {words.number(stat, guess.high)}"
+    return f"about {value}" if guess.shape is Shape.ABOUT else value
+
+
+def kind_of_player(stat: Stat, guess: Guess) -> str:
+    """Print "a 16-HR guy" or "an 8-HR guy"."""
+    value = scenario(stat, guess).removeprefix("about ")
+    label = stat.label.removesuffix("%")
+    name = f"{value}-{label.removesuffix('s')}" if stat.style is Style.COUNT else f"{value} {label}"
+    whole = value.partition(" ")[0].partition(".")[0]
+    return f"{'an' if value.lstrip('.').startswith('8') or whole in ('11', '18') else 'a'} {name} guy"
+
+
+def chart_style(stat: Stat) -> spec.Style:
+    return spec.Style(stat.style.value)
+
+
+def curves(title: str, scale: int, beliefs: Sequence[tuple[str, spec.Ink, Belief]]) -> spec.Curves:
+    """Draw smooth beliefs about one stat on one axis."""
+    ends = np.array([belief.quantiles([0.002, 0.998]) for _, _, belief in beliefs])
+    values = np.linspace(ends.min(), ends.max(), _CURVE_POINTS)
+    along = tuple((values * scale).tolist())
+    drawn = (spec.Curve(label, ink, along, tuple(belief.density(values).tolist())) for label, ink, belief in beliefs)
+    return spec.Curves(title, chart_style(beliefs[0][2].stat), tuple(drawn))
+
+
+def talent_panel(prior: Prior, now: Belief, house: Belief, *, updated: bool) -> spec.Panel:
+    """Draw a fan's prior and, once results have `updated` it, what it has become."""
+    stat, start = prior.stat, prior.belief()
+    shown = (
+        [("Prior", spec.Ink.BEFORE, start), ("Now", spec.Ink.FAN, now)] if updated else [("Prior", spec.Ink.FAN, now)]
+    )
+    if start.is_smooth:
+        scale = talent_scale(stat, prior.terms)
+        return curves(talent_title(stat, scale), scale, [*shown, ("House", spec.Ink.HOUSE, house)])
+    return spec.Bars(
+        "Chance of each scenario",
+        spec.Style.CHANCE,
+        tuple(f"{scenario(stat, guess)} {stat.label.removesuffix('%')}" for guess in prior.terms.guesses),
+        tuple(spec.BarSeries(label, ink, tuple(belief.hump_chances.tolist())) for label, ink, belief in shown),
+    )
+
+
+def talent_title(stat: Stat, scale: int) -> str:
+    return f"True talent: {stat.label}{talent_unit(stat, scale)}"

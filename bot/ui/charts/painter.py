@@ -1,0 +1,43 @@
+"""Paint charts off the event loop, once each."""
+
+import asyncio
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cachetools import LRUCache
+
+from bot.ui.charts.spec import Chart
+
+if TYPE_CHECKING:
+    from bot.ui.charts.canvas import Canvas
+
+REMEMBERED = 128  # Charts, of some 20 kB each.
+
+
+class Painter:
+    """Draws on one thread of its own, which is also where matplotlib is first imported."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="painter")
+        self._drawings = LRUCache[Chart, Future[bytes]](REMEMBERED)
+
+    async def warm(self) -> None:
+        """Load matplotlib and the fonts now, so that the first chart is as quick as the rest."""
+        await self.png(Chart("", ()))
+
+    async def png(self, chart: Chart) -> bytes:
+        """Give the chart as a PNG. Callers who want the same chart share one drawing."""
+        drawing = self._drawings.get(chart)
+        if drawing is None or (drawing.done() and drawing.exception()):
+            drawing = self._drawings[chart] = self._thread.submit(lambda: self._canvas.png(chart))
+        if drawing.done():
+            return drawing.result()
+        # One caller's cancellation must not take the drawing from the others.
+        return await asyncio.shield(asyncio.wrap_future(drawing))
+
+    @cached_property
+    def _canvas(self) -> "Canvas":
+        from bot.ui.charts.canvas import Canvas
+
+        return Canvas()

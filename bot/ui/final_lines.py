@@ -1,0 +1,35 @@
+"""Drawing the final lines that a season may reach."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bot.ui.beliefs import chart_style
+from bot.ui.charts import spec
+from core.projection import Projection, Totals
+
+_POINTS = 70
+_REACH = 1.1  # Beyond either end of the 80% range, in lengths of that range.
+_BLUR = (0.04, 0.12, 0.21, 0.26, 0.21, 0.12, 0.04)  # The chance that he plays no more would be a spike.
+
+
+def final_lines(views: Sequence[tuple[str, spec.Ink, Projection]]) -> spec.Curves:
+    stat = views[0][2].belief.stat
+    curves = tuple(_curve(*view) for view in views)
+    return spec.Curves(f"Where he may finish: {stat.label}", chart_style(stat), curves)
+
+
+def _curve(label: str, ink: spec.Ink, projection: Projection) -> spec.Curve:
+    final = projection.final
+    if isinstance(final, Totals):
+        values, density = final.banked + np.arange(len(final.pmf), dtype=np.float64), final.pmf
+        # The chance that he plays no more makes a ledge at what is banked, which reads as a glitch.
+        start = int(density[: density.argmax() + 1].argmin())
+        values, density = values[start:], density[start:]
+    else:
+        _, low, _, high = final.spread
+        reach = _REACH * max(high - low, 1e-4)
+        edges = np.linspace(max(low - reach, 0), high + reach, _POINTS + 1)
+        values, density = (edges[1:] + edges[:-1]) / 2, np.diff(final.at_most(edges)) / np.diff(edges)
+        density = np.convolve(density, _BLUR, "same")
+    return spec.Curve(label, ink, tuple(values.tolist()), tuple(density.tolist()))

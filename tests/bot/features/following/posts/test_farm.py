@@ -1,0 +1,31 @@
+from datetime import timedelta
+
+import pytest
+
+from tests.fakes.mlb.games import invented_game
+from tests.following import DAY, EVENTS
+
+CASTILLO = 533001
+
+
+@pytest.mark.parametrize(
+    "refetch",
+    [lambda app: app.line_fetcher.fetch_careers([CASTILLO]), lambda app: app.line_fetcher.fetch_minors(2015)],
+    ids=["his", "all"],
+)
+async def test_a_refetch_between_the_games_of_a_doubleheader_counts_the_first_once(bot, mlb, refetch):
+    mlb.league.add_team(533, "Pawtucket PawSox", 11)
+    mlb.league.add_team(534, "Buffalo Bisons", 11)
+    mlb.league.add_person(CASTILLO, "Rusney Castillo", team=533)
+    clubs, day = {"away": 533, "home": 534, "sport": 11}, DAY + timedelta(days=2)
+    mlb.add(invented_game(2, day - timedelta(days=1), EVENTS, **clubs))
+    first, second = (mlb.add(invented_game(2 + number, day, EVENTS, number=number, **clubs)) for number in (1, 2))
+    first.retime(second.start - timedelta(hours=5))
+    await bot.at(first.start, -3600)
+    room = await bot.room().follow(player=CASTILLO)
+    await bot.at(first.end, 200)
+    await refetch(bot.app)
+    await bot.at(second.end, 200)
+    one, two = await room.posts()
+    assert "4 HR in 4 PA" in one.text
+    assert "6 HR in 6 PA" in two.text

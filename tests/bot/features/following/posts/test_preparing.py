@@ -1,0 +1,52 @@
+"""Posts are composed before the write lock is taken, so fans can act in between."""
+
+from bot.features.following import announcer
+from bot.ui.caller import Caller
+from storage.follows import follows_in, remove_follows
+from tests.following import LEADOFF
+
+
+def once_prepared(bot, action):
+    prepare = bot.watcher.prepare
+
+    async def then_act(change):
+        await prepare(change)
+        await action()
+
+    bot.watcher.prepare = then_act
+
+
+async def test_a_play_is_composed_once_and_others_can_write_meanwhile(bot, game, monkeypatch):
+    room, composed, play_posts = await bot.room().follow(), [], announcer.play_posts
+
+    async def while_writing(directory, book, connection, change, *rest):
+        async with bot.app.db.write():
+            composed.extend(play.index for play in change.added)
+        return await play_posts(directory, book, connection, change, *rest)
+
+    monkeypatch.setattr(announcer, "play_posts", while_writing)
+    await bot.play(game, last=0)
+    assert (composed, await room.names()) == ([0], ["0"])
+
+
+async def test_a_channel_that_stops_following_meanwhile_gets_nothing(bot, game):
+    staying, leaving = await bot.room(1).follow(), await bot.room(2, server=2).follow()
+
+    async def leave():
+        async with bot.app.db.write() as connection:
+            await remove_follows(connection, await follows_in(connection, 2))
+
+    once_prepared(bot, leave)
+    await bot.play(game, last=0)
+    assert (await staying.names(), await leaving.names()) == (["0"], [])
+
+
+async def test_a_fan_who_is_forgotten_meanwhile_is_not_named(bot, game):
+    room = await bot.room().follow()
+    for user_id in (7, 8):
+        await room.prior(user_id, LEADOFF, "8 or 16")
+    once_prepared(bot, lambda: bot.app.user_data.delete_data(Caller(7, 1)))
+    await bot.play(game, last=0)
+    text = (await room.post(0)).text
+    assert "<@8>" in text
+    assert "<@7>" not in text
