@@ -6,6 +6,10 @@ import unicodedata
 from core.errors import Refusal
 
 NUMBER = r"(?:[0-9]{1,6}(?:\.[0-9]{1,12})?|\.[0-9]{1,12})(?![0-9])"
+_NUMBER_WORDS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen twenty"
+)
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys("‐‑‒–—―−", "-"),
@@ -29,6 +33,15 @@ def tidy(text: str, *, limit: int, example: str) -> str:
     return plain[: 2 * limit]  # Folding can turn one character into eighteen.
 
 
+def unaccented(text: str) -> str:
+    """Return the text without accents or case."""
+    plain = text.casefold()
+    if plain.isascii():
+        return plain
+    letters = unicodedata.normalize("NFKD", plain.replace("´", ""))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
 def quote(text: str, limit: int = 40) -> str:
     """Return somebody's text as a short code span, for a refusal."""
     shown = " ".join("".join(c if c.isprintable() and c != "`" else " " for c in text[: 4 * limit]).split())
@@ -38,3 +51,10 @@ def quote(text: str, limit: int = 40) -> str:
 def without(words: str, text: str) -> str:
     """Blank out each whole word that matches the pattern."""
     return re.sub(rf"(?<![a-z])(?:{words})(?![a-z])", " ", text)
+
+
+def with_digits(text: str) -> str:
+    """Write the numbers up to twenty as digits. One that is part of a larger number stays a word."""
+    words = _NUMBER_WORDS.split()
+    word = rf"(?:{'|'.join(words)})"
+    return re.sub(rf"(?<!ty[ -])\b(?!twenty[ -]{word}){word}\b", lambda found: str(words.index(found[0])), text)

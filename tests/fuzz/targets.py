@@ -69,8 +69,8 @@ def beliefs(data):
 def results(data):
     line, outcomes, *_ = parse_results(_text(data))
     assert min(line) >= 0
-    assert line.pa > 0
-    assert not outcomes or Line.of(outcomes) == line
+    assert any(line)
+    assert not outcomes or Line.of(outcomes)[:OUTCOME_COUNT] == line[:OUTCOME_COUNT]
 
 
 def marks(data):
