@@ -36,7 +36,10 @@ def read_package(text: str) -> list[Piece]:
 def _read_piece(text: str) -> Piece:
     grade = re.search(r"\b[0-9]{2}\+? ?fv\b|\bfv ?[0-9]{2}\+?", text)
     rest = text.replace(grade[0], " ") if grade else text
-    rank_pattern = r"(?:#|\bno\.? ?|(?<![\w.]))(?<!b\. )(-?[0-9]+)\b"
+    rank_pattern = r"(?:#|\bno\.? ?|(?<![\w.]))(?<!b\. )(-?[0-9]+(?:(?: ?/ ?| (?:out )?of )[0-9]+)*)\b"
+    is_several = re.search(r"\b(?:hitter|pitcher|prospect)s\b", rest) or (grade and re.match(r" ?[0-9] +$", rest))
+    if is_several or re.search(r"\btop[ -]?[0-9]", rest):
+        raise Refusal(f"Give each prospect in {quote(text)} one rank or grade. Try {_PACKAGE_EXAMPLE}.")
     ranks = " ".join(re.findall(rank_pattern, rest))
     role = re.search(r"\b(?:hitter|pitcher)\b", rest)
     name = " ".join(without("hitter|pitcher", re.sub(rank_pattern, " ", rest)).split())

@@ -19,6 +19,7 @@ from core.stats import STATS
 
 WORST_RANK = 500
 MAX_RANKS = 10
+_LIST_LENGTH = 100
 MAX_RECORD_PA = 5_000
 AGES = (15, 40)
 _MOST_RUNS_PER_PA = 0.2
@@ -79,7 +80,14 @@ def read_opinion(ranks: str | None, grade: str | None) -> Opinion:
 
 def _read_ranks(text: str) -> tuple[int, ...]:
     plain = tidy(text, limit=100, example="`22`")
-    words = re.sub(r"[#,;/&]|\band\b|\bno\.?|(?<=[0-9])(?:st|nd|rd|th)", " ", plain).split()
+    # "22/100" is his place on a list of a hundred, and so is "22 of the top 100".
+    of_list = r"(?<![0-9/#])(#?[0-9]+)(?:st|nd|rd|th)? ?(?:/|(?:out )?of|in|on) ?(?:the )?(?:top )?100\b(?! ?/)"
+    plain = re.sub(of_list, _on_list, plain)
+    if re.fullmatch(r"[^/]*[0-9] ?/ ?[0-9]+[^/]*|.*[0-9],0[0-9].*", plain):
+        raise Refusal(
+            f"{quote(text)} could be one rank or two. Give his place among all prospects: `22`, or `31, 14` to average."
+        )
+    words = re.sub(r"[#,;/&]|\b(?:and|overall)\b|\bno\.?|(?<=[0-9])(?:st|nd|rd|th)", " ", plain).split()
     if not (0 < len(words) <= MAX_RANKS and all(re.fullmatch("[0-9]+", w) and 0 < int(w) <= WORST_RANK for w in words)):
         raise Refusal(
             f"I can't use {quote(text)}. A rank is his place among all prospects, from 1 (the best) to {WORST_RANK}. "
@@ -88,8 +96,12 @@ def _read_ranks(text: str) -> tuple[int, ...]:
     return tuple(map(int, words))
 
 
+def _on_list(found: re.Match[str]) -> str:
+    return found[1] if int(found[1].lstrip("#")) <= _LIST_LENGTH else found[0]
+
+
 def _read_grade(text: str) -> str:
-    grade = re.sub("fv| ", "", tidy(text, limit=20, example="`55`"))
+    grade = re.sub(r"^fv ?| ?fv$| (?=\+)", "", tidy(text, limit=20, example="`55`"))
     if grade not in GRADE_WAR and grade not in ("75", "80"):
         raise Refusal(f"{quote(text)} is not a future value grade that I know. Try one of {', '.join(GRADE_WAR)}.")
     return grade if grade in GRADE_WAR else "70"

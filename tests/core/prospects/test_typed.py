@@ -27,10 +27,39 @@ def test_rankings_as_people_type_them(text):
     assert read_opinion(text, "45+ FV") == Opinion((31, 14, 22), "45+")
 
 
-@pytest.mark.parametrize("text", ["0", "-3", "22, 0", "501", "2.5", "first", " ", "1 " * 11])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0",
+        "-3",
+        "22, 0",
+        "501",
+        "2.5",
+        "first",
+        "3/30",
+        "22/50",
+        "150/100",
+        "1,000",
+        "top 100",
+        "20-30",
+        " ",
+        "1 " * 11,
+    ],
+)
 def test_impossible_ranks_are_refused_with_an_example(text):
     with pytest.raises(Refusal, match="`22`"):
         read_opinion(text, None)
+
+
+@pytest.mark.parametrize("text", ["22/100", "#22 / 100", "22 of 100", "22nd in the top 100", "22 overall"])
+def test_the_length_of_a_list_is_not_a_rank(text):
+    assert read_opinion(text, None) == Opinion((22,))
+
+
+@pytest.mark.parametrize("text", ["top 100 pitcher", "2 50 FV", "2 pitchers", "Al Ito 3/30"])
+def test_a_package_takes_no_other_number_for_a_rank(text):
+    with pytest.raises(Refusal):
+        read_package(text)
 
 
 def test_levels_and_rates_as_people_type_them():
