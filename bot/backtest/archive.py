@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,21 +10,25 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from bot.backtest.rosters import Rosters
 from bot.backtest.tables import (
     CLUBS,
     LINE,
     OUTCOMES,
+    UNKNOWN_SLOT,
     read_games,
     read_minor_seasons,
+    read_published,
     read_seasons,
     read_table,
     seasons_in,
 )
 from core.errors import Refusal
-from core.house.environment import YEARS_BACK
-from core.house.facts import Appearance, LeagueFacts, PlayerFacts
+from core.house.environment import YEARS_BACK, season_days
+from core.house.facts import Appearance, ClubRuns, LeagueFacts, PlayerFacts
 from core.outcomes import Floats, Line, Role
-from core.people import Level, Player, Season, SeasonLine, StatcastSeason
+from core.people import Level, Player, RosterStatus, Season, SeasonLine, StatcastSeason
+from core.published import PublishedLine
 
 _RECENT_SEASONS = 3  # Anyone who played in these is forecast.
 _STINT = ["player_id", "team_id"]
@@ -39,12 +43,15 @@ def total_of(rows: pd.DataFrame) -> Line:
 
 
 class Archive:
-    """Any file may be absent. Each is read once."""
+    """Any file may be absent. Each is read once. `withheld` may name "published" and "rosters", to do without them."""
 
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, withheld: Collection[str] = ()) -> None:
         if not data.is_dir():
             raise Refusal(f"There is no folder at {data}. Point `--data` at the one with `plate_appearances` in it.")
-        self.data = data
+        self.data, self.withheld = data, withheld
+        self.rosters = Rosters(data)
+        self.published = cache(self._published)
+        self._published_lines = cache(lambda role: [] if "published" in withheld else read_published(data, role))
         self.games = cache(self._games)
         self.stints = cache(self._stints)
         self.minor_seasons = cache(lambda role: read_minor_seasons(data, role))
@@ -74,14 +81,20 @@ class Archive:
             {year: line for year, line in past.items() if line.pa},
             total_of(played),
             played.day.max().date() if len(played) else None,
+            publishers=frozenset(
+                line.publisher for lines in self.published(Role.HITTER, as_of.year).values() for line in lines
+            ),
+            clubs=self._club_runs(as_of),
         )
 
     def players(self, role: Role, as_of: date, also: Iterable[int] = ()) -> list[PlayerFacts]:
-        """Return the facts of everyone who has played this season or in the three before, and of `also`."""
+        """Return the facts of everyone who has a preseason line or has lately played, and of `also`."""
         year, played = as_of.year, self.games_before(role, as_of)
         recent = [self.stints(role, past) for past in range(year - _RECENT_SEASONS, year)]
         stints = pd.concat([*recent, played])[_STINT].drop_duplicates(keep="last").to_numpy(int).tolist()
-        teams = dict.fromkeys([*also, *(player_id for player_id, _ in stints)], 0)
+        published = self.published(role, year)
+        statuses, hurt = self._roster(as_of)
+        teams = dict.fromkeys([*also, *published, *(player_id for player_id, _ in stints)], 0)
         teams.update(stint for stint in stints if stint[1])
         games_played = played[played.team_id > 0].groupby("team_id").game.nunique().to_dict()
         usual = round(2 * played.game.nunique() / len(CLUBS))
@@ -92,16 +105,49 @@ class Archive:
             position, born = self._people.get(player_id, ("", None))
             log = logs.get(player_id, [])
             tracked = self.statcast.get(player_id, []) if role is Role.HITTER else []
+            status = statuses.get(player_id, RosterStatus.UNKNOWN)
             found.append(
                 PlayerFacts(
-                    Player(player_id, "", position, team_id or None, birth_date=born),
+                    Player(player_id, "", position, team_id or None, birth_date=born, status=status),
                     role,
                     past=past.get(player_id, ()),
                     statcast=tuple(row for row in tracked if row.season < year),
                     games=tuple(log[: bisect_left(log, as_of, key=lambda game: game.day)]),
                     team_games_left=max(length - games_played.get(team_id, usual), 0) if usual else None,
+                    published=published.get(player_id, ()),
+                    hurt=None if hurt is None else player_id in hurt,
                 )
             )
+        return found
+
+    def _roster(self, as_of: date) -> tuple[dict[int, RosterStatus], set[int] | None]:
+        """Return the statuses that are known, and who is hurt if that is."""
+        season = self.season(as_of.year)
+        if "rosters" in self.withheld:
+            return {}, None
+        played = pd.concat([self.games_before(role, as_of)[["player_id", "day"]] for role in Role])
+        last = played.groupby("player_id").day.max()
+        last_games = dict(zip(last.index, last.dt.date, strict=True))
+        # Moves were matched to those who played within two seasons, so anyone else's would give his future away.
+        lately = {*last_games}.union(
+            *(self.stints(role, as_of.year - back).player_id for role in Role for back in (1, 2))
+        )
+        statuses = self.rosters.statuses(as_of, season.first_day, last_games)
+        # Clubs fill their injured lists on the day that most of them open.
+        hurt = self.rosters.hurt(as_of, last_games) if as_of.toordinal() >= season_days(season)[0] else None
+        return {player_id: status for player_id, status in statuses.items() if player_id in lately}, hurt
+
+    def _club_runs(self, as_of: date) -> dict[int, ClubRuns]:
+        scored, allowed = (self.games_before(role, as_of).groupby("team_id") for role in Role)
+        rows = pd.concat([scored.game.nunique(), scored.runs.sum(), allowed.runs.sum()], axis=1).dropna()
+        clubs = zip(rows.index, map(ClubRuns._make, rows.to_numpy(int).tolist()), strict=True)
+        return {team_id: runs for team_id, runs in clubs if team_id and runs.scored + runs.allowed}
+
+    def _published(self, role: Role, year: int) -> dict[int, tuple[PublishedLine, ...]]:
+        found: dict[int, tuple[PublishedLine, ...]] = {}
+        for line in self._published_lines(role):
+            if line.season == year:
+                found[line.player_id] = (*found.get(line.player_id, ()), line)
         return found
 
     def games_before(self, role: Role, as_of: date) -> pd.DataFrame:
@@ -152,7 +198,8 @@ class Archive:
     def _games(self, role: Role, year: int) -> pd.DataFrame:
         if files := self._game_files(year):
             return files[role]
-        return pd.DataFrame(columns=["day", "game", "home_id", *_STINT, *LINE], dtype=int).astype({"day": "M8[s]"})
+        columns = ["day", "game", "home_id", *_STINT, *LINE, "slot"]
+        return pd.DataFrame(columns=columns, dtype=int).astype({"day": "M8[s]"})
 
     def _stints(self, role: Role, year: int) -> pd.DataFrame:
         """Return a finished season's lines. Its plate appearances supply ground balls, or stand in altogether."""
@@ -160,7 +207,8 @@ class Archive:
         seasons = self._seasons(role)
         if seasons is None or not (seasons.season == year).any():
             return played
-        rows = seasons[seasons.season == year].merge(played[[*_STINT, "ground_outs", "air_outs"]], how="left")
+        outs = ["ground_outs", "air_outs"]
+        rows = seasons[seasons.season == year].drop(columns=outs).merge(played[[*_STINT, *outs]], how="left")
         return rows[rows[OUTCOMES].any(axis=1)].fillna(0).astype(int).sort_values("games", kind="stable")
 
     def _home_and_away(self, year: int) -> Floats:
@@ -210,9 +258,10 @@ def logs_of(games: pd.DataFrame, balls: pd.DataFrame | None) -> dict[int, list[A
         for player_id, day, speed, angle in zip(*columns, strict=True):
             hit[player_id, day].append((speed, angle))
     logs = defaultdict(list)
-    rows = zip(games.player_id, games.day.dt.date, games.home_id, lines_of(games), strict=True)
-    for player_id, day, home_id, line in rows:
+    rows = zip(games.player_id, games.day.dt.date, games.home_id, games.slot, lines_of(games), strict=True)
+    for player_id, day, home_id, slot, line in rows:
         waiting, contact = hit.get((player_id, day), []), line.ab - line.so + line.sf + line.sh
-        logs[player_id].append(Appearance(day, line, home_id or None, tuple(waiting[:contact])))
+        slot = None if slot == UNKNOWN_SLOT else slot
+        logs[player_id].append(Appearance(day, line, home_id or None, tuple(waiting[:contact]), slot=slot))
         del waiting[:contact]
     return logs

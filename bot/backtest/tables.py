@@ -8,6 +8,7 @@ import pandas as pd
 from core.errors import Refusal
 from core.outcomes import OUTCOME_COUNT, Line, Outcome, Role
 from core.people import Level
+from core.published import PublishedLine, Publisher
 
 LINE = list(Line._fields)
 OUTCOMES = LINE[:OUTCOME_COUNT]
@@ -31,6 +32,21 @@ _OUTCOME_NAMES = {
 }
 _LEVELS = {"AAA": Level.TRIPLE_A, "AA": Level.DOUBLE_A, "A+": Level.HIGH_A, "A": Level.SINGLE_A}
 _PLAY_COLUMNS = "game_id date batting_team fielding_team home_team batter_id pitcher_id outcome batted_ball"
+# What only a box score has: the tables' names, and a `Line`'s.
+_PITCHES = {name: name for name in ("balls", "called_strikes", "whiffs", "foul_tips", "fouls", "in_play")}
+_BOX_SCORE = {
+    Role.HITTER: {"r": "runs", "rbi": "rbi", "sb": "sb", "cs": "cs", **_PITCHES},
+    Role.PITCHER: {
+        "outs": "outs_recorded", "r": "runs", "er": "earned_runs", "w": "wins", "l": "losses", "sv": "saves",
+        "hold": "holds", **_PITCHES,
+    },
+}  # fmt: skip
+_SEASON_TOTALS = {
+    Role.HITTER: {"R": "runs", "RBI": "rbi", "SB": "sb", "CS": "cs"},
+    Role.PITCHER: {"R": "runs", "ER": "earned_runs", "W": "wins", "L": "losses", "SV": "saves"},
+}
+_PUBLISHED = {"g": "games", "bb": "walks", "r": "runs", "gs": "starts", "w": "wins", "sv": "saves"}
+UNKNOWN_SLOT = -1
 
 
 def read_table(data: Path, name: str, columns: str = "") -> pd.DataFrame | None:
@@ -45,6 +61,13 @@ def read_table(data: Path, name: str, columns: str = "") -> pd.DataFrame | None:
     if missing := [column for column in columns.split() if column not in rows]:
         raise Refusal(f"{path} has no `{missing[0]}` column.")
     return rows if len(rows) else None
+
+
+def read_folder(data: Path, name: str, columns: str = "") -> pd.DataFrame | None:
+    """Return the rows of every file in a folder, or None if there are none."""
+    names = sorted(path.name.removesuffix(".csv.gz") for path in (data / name).glob("*.csv.gz"))
+    parts = [rows for each in names if (rows := read_table(data, f"{name}/{each}", columns)) is not None]
+    return pd.concat(parts, ignore_index=True) if parts else None
 
 
 def seasons_in(folder: Path) -> list[int]:
@@ -66,17 +89,42 @@ def read_games(data: Path, year: int) -> dict[Role, pd.DataFrame] | None:
     counts["ground_outs"] = in_field & (plays.batted_ball == "G")
     counts["air_outs"] = in_field & (plays.batted_ball != "G")
     counts["starts"] = ~plays.duplicated(["game_id", "fielding_team"])
-    counts["day"], counts["game"] = pd.to_datetime(plays.date), plays.game_id.factorize()[0]
+    counts["day"] = pd.to_datetime(plays.date)
+    counts["game"], game_ids = plays.game_id.factorize()
     counts["home_id"] = plays.home_team.map(TEAM_IDS).fillna(0).astype(int)
 
     def lines(player: str, team: str) -> pd.DataFrame:
         rows = counts.assign(player_id=plays[player], team_id=plays[team].map(TEAM_IDS).fillna(0).astype(int))
         keys = ["day", "game", "home_id", "team_id", "player_id"]
         sums = rows.groupby(keys, as_index=False).sum().assign(games=1)
-        return sums.reindex(columns=[*keys, *LINE], fill_value=0)
+        return sums.reindex(columns=[*keys, *LINE], fill_value=0).assign(slot=UNKNOWN_SLOT)
 
-    hitters = lines("batter_id", "batting_team").assign(starts=0)
-    return {Role.HITTER: hitters, Role.PITCHER: lines("pitcher_id", "fielding_team")}
+    sides = {
+        Role.HITTER: lines("batter_id", "batting_team").assign(starts=0),
+        Role.PITCHER: lines("pitcher_id", "fielding_team"),
+    }
+    return {role: _with_box_scores(rows, data, role, year, game_ids) for role, rows in sides.items()}
+
+
+def _with_box_scores(lines: pd.DataFrame, data: Path, role: Role, year: int, game_ids: "pd.Index[str]") -> pd.DataFrame:
+    """Add what plate appearances do not tell, and the lines of those who had none, such as a pinch runner's."""
+    side, names = "batter" if role is Role.HITTER else "pitcher", _BOX_SCORE[role]
+    order = "slot start_position" if role is Role.HITTER else ""
+    box = read_table(data, f"{side}_games/{year}", f"game_id team {side}_id {' '.join(names)} {order}")
+    if box is None:
+        return lines
+    added = box[list(names)].rename(columns=names)
+    added["slot"] = box.slot.where(box.start_position.notna(), 0) if order else UNKNOWN_SLOT
+    keys = {
+        "game": game_ids.get_indexer(box.game_id),
+        "team_id": box.team.map(TEAM_IDS),
+        "player_id": box[f"{side}_id"],
+    }
+    both = lines.drop(columns=["day", "home_id", *added]).merge(added.assign(**keys), how="outer", on=list(keys))
+    both = both[both.games.notna() | both[["outs_recorded", "runs", "sb", "cs"]].any(axis=1)]
+    both = both.fillna({"games": 1, "slot": UNKNOWN_SLOT}).fillna(0).astype(int)
+    games = lines[["day", "game", "home_id"]].drop_duplicates("game")
+    return games.merge(both)[list(lines)]
 
 
 def _savant_plays(data: Path, year: int) -> pd.DataFrame | None:
@@ -121,11 +169,29 @@ def read_seasons(data: Path, role: Role) -> pd.DataFrame | None:
             "outs_recorded": rows.get("IPouts", rows.get("IPOuts", 0)),
             "games": rows.G,
             "starts": rows.get("GS", 0),
+            **{field: rows.get(column, 0) for column, field in _SEASON_TOTALS[role].items()},
         }
     )
     keys = ["player_id", "season", "team_id"]
     lines = lines.reindex(columns=[*keys, *LINE], fill_value=0)
     return lines.clip(lower=0).astype(int).groupby(keys, as_index=False).sum()
+
+
+def read_published(data: Path, role: Role) -> list[PublishedLine]:
+    """Return the preseason lines that MLB's API serves, in whole numbers as it does. The rest are only rivals."""
+    rows = read_folder(data, f"published_{role}_lines", "system season kind mlbam_id")
+    if rows is None:
+        return []
+    rows = rows[(rows.kind == "preseason") & rows.system.isin(list(Publisher)) & rows.mlbam_id.notna()]
+    rows = rows.drop_duplicates(["system", "season", "mlbam_id"], keep="last").rename(columns=_PUBLISHED)
+    rows = rows.assign(player_id=rows.mlbam_id, outs=3 * rows.get("ip", 0))
+    whole = [name for name in PublishedLine.__struct_fields__ if name in rows and name != "era"]
+    figures = rows[whole].fillna(0).round().astype(int).assign(era=rows.era.fillna(0) if "era" in rows else 0.0)
+    lines = (
+        PublishedLine(role=role, publisher=Publisher(system), **dict(zip(figures, row, strict=True)))
+        for system, row in zip(rows.system, figures.itertuples(index=False), strict=True)
+    )
+    return [line for line in lines if not line.is_placeholder]
 
 
 def read_minor_seasons(data: Path, role: Role) -> pd.DataFrame | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -12,6 +13,7 @@ from core.belief import Belief, Hump
 from core.outcomes import EMPTY, Floats, Line, Role
 from core.people import Player, Season, SeasonLine, StatcastSeason
 from core.projection import PlayingTime, Projection
+from core.published import PublishedLine, Publisher
 from core.stats import Stat
 
 _FORM_AND_TIME = 0.45  # The correlation between how well a player turns out to do and how much he plays.
@@ -29,6 +31,7 @@ class Appearance(Struct, frozen=True):
     fastball_speed: float | None = None
     outside: int = 0  # The pitches that a hitter saw outside the zone.
     chases: int = 0  # His swings at them.
+    slot: int | None = None  # A hitter's place in the order if he started, 0 off the bench, None where unknown.
 
 
 class ParkSeason(Struct, frozen=True):
@@ -49,6 +52,17 @@ class PlayerFacts:
     statcast: tuple[StatcastSeason, ...] = ()  # Earlier seasons only.
     games: tuple[Appearance, ...] = ()  # This regular season in the majors, in order.
     team_games_left: int | None = None  # From `as_of` on, today's included. The calendar stands in without it.
+    published: tuple[PublishedLine, ...] = ()  # This season's, in this role.
+    hurt: bool | None = None  # Whether he is on an injured list, for a history that lacks the rest of his status.
+
+    def published_by(self, publisher: Publisher) -> PublishedLine | None:
+        return next((line for line in self.published if line.publisher is publisher), None)
+
+
+class ClubRuns(NamedTuple):
+    games: int
+    scored: int
+    allowed: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +73,8 @@ class LeagueFacts:
     so_far: Line = EMPTY  # Likewise this season, before `as_of`. Empty in mid-season means that there is no feed.
     known_through: date | None = None  # The last day in `so_far`. Nobody is thought absent after it.
     parks: Sequence[ParkSeason] = ()  # This season before `as_of`, and any earlier ones on record.
+    publishers: frozenset[Publisher] = frozenset()  # Whose lines are held for everyone, so that having none is news.
+    clubs: Mapping[int, ClubRuns] = field(default_factory=dict)  # This season's, before `as_of`.
 
 
 @dataclass(frozen=True, eq=False)
