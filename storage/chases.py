@@ -1,16 +1,15 @@
 """The chases that channels follow."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.reading.marks import Mark
 from core.stats import STATS
 from storage.database import upsert
-from storage.tables.official import game_lines
 from storage.tables.outbox import paused_channels
 from storage.tables.questions import chases
 
@@ -67,17 +66,6 @@ async def last_judged(connection: AsyncConnection, season: int) -> list[tuple[in
     """Return each chased player, with each name that his chases have for the facts that they were judged on."""
     query = select(chases.c.player_id, chases.c.judged).where(chases.c.season == season).distinct()
     return [(player_id, judged) for player_id, judged in await connection.execute(query)]
-
-
-async def line_versions(connection: AsyncConnection, player_ids: Collection[int], season: int) -> dict[int, str]:
-    """Return, for each player who has lines, text that changes whenever one of them does."""
-    lines = game_lines.c
-    rows = await connection.execute(
-        select(lines.player_id, func.count(), func.sum(lines.seen_at))
-        .where(lines.player_id.in_(player_ids), lines.season == season)
-        .group_by(lines.player_id)
-    )
-    return {player_id: f"{count} {seen:.2f}" for player_id, count, seen in rows}
 
 
 async def mark_judged(connection: AsyncConnection, player_id: int, facts: str) -> None:

@@ -8,7 +8,6 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.games import GameKind
-from core.outcomes import Role
 from core.people import Level
 from storage.database import upsert
 from storage.tables.official import game_lines
@@ -52,12 +51,6 @@ async def totals_through(connection: AsyncConnection, season: int, since: date, 
     query = query.having(func.count() >= (_MANY_IN_A_TEAM if among else MANY))
     day: date | None = await connection.scalar(query.order_by(lines.day.desc()).limit(1))
     return day
-
-
-async def played_since(connection: AsyncConnection, season: int, role: Role, first: date) -> list[int]:
-    lines = game_lines.c
-    query = select(lines.player_id).where(lines.season == season, lines.day >= first, lines.role == role, _COUNTS)
-    return sorted(await connection.scalars(query.distinct()))
 
 
 async def subscribe(connection: AsyncConnection, subscription: Subscription) -> None:

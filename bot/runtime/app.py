@@ -40,6 +40,7 @@ from bot.mlb.client import MlbClient
 from bot.parameters import load_parameters
 from bot.runtime.backups import Backups
 from bot.seasons.directory import Directory
+from bot.seasons.league import LeagueOutlooks
 from bot.seasons.players import PlayerFinder
 from bot.seasons.records import RecordBook
 from bot.settings import Settings
@@ -62,6 +63,7 @@ class App:
         self.directory = directory = Directory(clock, db)
         self.finder = finder = PlayerFinder(db, directory)
         self.book = book = RecordBook(clock, house, directory)
+        self.league = LeagueOutlooks(clock, db, directory, book)
 
         self.reconciler = Reconciler(clock, db, mlb)
         self.line_fetcher = LineFetcher(clock, db, mlb, directory)
@@ -75,7 +77,7 @@ class App:
         self.questions = Questions(clock, db, book, projector, self.stories)
         self.chases = Chases(db, outbox, directory, finder, book, projector)
         self.chase_reporter = ChaseReporter(clock, db, outbox, directory, finder, book, self.stories)
-        self.rankings = Rankings(clock, db, outbox, directory, book, fetcher)
+        self.rankings = Rankings(clock, db, outbox, directory, self.league, fetcher)
         self.weekly_movers = WeeklyMovers(clock, db, outbox, directory, self.rankings)
 
         self.priors = Priors(clock, db, directory, finder, book, projector)

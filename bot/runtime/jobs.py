@@ -10,6 +10,7 @@ from bot.features.contest.jobs import post_awards
 from bot.retries import keep_trying
 from bot.runtime.app import App
 from bot.runtime.upkeep import back_up_daily, prune
+from bot.seasons.league import FRESH_FOR
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ def jobs_of(app: App) -> list[Job]:
         Job("player list reload", app.directory.refresh, every=60, in_every_process=True),
         Job("chases", app.chase_reporter.post_chase_news, every=CHECK_EVERY),
         Job("old chases", app.chase_reporter.forget_old_chases, every=DAY),
+        Job("league outlooks", partial(_work_ahead, app), every=FRESH_FOR - 60, in_every_process=True),
         Job("weekly movers", app.weekly_movers.post_weekly_movers, every=HOUR / 4),
         # The leaderboard scores whatever is behind by itself. The job only saves it the wait.
         Job("contest scoring", app.scorer.rescore_large_contests, every=60),
@@ -44,3 +46,8 @@ def jobs_of(app: App) -> list[Job]:
         Job("pruning", partial(prune, app.clock, app.db), every=DAY),
         Job("outbox pruning", app.outbox.prune, every=DAY),
     ]
+
+
+async def _work_ahead(app: App) -> None:
+    await app.league.check()
+    await app.rankings.work_ahead()

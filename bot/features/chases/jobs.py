@@ -21,6 +21,7 @@ from core.stats import Stat
 from storage import chases as stored
 from storage.database import Database
 from storage.facts import spoiler_delay
+from storage.line_versions import line_versions
 from storage.tables.outbox import Kind
 
 CHECK_EVERY = 15  # Seconds.
@@ -44,7 +45,7 @@ class ChaseReporter:
         async with self.db.read() as connection:
             if not (judged := await stored.last_judged(connection, season)):
                 return
-            versions = await stored.line_versions(connection, {player_id for player_id, _ in judged}, season)
+            versions = await line_versions(connection, season, {player_id for player_id, _ in judged})
             behind = await teams_with_missing_games(self.clock, connection)
         for player_id, names in groupby(sorted(judged), key=itemgetter(0)):
             player = self.directory.players.get(player_id)

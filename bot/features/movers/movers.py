@@ -1,30 +1,30 @@
 """Risers and fallers: how far official results have moved the house's projections."""
 
 import asyncio
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from cachetools import LRUCache
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
 from bot.delivery.outbox import Outbox
 from bot.features.following.past_games import may_know_result
+from bot.features.odds.questions import OVERALL_STAT
 from bot.ingest.history import HistoryFetcher
 from bot.seasons.directory import Directory
-from bot.seasons.records import MAX_SPOILER_DELAY, Record, RecordBook
+from bot.seasons.league import LeagueOutlooks, When
+from bot.seasons.records import MAX_SPOILER_DELAY
 from bot.seasons.teams import find_team
 from bot.ui.caller import Caller, check_may_schedule
-from core.batches import batched
 from core.errors import Refusal
 from core.house.facts import Outlook
-from core.ledger import as_seen
-from core.outcomes import Floats, Line, Role
+from core.outcomes import Floats, Line
 from core.people import Level, Player, Season, Team
 from core.stats import STATS, Stat
 from storage import movers as stored
@@ -34,11 +34,8 @@ from storage.facts import spoiler_delay
 from storage.official import reading_of
 
 SHOWN = 5  # Risers, and as many fallers.
-FRESH_FOR = 300  # Seconds.
 MAX_SUBSCRIPTIONS = 20  # In one server.
 _PATIENCE = 15.0  # Seconds.
-_READ_AT_ONCE = 6  # Players: a few milliseconds of the event loop.
-_WEIGHED_AT_ONCE = 30
 
 
 class Span(StrEnum):
@@ -76,9 +73,8 @@ class Rankings:
     db: Database
     outbox: Outbox
     directory: Directory
-    book: RecordBook
+    league: LeagueOutlooks
     fetcher: HistoryFetcher
-    _movers: LRUCache[Hashable, asyncio.Task[dict[str, Movers]]] = field(default_factory=lambda: LRUCache(40))
 
     async def movers(self, caller: Caller, team_text: str | None, span: Span, stat_key: str) -> Movers:
         team = find_team(self.directory, team_text) if team_text else None
@@ -89,14 +85,33 @@ class Rankings:
     async def find_movers(
         self, team: Team | None, span: Span, stat: Stat, through: date, *, spoiler_free: bool
     ) -> Movers:
-        """Rank a team or the league. All servers, and all of a role's stats, share one calculation."""
-        # Catching up after an outage changes the directory's version, and so ends what was ranked without those games.
-        freshness = self.directory.version, self.clock.now().timestamp() // FRESH_FOR
-        key = (team, span, stat.role, through, spoiler_free, *freshness)
-        ranking: asyncio.Task[Mapping[str, Movers]] | None = self._movers.get(key)
-        if ranking is None or (ranking.done() and (ranking.cancelled() or ranking.exception())):
-            ranking = self._movers[key] = asyncio.create_task(self._rank(team, span, stat.role, through, spoiler_free))
-        return (await asyncio.shield(ranking))[stat.key]
+        """Rank a team or the league."""
+        season, role = self.directory.season(), stat.role
+        roster = (
+            [p for p in self.directory.players.values() if p.team_id == team.id and role in p.roles] if team else []
+        )
+        # A new bot has only totals. A team's game logs are worth fetching; the league's would be hundreds.
+        await self.fetcher.ensure_history(*roster, patience=_PATIENCE)
+        ids = [player.id for player in roster]
+        async with self.db.read() as connection:
+            if spoiler_free and through == self.clock.today() and not await self._may_know_of_today(connection, team):
+                through -= timedelta(days=1)
+            days = await _days(connection, season, team, span, through)
+            if days and span is not Span.SEASON:
+                covered = await stored.totals_through(connection, season.year, days[0], ids)
+                days = (covered + timedelta(days=1), days[1]) if covered else days
+            if days is None or days[0] > days[1]:
+                begun = through > season.first_day + timedelta(days=1)
+                behind = begun and not await stored.latest_game_day(connection, season.year, through, 0)
+                return Movers(team, stat, span, games_from=days and days[0], behind=behind)
+        views = (When.OPENING_DAY if span is Span.SEASON else days[0], days[1] + timedelta(days=1))
+        everyone = await self.league.outlooks(role, views, among=set(ids) if team else None, held_back=spoiler_free)
+        return Movers(team, stat, span, days, *await asyncio.to_thread(_extremes, stat, everyone))
+
+    async def work_ahead(self) -> None:
+        """Have the league's lists ready for whoever asks first."""
+        for key, span, spoiler_free in product(OVERALL_STAT.values(), Span, (False, True)):
+            await self.find_movers(None, span, STATS[key], self.clock.today(), spoiler_free=spoiler_free)
 
     async def post_weekly(self, caller: Caller, team_text: str | None, stat_key: str) -> tuple[Team | None, Stat, date]:
         """Have the channel sent a week's movers each Monday."""
@@ -120,44 +135,6 @@ class Rankings:
                 return stopped
         raise Refusal("This channel gets no weekly movers. Start them with `/movers weekly:True`.")
 
-    async def _rank(
-        self, team: Team | None, span: Span, role: Role, through: date, spoiler_free: bool
-    ) -> dict[str, Movers]:
-        season, stats = self.directory.season(), [stat for stat in STATS.values() if stat.role is role]
-        roster = (
-            [p for p in self.directory.players.values() if p.team_id == team.id and role in p.roles] if team else []
-        )
-        # A new bot has only totals. A team's game logs are worth fetching; the league's would be hundreds.
-        await self.fetcher.ensure_history(*roster, patience=_PATIENCE)
-        async with self.db.read() as connection:
-            if spoiler_free and through == self.clock.today() and not await self._may_know_of_today(connection, team):
-                through -= timedelta(days=1)
-            days = await _days(connection, season, team, span, through)
-            if days and span is not Span.SEASON:
-                covered = await stored.totals_through(
-                    connection, season.year, days[0], [player.id for player in roster]
-                )
-                days = (covered + timedelta(days=1), days[1]) if covered else days
-            if days is None or days[0] > days[1]:
-                begun = through > season.first_day + timedelta(days=1)
-                behind = begun and not await stored.latest_game_day(connection, season.year, through, 0)
-                return {
-                    stat.key: Movers(team, stat, span, games_from=days and days[0], behind=behind) for stat in stats
-                }
-            ids = await stored.played_since(connection, season.year, role, days[0])
-        known = (self.directory.players.get(player_id) for player_id in ids)
-        wanted = [(p, role) for p in known if p and role in p.roles and (team is None or p.team_id == team.id)]
-        cutoff = self.clock.now().timestamp() - MAX_SPOILER_DELAY if spoiler_free else np.inf
-        moved: dict[str, list[Mover]] = {stat.key: [] for stat in stats}
-        for batch in batched(wanted, _WEIGHED_AT_ONCE):
-            records = []
-            async with self.db.read() as connection:
-                for few in batched(batch, _READ_AT_ONCE):
-                    records += await self.book.load_records(connection, few)
-            for stat, mover in await asyncio.to_thread(self._moves, records, stats, span, days, cutoff):
-                moved[stat.key].append(mover)
-        return {stat.key: Movers(team, stat, span, days, *_extremes(stat, moved[stat.key])) for stat in stats}
-
     async def _may_know_of_today(self, connection: AsyncConnection, team: Team | None) -> bool:
         """Say whether a game has ended today, by the longest spoiler delay. A list's dates would give that away."""
         majors = [club.id for club in self.directory.teams.values() if club.level is Level.MAJORS]
@@ -166,39 +143,6 @@ class Rankings:
             if may_know_result(await reading_of(connection, game_id), now, MAX_SPOILER_DELAY):
                 return True
         return False
-
-    def _moves(
-        self, records: Sequence[Record], stats: Sequence[Stat], span: Span, days: tuple[date, date], cutoff: float
-    ) -> list[tuple[Stat, Mover]]:
-        first, last = days
-        records = [replace(record, official=tuple(as_seen(record.official, cutoff))) for record in records]
-        after = self._on_morning_of(records, last + timedelta(days=1))
-        if span is Span.SEASON:
-            opening = records[0].at_start().league  # The house works fastest on records that share one league.
-            before = [replace(record.at_start(), league=opening) for record in records]
-        else:
-            before = self._on_morning_of(records, first)
-        lines = [new.line.minus(old.line) for old, new in zip(before, after, strict=True)]
-        views = self.book.outlooks(before), self.book.outlooks(after)
-        return [
-            (stat, Mover(record.player, line, float(old), float(new)))
-            for stat in stats
-            for record, line, old, new in zip(records, lines, *(_figures(stat, side) for side in views), strict=True)
-            if line.pa
-        ]
-
-    def _on_morning_of(self, records: Sequence[Record], day: date) -> list[Record]:
-        """Leave out the games from `day` on. A total cannot be split, so it stays, and moves nobody."""
-        league = replace(records[0].league, as_of=day)
-        return [
-            replace(
-                record,
-                league=league,
-                official=tuple(game for game in record.official if game.day < day or game.is_total),
-                team_games_left=self.directory.games_left(record.player.team_id, record.season, day),
-            )
-            for record in records
-        ]
 
 
 def next_monday(today: date) -> date:
@@ -229,7 +173,13 @@ def _figures(stat: Stat, views: Sequence[Outlook]) -> Floats:
     return np.asarray(banked + talents * left)
 
 
-def _extremes(stat: Stat, everyone: Sequence[Mover]) -> tuple[list[Mover], list[Mover]]:
+def _extremes(stat: Stat, everyone: Sequence[tuple[Player, Sequence[Outlook]]]) -> tuple[list[Mover], list[Mover]]:
+    if not (played := [(player, old, new) for player, (old, new) in everyone if new.banked.pa > old.banked.pa]):
+        return [], []
+    players, before, after = zip(*played, strict=True)
+    lines = [new.banked.minus(old.banked) for _, old, new in played]
+    moved = map(Mover, players, lines, _figures(stat, before).tolist(), _figures(stat, after).tolist())
+
     def gain(mover: Mover) -> float:
         return mover.before - mover.after if stat.lower_is_better else mover.after - mover.before
 
@@ -238,5 +188,5 @@ def _extremes(stat: Stat, everyone: Sequence[Mover]) -> tuple[list[Mover], list[
         did = stat.of(mover.line)
         return stat.is_count or (did is not None and (did > mover.before) == (mover.after > mover.before))
 
-    ranked = sorted(filter(earned, everyone), key=gain)
+    ranked = sorted(filter(earned, moved), key=gain)
     return [m for m in ranked[::-1][:SHOWN] if gain(m) > 0], [m for m in ranked[:SHOWN] if gain(m) < 0]

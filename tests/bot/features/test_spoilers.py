@@ -46,7 +46,7 @@ async def test_no_command_tells_a_delayed_channel_of_plays_or_of_the_games_end(m
         bot, fan = FollowedBot(server.app, mlb), server.fan(manage_channels=True)
 
         async def answers():
-            server.app.rankings._movers.clear()
+            await server.app.league.check()
             return [(await fan.slash(command, **options)).text for command, options in QUESTIONS]
 
         await bot.after(0)
