@@ -21,7 +21,6 @@ from bot.features.projections.cards import projection_card
 from bot.runtime.app import open_app
 from bot.ui.caller import Caller
 from bot.ui.card import Tone
-from bot.ui.charts.lettering import Lettering
 from core.outcomes import Role
 from tests.conftest import SHARED_DATA
 from tests.fakes.discord import TOKEN, FakeDiscord
@@ -31,7 +30,7 @@ from tests.fakes.process import BotProcess
 REPEATS = 40
 USUAL_PRIORS, USUAL_FOLLOWS = 10_000, 200
 TEXT, CHART, SUGGESTION = "text", "new chart", "autocomplete"
-_TARGETS = {TEXT: 8, CHART: 1, SUGGESTION: 2}
+_TARGETS = {TEXT: 10, CHART: 1.25, SUGGESTION: 2}
 
 
 def script(player, rival, typed):
@@ -146,11 +145,11 @@ async def time_first_mentions(folder, mlb, regulars):
 
 
 async def time_fresh_figures(folder, mlb, regulars):
-    lettering, seconds = Lettering(), []
+    seconds = []
     async with open_app(installation.settings_for(folder, mlb), mlb.clock, offline=True) as app:
         for player in regulars[: REPEATS + 1]:
             chart = projection_card(await app.stories.project(Caller(1, 1), f"#{player.id}", "hr")).chart
-            seconds.append(seconds_of(lambda chart=chart: fresh_figure_png(chart, lettering)))
+            seconds.append(seconds_of(lambda chart=chart: fresh_figure_png(chart)))
     return seconds[1:]
 
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, and_, bindparam, case, exists, func, insert, select, update
+from sqlalchemy import Row, and_, bindparam, case, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage.outbox import AT_ONCE, NOTHING_TO_DO
+from storage.outbox import AT_ONCE, GIVE_WAY_TO_RECAP, NOTHING_TO_DO
 from storage.pauses import unpause
 from storage.restore_gap import RESTORED_NOTE
 from storage.tables.base import notes
@@ -19,7 +19,6 @@ from storage.tables.outbox import Kind, State, outbox, paused_channels
 MOST_MERGED = 12
 PILE_UP = 4  # Plays waiting in one channel that count as being behind.
 _LONGEST_DELAY = 86_400  # A later due time was set by a clock that has since jumped back.
-_URGENCY = {State.SENDING: 0, State.WAITING: 1, State.SENT: 2}
 
 _HAS_PAUSE = exists().where(paused_channels.c.channel_id == outbox.c.channel_id)
 _IS_PAUSED = _HAS_PAUSE.where(
@@ -28,10 +27,12 @@ _IS_PAUSED = _HAS_PAUSE.where(
 _IS_DUE = and_(
     outbox.c.due_at.is_not(None), ~outbox.c.due_at.between(bindparam("after_now"), bindparam("horizon")), ~_IS_PAUSED
 )
-_DUE_CHANNELS = select(outbox.c.channel_id, outbox.c.scope_id).where(_IS_DUE).distinct()
+_IS_EDIT = ((outbox.c.state == State.SENT) | (outbox.c.kind == Kind.VERSION)).label("is_edit")
+_DUE_LANES = select(outbox.c.channel_id, outbox.c.scope_id, _IS_EDIT).where(_IS_DUE).distinct()
 _NEXT_DUE = select(func.min(outbox.c.due_at)).where(outbox.c.due_at >= bindparam("after_now"))
 _DUE_ROWS = select(
     *outbox.c["id", "scope_id", "group_key", "kind", "state", "thread_name", "summary"],
+    _IS_EDIT,
     _HAS_PAUSE.label("paused"),
     exists().where(notes.c.name == RESTORED_NOTE).label("restored"),
 ).where(outbox.c.channel_id == bindparam("channel"), _IS_DUE)
@@ -45,9 +46,12 @@ _MARK_SENT = _UPDATE_ROW.values(
 ).returning(outbox.c.changed)
 
 
-class DueChannel(NamedTuple):
+class Lane(NamedTuple):
+    """A channel's new posts, or its edits. The two never wait for each other."""
+
     channel_id: int
     scope_id: int
+    edits: bool
 
 
 @dataclass(frozen=True)
@@ -67,15 +71,15 @@ class Claim:
     message_id: int | None
     paused: bool  # Whether this is a try at a paused channel.
     restored: bool  # Whether the database came from a backup, and so may not know what was sent.
-    more: bool  # Whether the channel has anything else due.
+    more: bool  # Whether the lane has anything else due.
 
 
 def _moment(now: float) -> dict[str, float]:
     return {"after_now": now + 1e-3, "horizon": now + _LONGEST_DELAY}
 
 
-async def due_channels(connection: AsyncConnection, now: float) -> list[DueChannel]:
-    return [DueChannel(*row) for row in (await connection.execute(_DUE_CHANNELS, _moment(now))).all()]
+async def due_lanes(connection: AsyncConnection, now: float) -> list[Lane]:
+    return [Lane(*row) for row in (await connection.execute(_DUE_LANES, _moment(now))).all()]
 
 
 async def next_due_time(connection: AsyncConnection, now: float) -> float | None:
@@ -84,11 +88,17 @@ async def next_due_time(connection: AsyncConnection, now: float) -> float | None
 
 
 async def claim_next(
-    connection: AsyncConnection, channel_id: int, *, now: float, discord_now: float, behind: bool
+    connection: AsyncConnection, lane: Lane, *, now: float, discord_now: float, behind: bool
 ) -> Claim | None:
-    """Claim the channel's most pressing message. The caller must hold the channel (see `storage.peers`)."""
+    """Claim the lane's most pressing message. The caller must hold the lane (see `storage.peers`)."""
+    channel_id = lane.channel_id
     due = (await connection.execute(_DUE_ROWS, {"channel": channel_id} | _moment(now))).all()
-    due = sorted(await _supersede(connection, due), key=lambda row: (_URGENCY[row.state], row.id))
+    if newest := {row.group_key: row.id for row in sorted(due) if row.kind == Kind.VERSION}:
+        for group_key, version_id in newest.items():
+            await _apply_version(connection, channel_id, group_key, version_id)
+        due = (await connection.execute(_DUE_ROWS, {"channel": channel_id} | _moment(now))).all()
+    due = await _supersede(connection, [row for row in due if row.is_edit == lane.edits])
+    due.sort(key=lambda row: (row.state != State.SENDING, row.id))
     if not due:
         return None
     head, batch = due[0], due[:1]
@@ -129,6 +139,18 @@ async def claim_next(
     )
 
 
+async def _apply_version(connection: AsyncConnection, channel_id: int, group_key: str, version_id: int) -> None:
+    """Make a version the live card's contents, and forget it and those before it."""
+    group = (outbox.c.group_key == group_key, outbox.c.channel_id == channel_id)
+    used = delete(outbox).where(*group, outbox.c.kind == Kind.VERSION, outbox.c.id <= version_id)
+    _, card, summary = max(await connection.execute(used.returning(*outbox.c["id", "card", "summary"])))
+    await connection.execute(
+        update(outbox)
+        .where(*group, outbox.c.kind == Kind.LIVE, outbox.c.state.not_in([State.DROPPED, State.SUPERSEDED]))
+        .values(card=card, summary=summary, due_at=AT_ONCE, changed=True)
+    )
+
+
 def _is_waiting_play(row: Row[*tuple[Any, ...]]) -> bool:
     return bool(row.kind == Kind.PLAY and row.state == State.WAITING)
 
@@ -136,7 +158,8 @@ def _is_waiting_play(row: Row[*tuple[Any, ...]]) -> bool:
 async def _supersede(connection: AsyncConnection, due: Sequence[Row[*tuple[Any, ...]]]) -> list[Row[*tuple[Any, ...]]]:
     """Let each recap that is due replace its plays. Until then, those under a spoiler delay go out as usual."""
     recapped = {row.group_key for row in due if row.kind == Kind.RECAP and row.state == State.WAITING}
-    stale = {row.id for row in due if _is_waiting_play(row) and row.group_key in recapped}
+    unsent = (row for row in due if row.kind in GIVE_WAY_TO_RECAP and row.state == State.WAITING)
+    stale = {row.id for row in unsent if row.group_key in recapped}
     if stale:
         await connection.execute(_UPDATE_ROWS, {"rows": list(stale), "state": State.SUPERSEDED} | NOTHING_TO_DO)
     return [row for row in due if row.id not in stale]

@@ -41,8 +41,8 @@ class Peers:
         await asyncio.Event().wait()
 
     @asynccontextmanager
-    async def holding(self, channel_id: int) -> AsyncIterator[bool]:
-        """Try to hold a channel, and say whether that worked. Only its holder may claim its posts."""
+    async def holding(self, lane_id: int) -> AsyncIterator[bool]:
+        """Try to hold a channel's posts or edits, and say whether that worked. Only the holder may claim them."""
         yield True
 
 
@@ -90,13 +90,13 @@ class PostgresPeers(Peers):
             self.count = await self._select(_COUNT_MEMBERS)
 
     @asynccontextmanager
-    async def holding(self, channel_id: int) -> AsyncIterator[bool]:
-        held = await self._select("pg_try_advisory_lock(:channel)", channel=channel_id)
+    async def holding(self, lane_id: int) -> AsyncIterator[bool]:
+        held = await self._select("pg_try_advisory_lock(:lane)", lane=lane_id)
         try:
             yield held
         finally:
             if held:
-                await self._select("pg_advisory_unlock(:channel)", channel=channel_id)
+                await self._select("pg_advisory_unlock(:lane)", lane=lane_id)
 
 
 @asynccontextmanager

@@ -16,9 +16,9 @@ def key_button_id(key: str) -> str:
 
 
 def posted_card(card: Card, key: str) -> Card:
-    """Add the button by which the post is recognised in the channel's history."""
+    """Add the button by which the post is recognized in the channel's history."""
     rows = list(card.buttons)
-    full = not rows or (len(rows) < _ROWS and len(rows[-1]) == _BUTTONS_IN_A_ROW)
+    full = not rows or (len(rows) + len(card.menus) < _ROWS and len(rows[-1]) == _BUTTONS_IN_A_ROW)
     last_row = () if full else rows.pop()[: _BUTTONS_IN_A_ROW - 1]
     return replace(card, buttons=(*rows, (*last_row, Button("What's this?", key_button_id(key)))))
 

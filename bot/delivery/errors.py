@@ -21,25 +21,28 @@ class Code(IntEnum):
     THREAD_EXISTS = 160004
     THREAD_LOCKED = 160005
     AUTOMOD = 200000
+    UPLOADS_LIMITED = 400001
 
 
 GONE = {Code.UNKNOWN_CHANNEL: "the channel was deleted", Code.UNKNOWN_GUILD: "the server is gone"}
 _CLOSED = GONE | {
     Code.THREAD_LOCKED: "the thread is locked",
+    Code.THREAD_ARCHIVED: "the thread is locked",  # A new message would reopen one that is only archived.
     Code.NOT_A_TEXT_CHANNEL: "the channel takes no messages",
     Code.CANNOT_DM: "direct messages from the bot are turned off",
     Code.NO_MUTUAL_SERVER: "direct messages from the bot are turned off",
 }
+_ABOUT_CONTENT = (Code.AUTOMOD, Code.UPLOADS_LIMITED)
 
 
 def place_is_closed(error: discord.HTTPException) -> bool:
     # A 403 without a code comes from a proxy on the way, and says nothing of the channel.
-    return error.code in _CLOSED or (error.status == HTTPStatus.FORBIDDEN and error.code not in (0, Code.AUTOMOD))
+    return error.code in _CLOSED or (error.status == HTTPStatus.FORBIDDEN and error.code not in (0, *_ABOUT_CONTENT))
 
 
 def content_is_refused(error: discord.HTTPException) -> bool:
     malformed = error.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-    return (malformed or error.code == Code.AUTOMOD) and error.code not in (*_CLOSED, Code.THREAD_ARCHIVED)
+    return (malformed or error.code in _ABOUT_CONTENT) and error.code not in _CLOSED
 
 
 def reason_for(error: discord.HTTPException, channel: object) -> str:

@@ -57,10 +57,11 @@ class Outbox:
         """Add posts in the caller's write transaction, in order.
 
         A key that the channel already has does nothing, unless the card or summary differs: then the post is edited.
-        A play is ignored once its group has a recap.
+        A live card shows each version from its own `not_before`.
+        A new play or live card is ignored once its group has a recap.
         """
-        entries = [_entry(post) for post in posts]
-        if entries and await outbox.add_entries(connection, entries, self.clock.now().timestamp()):
+        stored = [_stored(post) for post in posts]
+        if stored and await outbox.add_posts(connection, stored, self.clock.now().timestamp()):
             after_commit(connection, self.changed.set)
 
     async def resume(self, connection: AsyncConnection, channel_id: int) -> None:
@@ -80,13 +81,13 @@ class Outbox:
             if not ids:
                 return
             async with self.database.write() as connection:
-                await outbox.delete_entries(connection, ids)
+                await outbox.delete_posts(connection, ids)
             last_id = ids[-1]
 
 
-def _entry(post: Post) -> outbox.Entry:
+def _stored(post: Post) -> outbox.StoredPost:
     card, summary = msgspec.msgpack.encode(post.card), clip(post.summary, LONGEST_SUMMARY)
-    return outbox.Entry(
+    return outbox.StoredPost(
         key=post.key,
         channel_id=post.channel_id,
         scope_id=post.scope_id,

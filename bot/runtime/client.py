@@ -29,7 +29,6 @@ _CLOSE_REASONS = {
     4010: "Discord refused these shards. Check SMALLSAMPLE_SHARD_IDS and SMALLSAMPLE_SHARD_COUNT.",
     4011: "The bot is in too many servers for its shards. Raise SMALLSAMPLE_SHARD_COUNT, or leave it unset.",
 }
-_COMMAND_TASKS = ("CommandTree-invoker", "discord.py: on_interaction")  # discord.py keeps no list, only these names.
 _FINISH_SECONDS = 3.0
 
 
@@ -95,8 +94,7 @@ class Client(commands.AutoShardedBot):
     async def finish_commands(self) -> None:
         """Take no more commands, and let those under way be answered."""
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
-        if under_way := [task for task in asyncio.all_tasks() if task.get_name().startswith(_COMMAND_TASKS)]:
-            await asyncio.wait(under_way, timeout=_FINISH_SECONDS)
+        await self.app.replies.finish(_FINISH_SECONDS)
 
     @property
     def is_online(self) -> bool:

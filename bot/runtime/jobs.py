@@ -1,33 +1,14 @@
-"""All the background work, which is kept running whatever it raises."""
+"""The background work that needs no connection to Discord."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from functools import partial
 
-from bot.clock import DAY, HOUR, Clock
+from bot.clock import DAY, HOUR
 from bot.features.chases.jobs import CHECK_EVERY
 from bot.features.contest.jobs import post_awards
-from bot.retries import keep_trying
 from bot.runtime.app import App
+from bot.runtime.supervisor import Job
 from bot.runtime.upkeep import back_up_daily, prune
 from bot.seasons.league import FRESH_FOR
-
-
-@dataclass(frozen=True)
-class Job:
-    """Work that starts with the bot. Without `every` (seconds), it runs until it returns."""
-
-    name: str
-    work: Callable[[], Awaitable[object]]
-    every: float | None = None
-    in_every_process: bool = False  # Otherwise only in the elected one.
-
-    async def run(self, clock: Clock) -> None:
-        while True:
-            await keep_trying(self.name, self.work)
-            if self.every is None:
-                return
-            await clock.sleep(self.every)
 
 
 def jobs_of(app: App) -> list[Job]:

@@ -6,7 +6,6 @@ import discord
 from discord.ext import commands
 
 from bot.clock import HOUR, Clock
-from bot.retries import keep_trying
 from bot.runtime.servers import review_servers
 from bot.seasons.players import PlayerFinder
 from storage.database import Database
@@ -25,10 +24,6 @@ class Membership:
         client.add_listener(self.on_shard_disconnect)
         client.add_listener(self.on_shard_connect)
 
-    async def run(self) -> None:
-        await self._client.wait_until_ready()
-        await keep_trying("server list", self._keep_reviewing)
-
     async def _on_change(self, _subject: object) -> None:
         self._changed.set()
 
@@ -45,7 +40,8 @@ class Membership:
         shard_id = (scope_id >> 22) % (self._client.shard_count or 1)
         return not self._client.shard_ids or shard_id in self._client.shard_ids
 
-    async def _keep_reviewing(self) -> None:
+    async def run(self) -> None:
+        await self._client.wait_until_ready()
         while True:
             self._changed.clear()
             alarms = (self._changed.wait(), self.clock.sleep(HOUR))

@@ -22,7 +22,7 @@ from core.outcomes import EMPTY, Line, Role
 from core.people import Player
 from storage.follows import Follow, Mode, save_follows
 from storage.official import lines_of_game
-from storage.outbox import waiting_entries
+from storage.outbox import waiting_posts
 
 LARGEST_FEED = 32 * 2**20  # Bytes, unpacked. A real one is about one megabyte.
 _CHANNEL = 1
@@ -82,5 +82,5 @@ async def _outcome(app: App, snapshots: Sequence[Snapshot]) -> Replayed:
             for line in await lines_of_game(connection, game_id):
                 player = players[line.player_id]
                 lines[line.role][player] = lines[line.role].get(player, EMPTY).plus(line.line)
-        entries = await waiting_entries(connection)
+        entries = await waiting_posts(connection)
     return Replayed(lines, [(entry.key, entry.kind, decode_card(entry.card)) for entry in entries])

@@ -4,28 +4,27 @@ import asyncio
 import gc
 import logging
 import signal
-from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
-from typing import Any
+from functools import partial
 
 from bot.clock import Clock
-from bot.delivery.courier import Courier
-from bot.delivery.turns import Delivery
-from bot.delivery.wire import Wire
+from bot.delivery.dispatcher import Dispatcher
+from bot.delivery.pacer import Pacer
+from bot.delivery.sender import Sender
 from bot.logs import is_surprise, one_line
-from bot.retries import keep_trying
 from bot.runtime.app import App, open_app
 from bot.runtime.client import Client, point_at_discord
 from bot.runtime.heartbeat import BEAT_SECONDS, heartbeat_file
 from bot.runtime.jobs import jobs_of
 from bot.runtime.membership import Membership
+from bot.runtime.supervisor import Job, Supervisor
 from bot.runtime.tuning import tune_process
 from bot.settings import Settings
 from bot.ui.permissions import invite_link
 from core.errors import Refusal
 from storage.database import Database
 from storage.notes import read_note, write_note
-from storage.peers import Peers, join_peers
+from storage.peers import join_peers
 
 log = logging.getLogger(__name__)
 
@@ -70,87 +69,53 @@ async def _serve(settings: Settings, clock: Clock, token: str) -> None:
         locks = Database(settings.database_url)
         stack.push_async_callback(locks.close)
         peers = await stack.enter_async_context(join_peers(locks, settings.shard_ids))
-        background = Background()
-        stack.push_async_callback(background.stop)
-        background.start(peers.watch())
+        supervisor = Supervisor(clock, peers)
+        stack.push_async_callback(supervisor.stop)
+        supervisor.require(peers.watch())
 
         app = await stack.enter_async_context(open_app(settings, clock))
         async with app.db.write() as connection:  # Fail now, and plainly, if nothing can be saved.
             await write_note(connection, "started_at", clock.now().isoformat())
         log.info("Using the database at %s.", app.db.file or app.db.url.set(query={}))
 
-        wire = Wire(peers)
-        client = await stack.enter_async_context(Client(app, wire.trace))
+        pacer = Pacer(peers)
+        client = await stack.enter_async_context(Client(app, pacer.trace))
         await client.log_in(token)
         log.info("Invite the bot to a server: %s", invite_link(client.application_id or 0))
-        stack.push_async_callback(background.stop)
+        stack.push_async_callback(supervisor.stop)
         stack.push_async_callback(client.finish_commands)
-        background.start(_end_on_restore(app))
-        background.start(Membership(app.clock, app.db, app.finder, client).run())
-        background.start(client.stay_connected())
-        background.start(keep_trying("command sync", client.sync_commands))
-        background.start(Delivery(app.outbox, Courier(client, app.outbox, wire, app.painter), peers).run())
-        background.start(_run_jobs(app, peers))
-        background.start(_show_health(app, client))
-        background.start(keep_trying("warm-up", lambda: _warm_up(app, client)))
-        await background.wait_for_failure()
-
-
-class Background:
-    """Tasks that the process cannot do without. Unlike a `TaskGroup`, it raises a failure as it is."""
-
-    def __init__(self) -> None:
-        self._tasks: list[asyncio.Task[None]] = []
-
-    def start(self, work: Coroutine[Any, Any, None]) -> None:
-        self._tasks.append(asyncio.create_task(work))
-
-    async def wait_for_failure(self) -> None:
-        done, _ = await asyncio.wait(self._tasks, return_when=asyncio.FIRST_EXCEPTION)
-        for task in done:
-            task.result()
-
-    async def stop(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
-
-
-async def _run_jobs(app: App, peers: Peers) -> None:
-    jobs = jobs_of(app)
-    async with asyncio.TaskGroup() as group:
-        for job in jobs:
-            if job.in_every_process:
-                group.create_task(job.run(app.clock))
-        await peers.lead()
-        log.info("This process polls MLB and does the daily work.")
-        for job in jobs:
-            if not job.in_every_process:
-                group.create_task(job.run(app.clock))
+        supervisor.require(_end_on_restore(app))
+        supervisor.require(client.stay_connected())
+        dispatcher = Dispatcher(app.outbox, Sender(client, app.outbox, pacer, app.painter), peers)
+        with_discord = {
+            "server list": Membership(app.clock, app.db, app.finder, client).run,
+            "command sync": client.sync_commands,
+            "delivery": dispatcher.run,
+            "heartbeat": partial(_show_health, app, client),
+            "warm-up": partial(_warm_up, app, client),
+        }
+        jobs = [Job(name, work, in_every_process=True) for name, work in with_discord.items()]
+        await supervisor.run([*jobs, *jobs_of(app)])
 
 
 async def _warm_up(app: App, client: Client) -> None:
     await client.wait_until_ready()
+    log.info("Ready as %s. Servers: %d.", client.user, len(client.guilds))
     await app.painter.warm()
     gc.freeze()  # What start-up made stays for good, and walking it would add pauses to replies.
 
 
 async def _show_health(app: App, client: Client) -> None:
+    await client.wait_until_ready()
     heartbeat = heartbeat_file(app.settings)
-
-    async def beat() -> None:
-        heartbeat.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    heartbeat.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    try:
         while True:
             async with app.db.read() as connection:
                 await read_note(connection, "started_at")
             if client.is_online:
                 heartbeat.touch()
             await asyncio.sleep(BEAT_SECONDS)
-
-    await client.wait_until_ready()
-    log.info("Ready as %s. Servers: %d.", client.user, len(client.guilds))
-    try:
-        await keep_trying("heartbeat", beat)
     finally:
         with suppress(OSError):
             heartbeat.unlink()

@@ -16,12 +16,11 @@ from bot.features.prospects.commands import ProspectCommands
 from bot.features.results.commands import ResultCommands
 from bot.features.uploads.commands import UploadCommands
 from bot.runtime.app import App
-from bot.ui.replies import Replies
 from bot.ui.topic import Topic
 
 
 def topics_of(app: App) -> list[Topic]:
-    replies = Replies(app.clock, app.painter)
+    replies = app.replies
     return [
         ChaseCommands(replies, app.chases),
         ContestCommands(replies, app.boards, app.crowds),

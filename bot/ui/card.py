@@ -8,7 +8,7 @@ from bot.ui.charts.spec import Chart
 
 
 class Tone(IntEnum):
-    """The colour down a card's edge."""
+    """The color down a card's edge."""
 
     NEUTRAL = 0x4C78A8
     GOOD = 0x2E9E6B
@@ -37,6 +37,20 @@ class Button(Struct, frozen=True):
     disabled: bool = False
 
 
+class MenuOption(Struct, frozen=True):
+    label: str
+    value: str
+    description: str = ""
+
+
+class Menu(Struct, frozen=True):
+    """A list of up to 25 to pick one from. It is routed like a button, with the value picked as the last argument."""
+
+    placeholder: str
+    id: str
+    options: tuple[MenuOption, ...]
+
+
 class Card(Struct, frozen=True):
     """The title, text and fields are Markdown, so pass users' text through `words.plain`. The footer is not."""
 
@@ -50,6 +64,8 @@ class Card(Struct, frozen=True):
     file: tuple[str, bytes] | None = None  # A name and contents to attach.
     private: bool = False  # For replies: only the caller sees it.
     aside: "Card | None" = None  # For replies: a second card that only the caller sees.
+    menus: tuple[Menu, ...] = ()  # A row each, above the buttons. A message has five rows.
+    ping_role: int | None = None  # For posts: told once, when the post is first sent on its own.
 
 
 def button_id(action: str, *arguments: object) -> str:

@@ -13,13 +13,13 @@ _CHART_NAME = "chart.png"
 _EMBED_LIMIT = 6000
 
 
-class Message(TypedDict):
+class MessageParts(TypedDict):
     embed: discord.Embed
     view: discord.ui.View
     files: list[discord.File]
 
 
-async def to_message(card: Card, painter: Painter | None) -> Message:
+async def to_message(card: Card, painter: Painter | None) -> MessageParts:
     """Return what `send` takes. Without a painter, as where files may not be attached, the chart is left out."""
     embed, files = to_embed(card), []
     if card.chart and painter:
@@ -28,11 +28,11 @@ async def to_message(card: Card, painter: Painter | None) -> Message:
         embed.set_image(url=f"attachment://{_CHART_NAME}")
     if card.file:
         files.append(discord.File(io.BytesIO(card.file[1]), card.file[0]))
-    return Message(embed=embed, view=_to_view(card), files=files)
+    return MessageParts(embed=embed, view=_to_view(card), files=files)
 
 
 def to_embed(card: Card) -> discord.Embed:
-    embed = discord.Embed(title=clip(card.title, 256), description=clip(card.text, 4096), colour=card.tone)
+    embed = discord.Embed(title=clip(card.title, 256), description=clip(card.text, 4096), color=card.tone)
     if card.footer:
         embed.set_footer(text=clip(card.footer, 1024))
     room = _EMBED_LIMIT - len(embed)
@@ -49,7 +49,15 @@ def to_embed(card: Card) -> discord.Embed:
 
 def _to_view(card: Card) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
-    for row, buttons in enumerate(card.buttons):
+    for row, menu in enumerate(card.menus):
+        options = [
+            discord.SelectOption(
+                label=clip(one.label, 100), value=one.value, description=clip(one.description, 100) or None
+            )
+            for one in menu.options
+        ]
+        view.add_item(discord.ui.Select(custom_id=menu.id, placeholder=menu.placeholder, options=options, row=row))
+    for row, buttons in enumerate(card.buttons, len(card.menus)):
         for button in buttons:
             style = discord.ButtonStyle[button.emphasis]
             label = clip(button.label, 80)

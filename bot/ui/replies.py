@@ -14,7 +14,7 @@ from bot.logs import is_surprise, log_failure
 from bot.ui.caller import Caller
 from bot.ui.card import Card, Tone
 from bot.ui.charts.painter import Painter
-from bot.ui.message import Message, to_message
+from bot.ui.message import MessageParts, to_message
 from bot.ui.permissions import missing_permissions
 from bot.ui.words import join, plain_with_code
 from core.errors import Refusal
@@ -54,6 +54,12 @@ class Replies:
     def __init__(self, clock: Clock, painter: Painter) -> None:
         self._clock, self._painter = clock, painter
         self._allowances: TTLCache[int, app_commands.Cooldown] = TTLCache(100_000, ttl=60)
+        self._under_way: set[asyncio.Task[Any]] = set()
+
+    async def finish(self, seconds: float) -> None:
+        """Wait for the replies that are under way."""
+        if self._under_way:
+            await asyncio.wait(self._under_way, timeout=seconds)
 
     async def answer(
         self,
@@ -63,6 +69,9 @@ class Replies:
         private: bool = False,
         edit: bool = False,
     ) -> None:
+        if answering := asyncio.current_task():
+            self._under_way.add(answering)
+            answering.add_done_callback(self._under_way.discard)
         making = asyncio.create_task(self._make(interaction, work))
         try:
             await asyncio.wait([making], timeout=DEFER_AFTER)
@@ -102,7 +111,7 @@ class Replies:
 
     async def _make(
         self, interaction: discord.Interaction, work: Callable[[], Awaitable[Card]]
-    ) -> tuple[Card, Message]:
+    ) -> tuple[Card, MessageParts]:
         try:
             self._spend_allowance(interaction.user.id)
             card = await work()
@@ -119,7 +128,7 @@ class Replies:
         card = Card("That didn't work", problem, tone=Tone.ERROR, private=True)
         return card, await self._message(interaction, card)
 
-    async def _message(self, interaction: discord.Interaction, card: Card) -> Message:
+    async def _message(self, interaction: discord.Interaction, card: Card) -> MessageParts:
         return await to_message(card, self._painter if interaction.app_permissions.attach_files else None)
 
     def _spend_allowance(self, user_id: int) -> None:
@@ -130,7 +139,7 @@ class Replies:
             )
 
 
-async def _edit(interaction: discord.Interaction, message: Message) -> None:
+async def _edit(interaction: discord.Interaction, message: MessageParts) -> None:
     response = interaction.response
     edit: Callable[..., Awaitable[Any]] = (
         interaction.edit_original_response if response.is_done() else response.edit_message

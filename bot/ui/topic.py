@@ -35,7 +35,7 @@ class Topic(commands.Cog):
 def button(action: str, *, edit: bool = False, private: bool = False) -> Callable[[_Handler], _Handler]:
     """Mark `async def handler(self, caller, *arguments: str) -> Card` as the answer to `button_id(action, ...)`.
 
-    With `edit` the card replaces the message that held the button. A submitted form adds its fields to the arguments.
+    With `edit` the card replaces the message that held the button. A form or a menu adds its values to the arguments.
     """
 
     def mark(handler: _Handler) -> _Handler:
@@ -79,6 +79,7 @@ class _Router:
         if action in self._handlers:
             handler, edit, private = self._handlers[action]
             arguments += [label["component"]["value"] for label in data.get("components", ())]
+            arguments += data.get("values", ())
             await self._replies.answer(
                 interaction, lambda: handler(caller_of(interaction), *arguments), private=private, edit=edit
             )

@@ -11,6 +11,8 @@ class Kind(StrEnum):
     PLAY = "play"  # Merged with others when delivery is behind, and superseded by its group's recap.
     RECAP = "recap"
     NOTICE = "notice"  # Always sent, and on its own.
+    LIVE = "live"  # Its group's one card that is edited as things go. If still unsent, the recap supersedes it.
+    VERSION = "version"  # What a live card is to show once a delay has passed. Never a message of its own.
     OPENER = "opener"  # The message that a group's thread hangs from.
 
 

@@ -8,10 +8,11 @@ import discord
 from sqlalchemy import select
 
 from bot.clock import SetClock
-from bot.delivery.courier import Courier
+from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.outbox import Outbox, Post
-from bot.delivery.turns import Delivery
-from bot.delivery.wire import Wire
+from bot.delivery.pacer import Pacer
+from bot.delivery.sender import Sender
+from bot.retries import keep_trying
 from bot.ui.card import Card
 from bot.ui.charts.painter import Painter
 from storage.pauses import pauses_in
@@ -33,6 +34,12 @@ def recap(channel, *, game=1, text="Final", **changes):
     return Post(f"recap:{game}", channel.id, channel.guild.id, card, text, f"game:{game}", Kind.RECAP, **changes)
 
 
+def live(channel, text, *, game=1, **changes):
+    return Post(
+        f"live:{game}", channel.id, channel.guild.id, Card("Live", text), text, f"game:{game}", Kind.LIVE, **changes
+    )
+
+
 def keys(channel):
     return [message.key for message in channel.posts]
 
@@ -48,19 +55,21 @@ class Rig:
             await self.outbox.enqueue(connection, posts)
 
     @asynccontextmanager
-    async def delivering(self, *, rate=10_000, **wire_options):
+    async def delivering(self, *, rate=10_000, **pacer_options):
         """Run a fresh client and delivery, as after a restart."""
         peers = Peers()
-        wire = Wire(peers, rate=rate, **wire_options)
+        pacer = Pacer(peers, rate=rate, **pacer_options)
         options = {"intents": discord.Intents(guilds=True), "allowed_mentions": discord.AllowedMentions.none()}
-        async with discord.AutoShardedClient(http_trace=wire.trace, guild_ready_timeout=0.01, **options) as client:
+        async with discord.AutoShardedClient(http_trace=pacer.trace, guild_ready_timeout=0.01, **options) as client:
             await client.login(TOKEN)
             connection = asyncio.create_task(client.connect())
             await self.loopback.until(
                 lambda: sum(not guild.unavailable for guild in client.guilds) == len(self.loopback.guilds)
             )
             running = asyncio.create_task(
-                Delivery(self.outbox, Courier(client, self.outbox, wire, Painter()), peers).run()
+                keep_trying(
+                    "delivery", Dispatcher(self.outbox, Sender(client, self.outbox, pacer, Painter()), peers).run
+                )
             )
             try:
                 yield

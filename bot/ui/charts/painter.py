@@ -2,15 +2,14 @@
 
 import asyncio
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 
-from bot.ui.charts.spec import Chart
+from bot.ui.charts.spec import Bars, BarSeries, Chart, Ink, Style
 
 if TYPE_CHECKING:
-    from bot.ui.charts.canvas import Canvas
+    from bot.ui.charts.page import Page
 
 REMEMBERED = 128  # Charts, of some 20 kB each.
 
@@ -21,23 +20,24 @@ class Painter:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="painter")
         self._drawings = LRUCache[Chart, Future[bytes]](REMEMBERED)
+        self._page: Page | None = None
 
     async def warm(self) -> None:
         """Load matplotlib and the fonts now, so that the first chart is as quick as the rest."""
-        await self.png(Chart("", ()))
+        await self.png(Chart("", (Bars("A", Style.COUNT, ("a",), (BarSeries("", Ink.HOUSE, (1,)),)),)))
 
     async def png(self, chart: Chart) -> bytes:
         """Give the chart as a PNG. Callers who want the same chart share one drawing."""
         drawing = self._drawings.get(chart)
         if drawing is None or (drawing.done() and drawing.exception()):
-            drawing = self._drawings[chart] = self._thread.submit(lambda: self._canvas.png(chart))
+            drawing = self._drawings[chart] = self._thread.submit(self._draw, chart)
         if drawing.done():
             return drawing.result()
         # One caller's cancellation must not take the drawing from the others.
         return await asyncio.shield(asyncio.wrap_future(drawing))
 
-    @cached_property
-    def _canvas(self) -> "Canvas":
-        from bot.ui.charts.canvas import Canvas
+    def _draw(self, chart: Chart) -> bytes:
+        from bot.ui.charts import drawing, page
 
-        return Canvas()
+        self._page = self._page or page.Page()
+        return drawing.png(chart, self._page)

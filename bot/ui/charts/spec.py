@@ -16,8 +16,27 @@ class Style(StrEnum):
     CHANCE = "chance"  # A percentage that is never rounded to 0% or 100%.
 
 
+def written(value: float, style: Style) -> str:
+    """Write a value as a fan would."""
+    match style:
+        case Style.COUNT:
+            return f"{round(value):,}"
+        case Style.AVERAGE:
+            return f"{value:z.3f}".removeprefix("0")
+        case Style.DECIMAL:
+            return f"{value:z.2f}"
+        case Style.PERCENT:
+            return f"{value:z.1%}"
+        case Style.CHANCE if 0 < value < 0.01:
+            return "<1%"
+        case Style.CHANCE if 0.99 < value < 1:
+            return ">99%"
+        case Style.CHANCE:
+            return f"{value:z.0%}"
+
+
 class Ink(StrEnum):
-    """Whose numbers these are; each has one colour on every chart."""
+    """Whose numbers these are; each has one color on every chart."""
 
     BEFORE = "before"
     HOUSE = "house"
@@ -86,6 +105,19 @@ class Timeline(Struct, frozen=True, tag=True):
     style: Style
     tracks: tuple[Track, ...]
     mark: Mark | None = None
+    log: bool = False  # For long shots: each step up the scale of chances is ten times likelier.
+
+
+class WinProbability(Struct, frozen=True, tag=True):
+    """The chance that the club named `top` wins, through a game. Innings run from 0: the middle of the first is 0.5."""
+
+    title: str
+    top: str
+    bottom: str
+    innings: tuple[float, ...]
+    chances: tuple[float, ...]
+    marks: tuple[Mark, ...] = ()  # A few plays to pick out; each value is an index into `chances`.
+    scheduled: int = 9
 
 
 class Move(Struct, frozen=True):
@@ -98,14 +130,62 @@ class Move(Struct, frozen=True):
 
 
 class Movers(Struct, frozen=True, tag=True):
-    """Arrows from before to after, one to a row."""
+    """Changes in one stat, one to a row. Good news points right."""
 
     title: str
     style: Style
     moves: tuple[Move, ...]
 
 
-Panel = Curves | Bars | Timeline | Movers
+class Words(Struct, frozen=True, tag=True):
+    """A table's cell with emphasis: colored as good or bad news, or shaded in proportion to a chance."""
+
+    text: str
+    better: bool | None = None
+    shade: float = 0.0
+    bold: bool = False
+
+
+class RangeBar(Struct, frozen=True, tag=True):
+    """A table's cell: a dot in its likely range, above a thin line as far as what is `banked`.
+
+    The bars of a table share one scale, except those with their own `scale`, from its least to its most.
+    """
+
+    low: float
+    value: float
+    high: float
+    ink: Ink = Ink.HOUSE
+    banked: float | None = None
+    scale: tuple[float, float] | None = None
+    ends: tuple[str, str] = ("", "")  # Written beside `low` and `high`.
+
+
+class Arrow(Struct, frozen=True, tag=True):
+    """A table's cell: good news is positive and points right. The arrows of a table share one scale."""
+
+    size: float
+
+
+Cell = str | Words | RangeBar | Arrow
+
+
+class Row(Struct, frozen=True):
+    cells: tuple[Cell, ...]
+    highlight: bool = False  # The reader's own club or player.
+    rule: bool = False  # A line above it: a total, or the first club out of the playoffs.
+
+
+class Table(Struct, frozen=True, tag=True):
+    """The first `left` columns are names, which are cut short if need be; one column may hold bars or arrows."""
+
+    title: str
+    headings: tuple[str, ...]
+    rows: tuple[Row, ...]
+    left: int = 1
+
+
+Panel = Curves | Bars | Timeline | WinProbability | Movers | Table
 
 
 class Chart(Struct, frozen=True):

@@ -3,8 +3,10 @@ import time
 
 import pytest
 
-from bot.delivery.courier import PAUSE_RETRY_SECONDS
 from bot.delivery.outbox import KEEP_WHILE_PAUSED_DAYS
+from bot.delivery.sender import PAUSE_RETRY_SECONDS
+from bot.ui.card import Card
+from bot.ui.charts.spec import Chart
 from tests.fakes.delivery import keys, play, recap
 from tests.fakes.discord import BOT_ID
 
@@ -159,7 +161,7 @@ async def test_a_refused_card_falls_back_to_its_summary(rig, loopback, channel, 
 
 
 async def test_a_ban_stops_every_channel_for_a_while(rig, loopback, channel, monkeypatch):
-    monkeypatch.setattr("bot.delivery.wire._BAN_SECONDS", 0.6)
+    monkeypatch.setattr("bot.delivery.pacer._BAN_SECONDS", 0.6)
     other = loopback.add_guild().channel
     loopback.fail("ban")
     async with rig.delivering():
@@ -169,3 +171,19 @@ async def test_a_ban_stops_every_channel_for_a_while(rig, loopback, channel, mon
         await rig.enqueue(play(other, 1))
         await rig.drained()
     assert min(place.posts[0].received_at for place in (channel, other)) - started >= 0.6
+
+
+@pytest.mark.parametrize("status", [400, 403])
+async def test_a_thread_that_stays_archived_is_paused_with_a_reason(rig, loopback, channel, status):
+    loopback.fail(status, code=50083)
+    await rig.enqueue(play(channel, 1))
+    async with rig.delivering():
+        assert (await rig.paused(channel)).reason == "the thread is locked"
+
+
+@pytest.mark.parametrize("status", [400, 403])
+async def test_where_uploads_are_limited_a_post_goes_without_its_chart(rig, loopback, channel, status):
+    loopback.fail(status, code=400001)
+    await rig.deliver(play(channel, 1, card=Card("Homer", "All of the text", chart=Chart("", ()))))
+    assert [(post.text, post.files) for post in channel.posts] == [("Homer\nAll of the text", {})]
+    assert not await rig.pauses(channel)

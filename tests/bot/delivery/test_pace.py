@@ -1,15 +1,15 @@
-from bot.delivery.turns import MOST_IN_FLIGHT, Rota
-from bot.delivery.wire import REQUESTS_A_SECOND
-from storage.outbox_claims import DueChannel
+from bot.delivery.dispatcher import MOST_IN_FLIGHT, FairQueue
+from bot.delivery.pacer import REQUESTS_A_SECOND
+from storage.outbox_claims import Lane
 from tests.fakes.delivery import Rig, keys, play, recap
 from tests.fakes.discord import FakeDiscord
 
 
 def test_servers_take_turns_however_many_channels_they_have():
-    rota = Rota()
+    queue = FairQueue()
     for channel_id, scope_id in [(1, 1), (2, 1), (3, 1), (1, 1), (4, 2), (5, 3), (6, 3)]:
-        rota.add(DueChannel(channel_id, scope_id))
-    assert [rota.take().channel_id for _ in range(len(rota))] == [1, 4, 5, 2, 6, 3]
+        queue.add(Lane(channel_id, scope_id, edits=False))
+    assert [queue.take().channel_id for _ in range(len(queue))] == [1, 4, 5, 2, 6, 3]
 
 
 async def test_a_server_with_many_channels_does_not_crowd_out_a_small_one(rig, loopback):

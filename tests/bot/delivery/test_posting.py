@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.delivery import turns
+from bot.delivery import dispatcher
 from bot.delivery.outbox import KEEP_PLAYS_DAYS
 from bot.ui.card import Button, Card
 from bot.ui.charts.painter import Painter
@@ -15,7 +15,7 @@ DAY = 86_400
 
 
 async def test_a_commit_wakes_delivery_and_a_rollback_posts_nothing(rig, loopback, channel, monkeypatch):
-    monkeypatch.setattr(turns, "_LOOK_SECONDS", DAY)
+    monkeypatch.setattr(dispatcher, "_LOOK_SECONDS", DAY)
 
     async def change_that_fails():
         async with rig.database.write() as connection:

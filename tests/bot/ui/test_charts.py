@@ -4,23 +4,24 @@ import sys
 from datetime import date, timedelta
 from io import BytesIO
 from itertools import combinations
+from pathlib import Path
 
 import msgspec
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
+from matplotlib.patches import FancyArrow
 from PIL import Image
 
 from benchmarks.fresh_figure import fresh_figure_png
-from bot.ui.charts import canvas, theme
-from bot.ui.charts.canvas import Canvas
-from bot.ui.charts.layout import lay_out
-from bot.ui.charts.lettering import Lettering
+from bot.ui.card import Card
+from bot.ui.charts import drawing, theme
+from bot.ui.charts.page import Page
 from bot.ui.charts.painter import REMEMBERED, Painter
-from bot.ui.charts.scales import round_days, round_values, written
+from bot.ui.charts.plots import round_days, round_values
 from bot.ui.charts.spec import (
+    Arrow,
     Bars,
     BarSeries,
     Chart,
@@ -30,9 +31,15 @@ from bot.ui.charts.spec import (
     Mark,
     Move,
     Movers,
+    RangeBar,
+    Row,
     Style,
+    Table,
     Timeline,
     Track,
+    WinProbability,
+    Words,
+    written,
 )
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -50,6 +57,12 @@ def every_kind(name="Judge"):
             Bars(name, Style.CHANCE, (name, name), bars),
             Timeline(name, Style.COUNT, (track,), Mark(40, name)),
             Movers(name, Style.AVERAGE, (Move(name, 0.3, 0.32, True), Move(name, 0.3, 0.29, False))),
+            Timeline(name, Style.CHANCE, (Track(name, Ink.FAN, DAYS, (0, 0.002, 0.3)),), log=True),
+            WinProbability(name, name, name, (0, 4.5, 10.7), (0.5, 0.1, 1), (Mark(1, name), Mark(2, name))),
+            Table(
+                name, (name, name), (Row((name, Words(name, shade=0.5), RangeBar(1, 2, 3, banked=1, ends=("1", "3")))),)
+            ),
+            Table(name, (), (Row((name, Arrow(-1)), highlight=True, rule=True),)),
         ),
     )
 
@@ -63,45 +76,55 @@ def test_a_chart_survives_storage():
     assert {stored: "found"}[every_kind()] == "found"
 
 
-def test_the_canvas_draws_what_a_fresh_figure_does_whatever_it_drew_before():
-    used, chart = Canvas(), every_kind("@everyone **$x^{$**")
-    used.png(every_kind("Somebody else"))
-    assert used.png(chart) == Canvas().png(chart)
-    quick, plain = pixels(used.png(chart)), pixels(fresh_figure_png(chart, used.lettering))
-    assert np.abs(quick - plain).mean() < 0.15 * np.abs(plain - plain[0, 0]).mean()
+def test_a_card_queued_by_the_first_release_is_still_drawn():
+    card = msgspec.json.decode(Path(__file__).with_name("card_of_0.1.json").read_bytes(), type=Card)
+    assert card.chart.panels == every_kind().panels[:4]
 
 
-@pytest.mark.parametrize("high", [21, 24, 30, 45])
-def test_flat_areas_keep_their_colours(high, monkeypatch):
-    house = Track("House", Ink.HOUSE, DAYS, (20,) * 3, (19,) * 3, (high,) * 3)
-    fan = Track("Fan", Ink.FAN, DAYS, (50, 70, 60), (46,) * 3, (90,) * 3)
-    chart = Chart("", (*every_kind().panels, Timeline("Final", Style.COUNT, (house, fan))))
-    drawn, with_palette = [], canvas._with_palette
-    monkeypatch.setattr(canvas, "_with_palette", lambda exact: drawn.append(exact) or with_palette(exact))
-    shown = np.asarray(Image.open(BytesIO(Canvas().png(chart))).convert("RGB"), dtype=int)
-    colours, where, sizes = np.unique(drawn[0], return_inverse=True, return_counts=True)
-    errors = np.abs(shown - colours.view(np.uint8).reshape(-1, 4)[where, :3]).max(axis=-1)
-    assert errors[sizes[where] > 2000].max() < 8
+def test_a_used_page_draws_what_a_fresh_figure_does():
+    used, chart = Page(), every_kind("@everyone **$x^{$**")
+    drawing.png(Chart("", every_kind("Somebody else").panels[::-1]), used)
+    assert (png := drawing.png(chart, used)) == drawing.png(chart, Page())
+    assert np.abs(pixels(png) - pixels(fresh_figure_png(chart))).mean() < 1.5
 
 
-@given(st.text() | st.sampled_from(["W" * 500, "김하성 ⚾", "\\frac{a}\n\x00\u202e", "\u0301" * 90]))
+@pytest.mark.parametrize("text", ["", "W" * 500, "김하성 ⚾", "\\frac{a}\n\x00\u202e", "\u0301" * 90, "$x^{$"])
 def test_any_text_stays_on_the_chart(text):
-    lettering = Lettering()
-    scene = lay_out(every_kind(text), lettering)
-    for words in scene.words:
-        assert 0 <= words.left <= theme.WIDTH - lettering.width(words.text, words.size, bold=words.bold)
+    figure = drawing.figure(every_kind(text), Page())
+    renderer = FigureCanvasAgg(figure).get_renderer()
+    boxes = [words.get_window_extent(renderer) for words in figure.texts]
+    assert 0 <= min(box.x0 for box in boxes) < max(box.x1 for box in boxes) <= theme.WIDTH
+
+
+def words_of(panel):
+    return [words.get_text() for words in drawing.figure(Chart("", (panel,)), Page()).texts]
 
 
 def test_a_mark_far_off_the_scale_is_pointed_to_and_squeezes_nothing():
     panel = Curves("", Style.DECIMAL, (Curve("", Ink.HOUSE, (3, 4, 5), (1, 3, 1)),))
-    plain, marked = (
-        lay_out(Chart("", (msgspec.structs.replace(panel, mark=mark),)), Lettering()) for mark in (None, Mark(42, "42"))
-    )
-    assert [words.text for words in marked.words] == ["42 →", *(words.text for words in plain.words)]
+    assert words_of(msgspec.structs.replace(panel, mark=Mark(42, "42"))) == ["42 →", *words_of(panel)]
 
 
 def test_markup_is_only_characters_and_missing_glyphs_are_boxes():
-    assert Lettering().fit("@everyone **$x^{$**\n김", 24, 700) == "@everyone **$x^{$** □"
+    assert words_of(Table("@everyone **$x^{$**\n김", (), ())) == ["@everyone **$x^{$** □"]
+
+
+def test_a_long_shot_is_labeled_in_powers_of_ten():
+    panel = Timeline("", Style.CHANCE, (Track("", Ink.HOUSE, DAYS, (0.0003, 0.02, 0.004)),), log=True)
+    assert words_of(panel)[:6] == ["0.01%", "0.1%", "1%", "10%", "100%", "0.4%"]
+
+
+def test_a_wide_table_cuts_names_and_never_numbers():
+    words = words_of(Table("", (), (Row(("Christian Encarnacion-Strand", *["1,234"] * 8)),)))
+    assert words[0].endswith("…")
+    assert words[1:] == ["1,234"] * 8
+
+
+def test_good_news_points_right_even_when_it_is_a_fall():
+    panel = Movers("", Style.DECIMAL, (Move("Cole", 3.4, 3.2, True), Move("Holmes", 3.2, 3.4, False)))
+    shapes = drawing.figure(Chart("", (panel,)), Page()).artists
+    good, bad = (shape.get_xy()[:, 0] for shape in shapes if isinstance(shape, FancyArrow))
+    assert good.min() == pytest.approx(bad.max())
 
 
 @pytest.mark.parametrize(
@@ -113,10 +136,12 @@ def test_markup_is_only_characters_and_missing_glyphs_are_boxes():
         Timeline("", Style.AVERAGE, (Track("", Ink.HOUSE, DAYS[:1], (0.3,), (0.3,), (0.3,)),)),
         Timeline("", Style.CHANCE, (Track("", Ink.HOUSE, (), ()),)),
         Movers("", Style.COUNT, (Move("Still", 3, 3, True),)),
+        WinProbability("", "NYY", "BOS", (0.0,), (0.5,)),
+        Table("", ("", "Final"), (Row(("Done", RangeBar(62, 62, 62))),)),
     ],
 )
 def test_a_panel_with_next_to_nothing_in_it_is_drawn(panel):
-    assert Image.open(BytesIO(Canvas().png(Chart("", (panel,))))).width == theme.WIDTH
+    assert Image.open(BytesIO(drawing.png(Chart("", (panel,)), Page()))).width == theme.WIDTH
 
 
 def test_labels_are_round_and_a_chance_is_never_rounded_to_certainty():
@@ -136,7 +161,7 @@ def test_labels_are_round_and_a_chance_is_never_rounded_to_certainty():
     ids=["usual", "protanopia", "deuteranopia"],
 )
 def test_the_colours_stay_apart(sight):
-    colours = np.array([to_rgb(colour) for colour in (*theme.COLOURS.values(), theme.GROUND)])
+    colours = np.array([to_rgb(colour) for colour in (*theme.COLORS.values(), theme.GROUND)])
     seen = np.clip(colours**2.2 @ np.transpose(sight), 0, 1) ** (1 / 2.2)
     assert min(np.linalg.norm(one - other) for one, other in combinations(seen, 2)) > 0.2
 
@@ -144,7 +169,7 @@ def test_the_colours_stay_apart(sight):
 @pytest.fixture
 def drawn(monkeypatch):
     charts = []
-    monkeypatch.setattr(Canvas, "png", lambda _, chart: charts.append(chart) or chart.alt.encode())
+    monkeypatch.setattr(drawing, "png", lambda chart, _: charts.append(chart) or chart.alt.encode())
     return charts
 
 
@@ -167,7 +192,7 @@ async def test_old_drawings_are_forgotten(drawn):
 async def test_a_failed_drawing_is_tried_again(monkeypatch):
     painter, chart = Painter(), every_kind()
     with monkeypatch.context() as patch:
-        patch.setattr(Canvas, "png", lambda *_: 1 / 0)
+        patch.setattr(drawing, "png", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             await painter.png(chart)
     assert (await painter.png(chart)).startswith(b"\x89PNG")

@@ -108,6 +108,11 @@ class Interactions:
         data = {"custom_id": message.buttons[label], "component_type": 2}
         return await self._interact(COMPONENT, data, message.channel, user, permissions, roles, message)
 
+    async def pick(self, message, label, *, user=1, permissions=None, roles=()):
+        custom_id, value = message.menu_options[label]
+        data = {"custom_id": custom_id, "component_type": 3, "values": [value]}
+        return await self._interact(COMPONENT, data, message.channel, user, permissions, roles, message)
+
     async def submit(self, reply, *values):
         """Fill in the text boxes of the form that `reply` opened, in order."""
         rows = copy.deepcopy(reply.modal["components"])

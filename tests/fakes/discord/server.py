@@ -53,6 +53,7 @@ class FakeDiscord:
         self.gateway = Gateway(self)
         self.interactions = Interactions(self)
         self.slash, self.click, self.submit = self.interactions.slash, self.interactions.click, self.interactions.submit
+        self.pick = self.interactions.pick
         self._faults = []
         self._global_window = Window(global_limit, 1.0)
         self._route_windows = defaultdict(lambda: Window(*route_limit))

@@ -80,6 +80,7 @@ class Message:
     body: dict
     files: dict = field(default_factory=dict, repr=False)
     edits: int = 0
+    edited_at: float | None = None
     received_at: float = field(default_factory=time.perf_counter)
 
     @property
@@ -94,7 +95,15 @@ class Message:
     def buttons(self):
         """The custom id of each button, by label."""
         components = walk_components(self.body.get("components") or [])
-        return {part.get("label"): part["custom_id"] for part in components if "custom_id" in part}
+        return {
+            part.get("label"): part["custom_id"] for part in components if "custom_id" in part and "options" not in part
+        }
+
+    @property
+    def menu_options(self):
+        """The custom id and value of each option of each menu, by label."""
+        menus = walk_components(self.body.get("components") or [])
+        return {one["label"]: (menu["custom_id"], one["value"]) for menu in menus for one in menu.get("options", ())}
 
     @property
     def key(self):
@@ -115,6 +124,7 @@ class Message:
         if "attachments" in body:
             self.files = files
         self.edits += 1
+        self.edited_at = time.perf_counter()
 
     def json(self):
         """Leave out the nonce, as history does."""

@@ -7,7 +7,7 @@ from core.games import Game, GameKind, GameState
 from storage.chases import chased_players, last_judged
 from storage.database import upsert
 from storage.official import StoredGame, save_games
-from storage.outbox import waiting_entries
+from storage.outbox import waiting_posts
 from storage.tables.fans import spoiler_delays
 from tests.bot.features.seasons import QUIET, evening_of, play
 from tests.server import PEDROIA
@@ -21,7 +21,7 @@ def mod(server):
 async def posts(server):
     await server.app.chase_reporter.post_chase_news()
     async with server.app.db.read() as connection:
-        return await waiting_entries(connection)
+        return await waiting_posts(connection)
 
 
 async def titles(server):

@@ -14,7 +14,7 @@ from bot.ui.caller import Caller
 from core.stats import STATS
 from storage.movers import MANY
 from storage.official import save_lines
-from storage.outbox import waiting_entries
+from storage.outbox import waiting_posts
 from tests.bot.features.seasons import ORTIZ, QUIET, TROUT, add_others, game_line, play, play_april
 from tests.fakes.mlb.server import FakeMlb
 from tests.following import DAY, NOON, FollowedBot, add_game
@@ -123,7 +123,7 @@ async def test_weekly_movers_come_once_on_monday_and_not_for_a_week_without_game
         may.clock.set(datetime(2015, 5, day, hour, tzinfo=UTC))
         await may.app.weekly_movers.post_weekly_movers()
         async with may.app.db.read() as connection:
-            return [decode_card(entry.card).title for entry in await waiting_entries(connection)]
+            return [decode_card(entry.card).title for entry in await waiting_posts(connection)]
 
     mod = may.fan("mod", manage_channels=True)
     assert (await may.fan().slash("movers", weekly=True)).refused

@@ -9,8 +9,9 @@ import pytest
 
 from bot import retries
 from bot.logs import start_logging
-from bot.runtime import jobs
 from bot.runtime.client import restart_delay
+from bot.runtime.supervisor import Job, Supervisor
+from storage.peers import Peers
 from tests.fakes.discord import TOKEN
 from tests.fakes.process import BotProcess
 
@@ -100,7 +101,7 @@ def test_the_token_is_struck_from_messages_and_tracebacks(capsys, monkeypatch):
 
 
 async def test_a_job_that_fails_runs_again_and_keeps_its_period(clock, monkeypatch, caplog):
-    monkeypatch.setattr(retries, "_FIRST_RETRY_SECONDS", 0)
+    monkeypatch.setattr(retries, "_FIRST_SECONDS", 0)
     runs = asyncio.Queue()
     failures = [OSError("No space left"), KeyError("a bug")]
 
@@ -109,9 +110,11 @@ async def test_a_job_that_fails_runs_again_and_keeps_its_period(clock, monkeypat
             raise failures.pop()
         runs.put_nowait(clock.now())
 
-    running = asyncio.create_task(jobs.Job("test", work, every=60).run(clock))
+    supervisor = Supervisor(clock, Peers())
+    running = asyncio.create_task(supervisor.run([Job("test", work, every=60)]))
     first = await runs.get()
     clock.advance(60)
     assert (await runs.get() - first).total_seconds() == 60
     running.cancel()
+    await supervisor.stop()
     assert [bool(record.exc_info) for record in caplog.records] == [True, False]

@@ -7,7 +7,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from contextvars import ContextVar
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
@@ -21,10 +21,11 @@ _BURST = 4
 _BAN_SECONDS = 10.0
 
 
-class Wire:
+class Pacer:
     def __init__(self, peers: Peers, *, rate: int = REQUESTS_A_SECOND, answer_seconds: float = 20) -> None:
         self._peers, self._rate, self._answer_seconds = peers, rate, answer_seconds
         self._queue = asyncio.Lock()
+        self._edit_queue = asyncio.Lock()  # Edits enter the queue one at a time, so a post is never behind two.
         self._departures: deque[float] = deque(maxlen=rate)
         self._next_slot = self._held_until = 0.0
         self._clock_offset = time.time() - time.monotonic()
@@ -55,11 +56,12 @@ class Wire:
     ) -> None:
         if "Authorization" not in request.headers:  # Replies to commands carry none, and are exempt.
             return
-        await self._take_turn()
+        async with self._edit_queue if request.method == "PATCH" else nullcontext():
+            await self._wait_for_slot()
         if deadline := self._deadline.get():
             deadline.reschedule(asyncio.get_running_loop().time() + self._answer_seconds)
 
-    async def _take_turn(self) -> None:
+    async def _wait_for_slot(self) -> None:
         """Space requests evenly, allowing a short burst but never more than this process's share in one second."""
         async with self._queue:
             share = max(self._rate // self._peers.count, 1)

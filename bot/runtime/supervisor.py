@@ -1,0 +1,64 @@
+"""The one runner of everything that goes on in the background."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any
+
+from bot.clock import Clock
+from bot.retries import keep_trying
+from storage.peers import Peers
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Job:
+    """Work that is started again whatever it raises. Without `every` (seconds), it runs until it returns."""
+
+    name: str
+    work: Callable[[], Awaitable[object]]
+    every: float | None = None
+    in_every_process: bool = False  # Otherwise only in the elected one.
+
+
+class Supervisor:
+    """Unlike a `TaskGroup`, it raises a failure as it is."""
+
+    def __init__(self, clock: Clock, peers: Peers) -> None:
+        self._clock, self._peers = clock, peers
+        self._tasks: list[asyncio.Task[None]] = []
+        self._elected = asyncio.Event()
+
+    def require(self, work: Coroutine[Any, Any, None]) -> None:
+        """Start work whose failure stops the process."""
+        self._tasks.append(asyncio.create_task(work))
+
+    async def run(self, jobs: list[Job]) -> None:
+        """Keep the jobs going, until something required fails."""
+        self.require(self._stand_for_election())
+        for job in jobs:
+            self.require(self._repeat(job))
+        done, _ = await asyncio.wait(self._tasks, return_when=asyncio.FIRST_EXCEPTION)
+        for task in done:
+            task.result()
+
+    async def stop(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _stand_for_election(self) -> None:
+        await self._peers.lead()
+        log.info("This process polls MLB and does the daily work.")
+        self._elected.set()
+
+    async def _repeat(self, job: Job) -> None:
+        if not job.in_every_process:
+            await self._elected.wait()
+        while True:
+            await keep_trying(job.name, job.work)
+            if job.every is None:
+                return
+            await self._clock.sleep(job.every)
