@@ -11,6 +11,7 @@ from core.priors import Prior
 from core.reading.beliefs import format_belief
 
 _SHOWN = 5
+_NOTES_SHOWN = 3
 
 
 def import_preview_card(plan: ImportPlan, filename: str, ticket: str) -> Card:
@@ -38,6 +39,8 @@ def import_preview_card(plan: ImportPlan, filename: str, ticket: str) -> Card:
         for name, drafts in (("New", plan.new), ("Would replace your prior", plan.replacing))
         if drafts
     ]
+    if plan.notes:
+        fields.append(Field("Passed over", "\n".join(plain_with_code(note) for note in plan.notes[:_NOTES_SHOWN])))
     if plan.skipped:
         reasons = [
             f"{plain(clip(name, 40)) or 'No name'} ({plain(place)}): {plain_with_code(clip(reason, 130))}"

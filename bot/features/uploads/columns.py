@@ -29,13 +29,13 @@ _LABELS = {
     "expected_pa": "expectedpathen",
 }
 _FIGURES = {
-    "pa": "pa tpa plateappearances",
-    "ab": "ab atbats",
-    "h": "h hits ha",
+    "pa": "pa pas tpa bpa plateappearances",
+    "ab": "ab abs atbats",
+    "h": "h hits ha hitsallowed",
     "hr": "hr hrs homeruns homers hra",
-    "bb": "bb walks",
-    "so": "so k ks strikeouts",
-    "hbp": "hbp hp",
+    "bb": "bb bbs bbi bba walks",
+    "so": "so k ks ko sos strikeouts",
+    "hbp": "hbp hp hb",
     "sf": "sf",
     "sh": "sh",
     "rbi": "rbi rbis",
@@ -46,7 +46,7 @@ _FIGURES = {
     "woba": "woba",
     "k_rate": "k% so% k. kpct sopct kpercent krate",
     "bb_rate": "bb% bb. bbpct bbpercent bbrate",
-    "ip": "ip innings",
+    "ip": "ip ips inn inns innings inningspitched",
     "bf": "bf tbf bfp battersfaced",
     "gs": "gs",
     "era": "era",
@@ -59,13 +59,30 @@ _FIGURES = {
 _PROJECTED = frozenset(_FIGURES) - {"rbi", "gs", "era", "whip", "sf", "sh", "hbp"}
 
 
+# An auction calculator's `mHR` is what his home runs are worth, where Marcel's is how many.
+_PRICES = frozenset(("dollars", "$", "apos", "auction$", "auctionvalue"))
+
+
+class Column(NamedTuple):
+    figure: str  # A key of `_FIGURES`.
+    place: int
+    title: str  # As the file has it.
+
+
 class Header(NamedTuple):
     """Where each column is. A sheet of hitters and pitchers side by side can have a name twice."""
 
     labels: dict[str, list[int]]
-    figures: list[tuple[str, int]]
+    figures: list[Column]
     width: int
+    unused: tuple[str, ...] = ()  # The other columns' titles.
+    priced: tuple[str, ...] = ()  # Those of them that hold a stat's worth in dollars.
     is_data: bool = False  # A fan's three columns need no header, so the row that showed the layout is a belief.
+
+    @property
+    def places(self) -> list[int]:
+        """Where the columns that are read stand."""
+        return [*(place for places in self.labels.values() for place in places), *(c.place for c in self.figures)]
 
     @property
     def has_beliefs(self) -> bool:
@@ -83,16 +100,24 @@ def _columns() -> dict[str, str]:
 def find_header(cells: Sequence[str]) -> Header | None:
     """Return the layout that this row announces, if it names a player column and something to believe."""
     labels: dict[str, list[int]] = {}
-    figures = []
-    for place, cell in enumerate(cells):
-        column = _columns().get(re.sub(r"[\s_\ufeff*'\"-]|\.(?=[a-z])", "", cell[:40].casefold()))
-        if column in _FIGURES:
-            figures.append((column, place))
+    figures, unused, priced = [], [], []
+    titles = [" ".join(cell[:40].split()) for cell in cells]
+    # A sign at the end makes another stat: FIP- is not FIP.
+    keys = [re.sub(r"[\s_\ufeff*'\"]|-(?=\w)|\.(?=[a-z])", "", title.casefold()) for title in titles]
+    has_prices = not _PRICES.isdisjoint(keys)
+    for place, (title, key) in enumerate(zip(titles, keys, strict=True)):
+        column = _columns().get(key)
+        if column in _FIGURES and has_prices and key.startswith("m"):
+            priced.append(title)
+        elif column in _FIGURES:
+            figures.append(Column(column, place, title))
         elif column:
             labels.setdefault(column, []).append(place)
-    header = Header(labels, figures, len(cells))
+        elif title:
+            unused.append(title)
+    header = Header(labels, figures, len(cells), tuple(unused), tuple(priced))
     has_player = labels.keys() & {"name", "plain_name", "mlbam_id"} or labels.keys() >= {"first", "last"}
-    if has_player and (header.has_beliefs or any(column in _PROJECTED for column, _ in figures)):
+    if has_player and (header.has_beliefs or priced or any(column.figure in _PROJECTED for column in figures)):
         return header
     if len(cells) >= 3 and re.search(r"[^\W\d]", cells[0]) and re.search(r"[0-9]", cells[2]) and not figures[1:]:
         with suppress(Refusal):

@@ -13,6 +13,7 @@ from bot.seasons.records import Record
 from core.errors import Refusal
 from core.guesses import Guess, Shape, to_humps
 from core.house.facts import Outlook
+from core.people import Player
 from core.priors import Prior, Source, Terms, state_terms
 from core.reading.beliefs import format_belief
 from core.stats import LEAD_STAT, STATS, Stat, Style
@@ -89,6 +90,14 @@ class Drafter:
         mix = tuple(outlook.mix.round(6).tolist())
         terms = Terms(guesses, humps, mix, banked, expected_pa, stated.season_pa, preseason)
         return self._prior(record, stat, terms, origin.saved_at)
+
+    def of_other_season(self, stated: Stated, player: Player, season: int) -> Prior:
+        """Find an exported prior of another season among the fan's. It is never moved into this one."""
+        stat, guesses = stated.about(player)
+        old = self.current.get((season, player.id, stat.key))
+        if old and _alike(old, guesses):
+            return old
+        raise Refusal(f"it is a prior for {season}; to save it for this season, empty its `season` and `saved_at`")
 
     def is_unchanged(self, draft: Prior) -> bool:
         old = self.current.get(key_of(draft))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from math import inf
 from typing import NamedTuple
 
 from core.errors import Refusal
@@ -20,6 +21,10 @@ _BLANKS = frozenset(("", "-", "--", "---", "–", "—", ".", "na", "n/a", "#n/a
 _AVERAGES = ("avg", "obp", "slg", "ops", "woba")
 _RATES = ("k_rate", "bb_rate")
 _BELIEF = r"[0-9%] ?(?:-|to|or) ?[0-9.]|about"
+_MOST = {"avg": 1, "obp": 1, "slg": 3, "ops": 3.5, "woba": 1.5, "k_rate": 1, "bb_rate": 1, "fip": 20, "era": 30}
+_MOST |= {"whip": 10, "k9": 27, "bb9": 27, "hr9": 27}
+_FEWEST_STRIKEOUTS_AN_INNING = 0.15
+_SURE_INNINGS = 50
 _PITCHING = ("ip", "bf", "era", "whip", "fip", "k9")
 
 
@@ -38,26 +43,32 @@ def is_blank(cell: str) -> bool:
 def read_figure(column: str, cell: str) -> float | None:
     """Read one cell. No figure here reaches a thousand with decimals, so a comma is always a decimal point."""
     cell = unicodedata.normalize("NFKC", cell)
+    if column in _AVERAGES:
+        cell = re.sub(r" ?\([0-9.]+/[0-9.]+\) ?$", "", cell)  # ".280 (154/550)"
     try:
         number = float(cell.replace(",", ".").strip().lstrip("'").rstrip("%"))
     except ValueError:
         number = float("nan")
     if number != number and is_blank(cell):
         return None
-    if column in ("era", "whip", "rbi", "gs"):  # Fans overwrite some of these with scores of their own.
-        return number if number >= 0 else 0.0
     if not 0 <= number < 10_000 or "_" in cell or ("%" in cell and column not in (*_RATES, *_AVERAGES)):
         hint = "; a range or a choice needs the columns `player, stat, belief`" * bool(re.search(_BELIEF, cell))
         raise Refusal(f"{quote(cell)} is not a possible {column.replace('_rate', '%').upper()}{hint}")
     if "%" in cell and 0 < number <= _LARGEST_FRACTION:
         raise Refusal(f"{quote(cell)} could be a fraction or a percentage; drop the sign or move the point")
     if "%" in cell or (column in _RATES and number > _LARGEST_FRACTION):
-        return number / 100
-    if column in _AVERAGES and number >= 100:
-        return number / 1000
+        number /= 100
+    elif column in _AVERAGES and number >= 100:
+        number /= 1000
+    if number > _MOST.get(column, number):
+        raise Refusal(f"{quote(cell)} is not a possible {column.replace('_rate', '%').upper()}")
     if column in ("pa", "bf", "ab") and re.fullmatch(r"1,[0-9]{3}", cell.strip()):
         raise Refusal(f"{quote(cell)} could be a thousand or one; write it without the comma")
     return number
+
+
+def bats_and_pitches(row: dict[str, float]) -> bool:
+    return bool(row.get("rbi")) and any(row.get(column) for column in _PITCHING)
 
 
 def work_out(row: dict[str, float]) -> Figures:
@@ -74,6 +85,8 @@ def work_out(row: dict[str, float]) -> Figures:
         stat = STATS[key]
         if value > ((turns or MAX_PA) + 1 if stat.is_count else stat.ceiling):
             raise Refusal(f"{value:g} is not a possible figure for {stat.noun}")
+    if row.get("ip", 0) >= _SURE_INNINGS and not bats and row.get("so", inf) < _FEWEST_STRIKEOUTS_AN_INNING * row["ip"]:
+        raise Refusal(f"{row['so']:g} strikeouts is not a possible projection for {row['ip']:g} innings")
     if row.get("hr", 0) > row.get("h", MAX_PA) + 1 or row.get("ab", 0) > row.get("pa", 2 * MAX_PA) + 1:
         raise Refusal("the numbers don't add up; are the columns shifted?")
     return figures

@@ -4,6 +4,7 @@ Big files are handled a batch at a time, with the arithmetic on a thread, so tha
 """
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from msgspec import structs
@@ -14,7 +15,7 @@ from bot.features.uploads.drafts import Drafter, key_of
 from bot.features.uploads.export import priors_csv, skipped_csv
 from bot.features.uploads.figures import Figures
 from bot.features.uploads.matching import Matcher
-from bot.features.uploads.upload import Row, Skipped, Upload, read_upload
+from bot.features.uploads.upload import Row, Skipped, Stated, Upload, read_upload
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
 from bot.seasons.records import Record, RecordBook
@@ -43,6 +44,7 @@ class ImportPlan:
     skipped: list[Skipped]
     new: list[tuple[Player, Prior]] = field(default_factory=list)
     replacing: list[tuple[Player, Prior]] = field(default_factory=list)
+    notes: Sequence[str] = ()
     unchanged: int = 0
     skipped_file: bytes = b""
 
@@ -67,7 +69,7 @@ class Importer:
         every_stat: bool = False,
         preseason: bool | None = None,
     ) -> ImportPlan:
-        upload = await asyncio.to_thread(read_upload, data, filename)
+        upload = await asyncio.to_thread(read_upload, data, filename, stat_key)
         current = await self._all_priors(caller)
         async with self.db.read() as connection:
             own = await custom_players.players_of_scope(connection, caller.scope_id)
@@ -82,6 +84,7 @@ class Importer:
         newest_id = current[0].id if current else 0
         skipped = [*upload.skipped, *unmatched]
         plan = ImportPlan(drafter.now.timestamp(), newest_id, preseason if has_figures else None, other_season, skipped)
+        plan.notes = upload.notes
         for is_custom in (False, True):  # A server's own players keep another calendar.
             for batch in batched([(row, player) for row, player in matched if player.is_custom == is_custom], _BATCH):
                 async with self.db.read() as connection:
@@ -134,7 +137,9 @@ class Importer:
         ]
         for row, record, outlook, flag in zip(rows, records, self.book.outlooks(records), flags, strict=True):
             try:
-                if isinstance(row.content, Figures):
+                if isinstance(row.content, Stated) and row.is_exported and row.season not in (None, record.season):
+                    drafts = [drafter.of_other_season(row.content, record.player, row.season or 0)]
+                elif isinstance(row.content, Figures):
                     drafts = list(drafter.from_figures(row.content, record, outlook, preseason=flag))
                 else:
                     drafts = [drafter.from_belief(row.content, record, outlook, row.season, preseason=flag)]
@@ -176,7 +181,7 @@ def _role(row: Row, player: Player) -> Role:
 
 def _of_this_season(rows: list[Row], seasons: set[int]) -> tuple[list[Row], int | None]:
     """Of a file with several seasons, keep this one. Of a file with only others, keep the latest and name it."""
-    named = {row.season for row in rows if row.season}
+    named = {row.season for row in rows if row.season and not row.is_exported}
     kept = named & seasons or {max(named, default=0)}
     other = None if named & seasons else max(named, default=None)
-    return [row for row in rows if not row.season or row.season in kept], other
+    return [row for row in rows if not row.season or row.is_exported or row.season in kept], other

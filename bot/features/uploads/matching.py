@@ -6,11 +6,11 @@ from functools import cache
 
 from rapidfuzz import fuzz
 
-from bot.features.uploads.clubs import club_of
 from bot.features.uploads.figures import Figures
 from bot.features.uploads.upload import Row, Skipped
 from core.errors import Refusal
 from core.people import Player
+from core.reading.clubs import club_id
 from core.reading.names import NameIndex, list_players, name_words
 
 OWN_TEAM = "own player"  # An export's team for a server's own player, who must not be taken for an MLB namesake.
@@ -22,16 +22,16 @@ _FORMAL = {"mike": "michael", "tom": "thomas", "joe": "joseph", "jake": "jacob",
 class Matcher:
     def __init__(self, players: Mapping[int, Player], names: NameIndex, own: Sequence[Player], season: int) -> None:
         self._players, self._names, self._own, self._season = players, names, NameIndex(own), season
-        self._club_of = cache(club_of)
+        self._club_of = cache(club_in)
 
     def match(self, rows: Sequence[Row]) -> tuple[list[tuple[Row, Player]], list[Skipped]]:
-        claims: dict[tuple[int, object], list[tuple[Row, Player]]] = defaultdict(list)
+        claims: dict[tuple[int, object, int | None], list[tuple[Row, Player]]] = defaultdict(list)
         skipped = []
         for row in rows:
             try:
                 player = self._by_id(row, row.mlbam_id) if row.mlbam_id else self._by_name(row)
                 about = row.content.role if isinstance(row.content, Figures) else row.content.about(player)[0]
-                claims[player.id, about].append((row, player))
+                claims[player.id, about, row.season if row.is_exported else None].append((row, player))
             except Refusal as refusal:
                 skipped.append(row.skip(str(refusal)))
         matched = []
@@ -92,6 +92,12 @@ class Matcher:
     def _same_club(self, row: Row, player: Player) -> bool:
         club = self._club_of(row.team)
         return club is not None and club == self._club_of(player.team)
+
+
+def club_in(cell: str) -> int | None:
+    """Return a team cell's first club, or None for a free agent. In a file, `LA` is the Dodgers."""
+    team = cell.partition(",")[0].strip()
+    return club_id("LAD" if team.upper() == "LA" else team)
 
 
 def _stem(first_name: str) -> str:

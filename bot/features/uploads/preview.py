@@ -14,6 +14,7 @@ def describe(upload: Upload) -> dict[str, object]:
         "kind": _kind(upload),
         "rows": [_describe_row(row) for row in upload.rows],
         "skipped": [skipped._asdict() for skipped in upload.skipped],
+        "notes": list(upload.notes),
     }
 
 
@@ -23,6 +24,7 @@ def summarise(upload: Upload, shown: int) -> str:
     if len(upload.rows) > shown:
         lines.append(f"  and {len(upload.rows) - shown:,} more; --json lists them all")
     lines += [f"Skipped {place} ({name or 'no name'}): {reason}" for place, name, reason in upload.skipped[:shown]]
+    lines += upload.notes
     # A file's text must not be able to drive the terminal.
     return "\n".join("".join(filter(str.isprintable, line)) for line in lines)
 

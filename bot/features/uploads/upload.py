@@ -1,15 +1,18 @@
 """The reader of uploads: a publisher's projections, or a fan's own beliefs."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from bot.features.uploads.columns import Header, find_header
-from bot.features.uploads.figures import Figures, is_blank, read_figure, work_out
+from bot.features.uploads.figures import Figures, is_blank, read_figure
+from bot.features.uploads.name_cells import split_name_cell
+from bot.features.uploads.projection_rows import ProjectionRows
 from bot.features.uploads.sheets import EXAMPLE, Record, read_records
 from bot.features.uploads.workbook import DATE_CELL
 from core.errors import Refusal
@@ -28,6 +31,7 @@ _MAX_TITLE_ROWS = 200
 _MAX_NAME = 100
 _FULL_WORKLOAD = {Role.HITTER: 680, Role.PITCHER: 820}  # What a preseason file gives its busiest player.
 _FULL_RELIEF_WORKLOAD = 310
+_OVERWORK = 0.12  # Of a season: how far an iron man's projection may pass a full workload.
 _REST_OF_SEASON = r"(?<![a-z])ros(?![a-z])|rest[ _-]?of[ _-]?(?:the[ _-])?season"
 _SUMMARY_NAMES = frozenset(("total", "totals", "grand total", "sum", "average", "league average", "mean"))
 _WHOLE_SPLITS = frozenset(("", "overall", "total", "all"))
@@ -77,6 +81,11 @@ class Row(NamedTuple):
     season: int | None
     content: Figures | Stated
 
+    @property
+    def is_exported(self) -> bool:
+        """Whether it is a prior that the bot wrote out, which belongs to its own season."""
+        return isinstance(self.content, Stated) and self.content.origin is not None
+
     def skip(self, reason: str) -> "Skipped":
         return Skipped(self.place, self.name or str(self.mlbam_id), reason)
 
@@ -92,15 +101,16 @@ class Upload:
     rows: list[Row]
     skipped: list[Skipped]
     titles: str  # The file's name, its sheets' names and what stands above the headers.
+    notes: Sequence[str] = ()  # Of columns and cells that were passed over.
 
     def is_preseason(self, *, season_left: float = 0.7, season_length: float = 1.0) -> bool:
         """Tell a whole season's projections from the rest of one's, by what the file says or else by its workloads.
 
         `season_left` is the share of the season still to play, and `season_length` its share of 162 games.
         """
-        if re.search(_REST_OF_SEASON, self.titles):
-            return False
         workloads = [_workload(row.content) for row in self.rows if isinstance(row.content, Figures)]
+        if re.search(_REST_OF_SEASON, self.titles):  # Unless it holds more than is left to play.
+            return max(workloads, default=0) / season_length > max((1 + season_left) / 2, season_left + _OVERWORK)
         if re.search(r"pre[ _-]?season", self.titles) or not any(workloads):
             return bool(workloads)
         # A few rows may all be part-timers, so only a long file's busiest player stands for a full workload.
@@ -113,25 +123,40 @@ def _workload(figures: Figures) -> float:
     )
 
 
-def read_upload(data: bytes, filename: str = "") -> Upload:
-    """Read a file. A row that cannot be read is listed, and a file with no readable row is refused."""
+def read_upload(data: bytes, filename: str = "", stat_key: str | None = None) -> Upload:
+    """Read a file for a stat, by default the lead one. A row without it is listed, and a file of such is refused."""
     rows: list[Row] = []
     skipped: list[Skipped] = []
     titles = [filename]
-    for header, record in _under_headers(read_records(data), titles):
-        if len(rows) + len(skipped) == MAX_ROWS:
+    notes: list[str] = []
+    for header, pairs in groupby(_under_headers(read_records(data), titles), key=lambda pair: pair[0]):
+        room = MAX_ROWS - len(rows) - len(skipped)
+        # Of a wide table, only the cells that are read are held.
+        records = [_trimmed(header, record) for _, record in islice(pairs, room + 1)]
+        if len(records) > room:
             raise Refusal(f"That file has more than {MAX_ROWS:,} rows. Upload the players that you care about.")
-        place = f"{record.sheet[:31]} row {record.number}".strip()
-        name, team = _who(header, record.cells)
-        try:
-            rows.append(_read_row(header, record.cells, place, name, team))
-        except Refusal as refusal:
-            skipped.append(Skipped(place, name, str(refusal)))
+        table = None if header.has_beliefs else ProjectionRows(header, [record.cells for record in records], stat_key)
+        for record in records:
+            place = f"{record.sheet[:31]} row {record.number}".strip()
+            name, team = _who(header, record.cells)
+            try:
+                rows.append(_read_row(header, table, record.cells, place, name, team))
+            except Refusal as refusal:
+                skipped.append(Skipped(place, name, str(refusal)))
+        notes += table.notes() if table else ()
     if not rows and skipped:
         raise Refusal(f"I could read none of that file. In {skipped[0].place}: {skipped[0].reason.rstrip('.')}.")
     if not rows:
         raise Refusal(f"I found no players under a header that names them and a stat that I project. {EXAMPLE}")
-    return Upload(rows, skipped, " ".join(titles).casefold())
+    return Upload(rows, skipped, " ".join(titles).casefold(), list(dict.fromkeys(notes)))
+
+
+def _trimmed(header: Header, record: Record) -> Record:
+    cells = [""] * min(len(record.cells), header.width) + record.cells[header.width :]
+    for place in header.places:
+        if place < len(cells):
+            cells[place] = record.cells[place]
+    return record._replace(cells=cells)
 
 
 def _under_headers(records: Iterable[Record], titles: list[str]) -> Iterator[tuple[Header, Record]]:
@@ -162,7 +187,7 @@ def _under_headers(records: Iterable[Record], titles: list[str]) -> Iterator[tup
 
 
 def _may_be_header(header: Header, cells: list[str]) -> bool:
-    place = header.labels["belief"][0] if header.has_beliefs else header.figures[0][1]
+    place = header.labels["belief"][0] if header.has_beliefs else next((c.place for c in header.figures), 0)
     return len(cells) != header.width or not cells[place][-1:].isdigit()
 
 
@@ -184,9 +209,8 @@ def _who(header: Header, cells: list[str]) -> tuple[str, str]:
     name = name or f"{_label(header, cells, 'first')} {_label(header, cells, 'last')}"
     team = _label(header, cells, "team")
     if not header.has_beliefs:
-        name = name.partition("\\")[0].rstrip("*#+ ")  # Baseball-Reference marks handedness and appends an id.
-        if inside := re.search(r" ?\(([A-Z]{2,3}) - [^()]*\)", name):  # "Mike Trout (LAA - CF)"
-            name, team = name[: inside.start()], team or inside[1]
+        name, club = split_name_cell(name[: 2 * _MAX_NAME])
+        team = team or club
     return name.strip()[:_MAX_NAME], team[:_MAX_NAME]
 
 
@@ -196,29 +220,19 @@ def _whole_number(header: Header, cells: list[str], column: str) -> int | None:
     return int(digits) if re.fullmatch(r"[0-9]{1,9}", digits) and int(digits) else None
 
 
-def _read_row(header: Header, cells: list[str], place: str, name: str, team: str) -> Row:
+def _read_row(header: Header, table: ProjectionRows | None, cells: list[str], place: str, name: str, team: str) -> Row:
     mlbam_id = _whole_number(header, cells, "mlbam_id")
     if not (name or mlbam_id) or name.casefold() in _SUMMARY_NAMES:
         raise Refusal("no player is named")
-    content = _read_belief(header, cells) if header.has_beliefs else _read_figures(header, cells)
+    if table:
+        _check_width(header, cells)
+    content = table.read(cells) if table else _read_belief(header, cells)
     return Row(place, name, team, mlbam_id, _whole_number(header, cells, "season"), content)
 
 
 def _check_width(header: Header, cells: list[str]) -> None:
     if any(cell.strip() for cell in cells[header.width :]):
         raise Refusal("more cells than the header has; put quotation marks around any cell that holds a comma")
-
-
-def _read_figures(header: Header, cells: list[str]) -> Figures:
-    _check_width(header, cells)
-    numbers: dict[str, float] = {}
-    for column, place in header.figures:
-        if column not in numbers and place < len(cells) and (number := read_figure(column, cells[place])) is not None:
-            numbers[column] = number
-    figures = work_out(numbers)
-    if not figures.values:
-        raise Refusal("no figures for a stat that I project")
-    return figures
 
 
 def _read_belief(header: Header, cells: list[str]) -> Stated:

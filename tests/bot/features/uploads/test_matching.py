@@ -3,8 +3,7 @@ import gzip
 
 import pytest
 
-from bot.features.uploads.clubs import club_of
-from bot.features.uploads.matching import Matcher
+from bot.features.uploads.matching import Matcher, club_in
 from bot.features.uploads.upload import read_upload
 from core.people import Player
 from core.reading.names import NameIndex
@@ -76,9 +75,9 @@ def test_a_fan_may_use_surnames_and_own_players():
 
 
 def test_clubs():
-    assert len({club_of(name) for name in ("CWS", "chw", "CHA", "White Sox", "Chicago White Sox", "ＣＷＳ.")}) == 1
-    assert club_of("Red Sox") != club_of("White Sox")
-    assert {club_of(name) for name in ("FA", "", "- - -", "Chicago")} == {None}
+    assert len({club_in(name) for name in ("CWS", "chw", "CHA", "White Sox", "Chicago White Sox", "ＣＷＳ.")}) == 1
+    assert club_in("Red Sox") != club_in("White Sox")
+    assert {club_in(name) for name in ("FA", "", "- - -", "Chicago")} == {None}
 
 
 def read_csv(path):

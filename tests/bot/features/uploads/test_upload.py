@@ -102,7 +102,7 @@ def test_pitchers_follow_hitters_under_a_header_of_their_own():
         ("Bo Bell,BOS,600,-3,.280,18%", "not a possible HR"),
         ("Bo Bell,BOS,20,600,.280,18%", "not a possible figure for home runs"),
         ("Bell, Bo,BOS,600,20,.280,18%", "quotation marks"),
-        ("Bo Bell,BOS,600,20,.280,0.18%", "fraction or a percentage"),
+        ("Bo Bell,BOS,many,20,.280,18%", "not a possible PA"),
         ("Bo Bell,BOS,600,,,", "no figures"),
         (",BOS,600,20,.280,18%", "no player"),
     ],
@@ -134,7 +134,8 @@ def test_preseason_is_told_from_rest_of_season_by_words_then_by_workload():
     assert read_upload(file(660)).is_preseason(season_left=0.6)
     assert not read_upload(file(420)).is_preseason(season_left=0.6)
     assert read_upload(file(250)).is_preseason(season_left=0.6, season_length=60 / 162)
-    assert not read_upload(file(660), "steamer_ros.csv").is_preseason()
+    assert not read_upload(file(660), "steamer_ros.csv").is_preseason(season_left=0.9)
+    assert read_upload(file(660), "steamer_ros.csv").is_preseason(season_left=0.6)
     assert read_upload(b"Preseason catchers\n" + file(420), "roster.csv").is_preseason()
 
 
@@ -206,3 +207,59 @@ def test_a_pitcher_s_k_is_a_count_unless_it_is_written_as_a_rate(belief, key):
 def test_beliefs_under_a_projection_s_header_are_told_where_they_go():
     with pytest.raises(Refusal, match="player, stat, belief"):
         read_upload(b"Name,HR\nMatt Olson,45-55\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,IP,mSO,Dollars\nCy Cole,190,9.9,67\nAl Ames,60,-2.1,1\nBo Bell,50,-3,1\n",
+        "Name,PA,mHR,Dollars\nAl Ames,600,9.9,67\n",
+        "Name,PA,HR\nCy Cole,600,2.9\nAl Ames,600,-2.1\nBo Bell,500,-0.3\n",
+        "Name,IP,SO\nCy Cole,190,9.9\n",
+    ],
+)
+def test_dollars_or_scores_under_a_stats_name_are_not_that_stat(text):
+    with pytest.raises(Refusal, match=r"dollars|not a possible"):
+        read_upload(text.encode())
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("Mookie Betts OF | BOS", "Mookie Betts OF • BOS", "Mookie Betts (Batter) DH • BOS", "Mookie Betts Bos - OF"),
+        *("Mookie Betts 2B,SS,OF | BOS DTD", "12. Mookie Betts, BOS 2B/OF", "Mookie Betts (BOS)", "Mookie Betts BOS"),
+    ],
+)
+def test_a_name_is_taken_from_among_positions_and_clubs(cell):
+    (row,) = read_upload(f'Name,HR\n"{cell}",30\n'.encode()).rows
+    assert (row.name, row.team.upper()) == ("Mookie Betts", "BOS")
+
+
+@pytest.mark.parametrize(
+    "name", ["Kim Sung Min", "Kim Sung-Min", "TOMMY LA STELLA", "Michael Harris II", "Witt Jr., Bobby"]
+)
+def test_a_name_loses_none_of_itself(name):
+    assert read_upload(f'Name,HR\n"{name}",30\n'.encode()).rows[0].name == name
+
+
+def test_a_bad_cell_costs_only_its_own_stat():
+    text = b"Name,HR,AVG,K%\nAl Ames,30,0.280(154/550),0.18%\nBo Bell,lots,.250,20%\n"
+    upload = read_upload(text)
+    assert [(row.name, row.content.values) for row in upload.rows] == [("Al Ames", {"hr": 30, "avg": 0.28})]
+    assert "1 in `K%`" in upload.notes[0]
+    assert [row.name for row in read_upload(text, stat_key="k").rows] == ["Bo Bell"]
+
+
+def test_columns_are_used_or_named():
+    upload = read_upload(b"Name,INNs,K,bbi,FIP-,QS\nCy Cole,100,110,30,15,9\n")
+    figures = upload.rows[0].content
+    assert (figures.role, figures.playing_time, "fip" in figures.values) == (Role.PITCHER, pytest.approx(427), False)
+    assert figures.values["p_bb"] == pytest.approx(30 / 427)
+    assert upload.notes == ["Columns that I don't use: `FIP-`, `QS`."]
+
+
+def test_of_two_columns_with_one_name_neither_is_guessed_at():
+    with pytest.raises(Refusal, match="two columns give his HR"):
+        read_upload(b"Name,HR,PA,HR\nAl Ames,12,600,30\n")
+    side_by_side = read_upload(b"Name,HR,RBI,IP,HR\nAl Ames,12,60,0,0\nCy Cole,0,0,180,20\n")
+    assert [row.content.values.get(key) for row, key in zip(side_by_side.rows, ("hr", "p_hr"), strict=True)] == [12, 20]
