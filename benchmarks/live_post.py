@@ -21,7 +21,9 @@ import numpy as np
 
 from bot.clock import SetClock
 from core.outcomes import Line
+from core.outlook import Outlook
 from core.priors import Prior, state_terms
+from core.projection import PlayingTime
 from core.reading.beliefs import parse_belief
 from core.stats import STATS
 from storage.database import upsert
@@ -52,7 +54,14 @@ async def install(mlb, games, channels, priors_each, folder):
     followers = defaultdict(list)
     mixes = np.random.default_rng(1).dirichlet(MIX * 2000, 20)
     terms = [
-        (key, state_terms(STATS[key], parse_belief(text, STATS[key]), mix, Line(), 600))
+        (
+            key,
+            state_terms(
+                STATS[key],
+                parse_belief(text, STATS[key]),
+                Outlook(mix, np.diag(mix) / 500, PlayingTime.fixed(600, 0), Line()),
+            ),
+        )
         for key, text in BELIEFS
         for mix in mixes
     ]

@@ -8,7 +8,7 @@ from bot.backtest.archive import lines_of
 from bot.backtest.tables import LINE
 from core.outcomes import EMPTY, Role
 from core.people import Level
-from core.projection import PlayingTime, Projection
+from core.projection import PlayingTime, project
 from core.stats import STATS
 
 RATES = {Role.HITTER: ("woba", "avg", "k", "bb"), Role.PITCHER: ("fip", "p_k", "p_bb")}
@@ -36,8 +36,8 @@ def rate_levels(archive, house, role, day):
         pa = sum(past.line.pa for past in facts.past if past.level is Level.MAJORS)
         career = "rookie" if pa < ROOKIE_PA else "veteran" if pa >= VETERAN_PA else "between"
         for stat in map(STATS.get, RATES[role]):
-            rest = Projection(outlook.project(stat).belief, EMPTY, PlayingTime.fixed(line.pa, 0)).rest
-            level = float(rest.at_most(np.array(stat.of(line))))
+            rest = project(outlook.project(stat).belief, EMPTY, PlayingTime.fixed(line.pa, 0)).final
+            level = float(rest.at_most(np.array([stat.under(outlook.constants).of(line)]))[0])
             rows.append((role, stat.label, day.month, career, level, level))
     return pd.DataFrame(rows, columns=["role", "stat", "month", "career", "low", "high"])
 

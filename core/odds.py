@@ -4,17 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.outcomes import Floats, Line
-from core.path import Finish
-from core.projection import Projection, Rates, Totals
+from core.outcomes import Floats
+from core.projection import Forecast, Projection, Rates, Totals
 from core.reading.marks import Mark
-from core.stats import Style
 
 THRESHOLDS = (0.1, 0.25, 0.5, 0.75, 0.9)
 _SMALLEST_NEWS = 0.05
-
-# A figure counts as it is printed: .2996 is .300.
-_HALF_A_DIGIT = {Style.COUNT: 0.5, Style.AVERAGE: 0.0005, Style.PERCENT: 0.0005, Style.DECIMAL: 0.005}
 
 
 class Race(NamedTuple):
@@ -25,17 +20,16 @@ class Race(NamedTuple):
     behind: float
 
 
-def chance_of(mark: Mark, projection: Projection | Finish) -> float:
+def chance_of(mark: Mark, forecast: Forecast) -> float:
     """Return the chance that the final line reaches the mark."""
-    if (reached := settled(mark, projection.banked, season_over=False)) is not None:
+    if (reached := settled(mark, forecast.so_far, season_over=False)) is not None:
         return float(reached)
-    below = float(np.clip(projection.final.at_most(np.array([_edge(mark)]))[0], 0, 1))
+    below = float(np.clip(forecast.final.at_most(np.array([_edge(mark)]))[0], 0, 1))
     return 1 - below if mark.at_least else below
 
 
-def settled(mark: Mark, line: Line, *, season_over: bool) -> bool | None:
-    """Return whether he has reached the mark for good or missed it for good, or None while it is open."""
-    value = mark.stat.of(line)
+def settled(mark: Mark, value: float | None, *, season_over: bool) -> bool | None:
+    """Return whether the figure so far has reached the mark for good or missed it for good, or None while open."""
     if value is None:
         return False if season_over else None
     above = value >= _edge(mark)
@@ -44,7 +38,7 @@ def settled(mark: Mark, line: Line, *, season_over: bool) -> bool | None:
 
 def needed(mark: Mark, projection: Projection) -> float | None:
     """Return the further count, or roughly the rate from here on, that would land him on the mark."""
-    so_far, played, left = mark.stat.of(projection.banked), projection.banked.pa, projection.time.mean
+    so_far, played, left = projection.so_far, projection.banked.pa, projection.time.mean
     if so_far is None or left < 1:
         return None
     gap = mark.threshold - so_far
@@ -62,7 +56,7 @@ def crossed(told: float, chance: float) -> float | None:
     return max(passed) if chance > told else min(passed)
 
 
-def race(first: Projection, second: Projection) -> Race:
+def race(first: Forecast, second: Forecast) -> Race:
     """Compare two final lines in one stat, taking the seasons to be independent."""
     one, other = first.final, second.final
     points = np.union1d(_points(one), _points(other))
@@ -72,17 +66,18 @@ def race(first: Projection, second: Projection) -> Race:
     if isinstance(one, Rates):  # Two rates between the same pair of points are not tied.
         higher, level = higher + level / 2, 0.0
     lower = max(1 - higher - level, 0.0)
-    return Race(lower, level, higher) if first.belief.stat.lower_is_better else Race(higher, level, lower)
+    return Race(lower, level, higher) if first.stat.lower_is_better else Race(higher, level, lower)
 
 
 def _edge(mark: Mark) -> float:
-    half = _HALF_A_DIGIT[mark.stat.style]
+    """A figure counts as it is printed: .2996 is .300."""
+    half = mark.stat.step / 2
     return mark.threshold - half if mark.at_least else mark.threshold + half
 
 
 def _points(final: Totals | Rates) -> Floats:
     """Return values that cover a distribution, closest together where its weight is."""
     if isinstance(final, Totals):
-        return final.banked + np.arange(len(final.pmf), dtype=np.float64)
+        return final.values
     spread = final.spread
     return np.asarray(spread.p50 + max(spread.p90 - spread.p10, 1e-7) / 3 * np.sinh(np.linspace(-5, 5, 41)))

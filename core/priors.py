@@ -1,23 +1,27 @@
 """A fan's saved prior, and what the season has done to it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from enum import StrEnum
-from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
 
 from core.belief import Belief, Hump
+from core.constants import constants_of
+from core.errors import Refusal
 from core.guesses import Guess, to_humps
-from core.house.facts import earned
-from core.ledger import Piece, later_part, season_line
-from core.outcomes import Floats, Line
-from core.projection import PlayingTime, Projection
-from core.stats import STATS, Stat
+from core.ledger import Piece, later_part
+from core.outcomes import EMPTY, Line
+from core.outlook import Outlook
+from core.projection import MAX_PA, Forecast, PlayingTime, Projection, project
+from core.reweighting import F, Weights, check_possible, reweigh, weigh
+from core.stats import ALL_STATS, TIME_STAT, Stat
 
 _SURPRISE_CHANCE = 0.005  # In either tail of what the prior predicted.
 _SURPRISE_MIN_PA = 30
+_TIME_NODES = 40
 
 
 class Source(StrEnum):
@@ -27,39 +31,44 @@ class Source(StrEnum):
 
 
 class Terms(Struct, frozen=True):
-    """A belief as stated, and everything that fixed its meaning at saving."""
+    """A belief as stated, and everything that fixed its meaning at saving. It has `humps` or `weights`."""
 
     guesses: tuple[Guess, ...]
-    humps: tuple[Hump, ...]
-    mix: tuple[float, ...]  # The house's view of his other outcomes.
-    banked: float  # Of a count.
-    expected_pa: float
+    humps: tuple[Hump, ...] = ()  # A belief about talent.
+    mix: tuple[float, ...] = ()  # With it, the house's view of his other outcomes.
+    banked: float = 0.0  # Of a count.
+    expected_pa: float = 0.0
     season_pa: int | None = None
     preseason: bool = False  # Updated on the whole season, whenever it was saved.
+    weights: tuple[Weights, ...] = ()  # A belief about a final total.
+    park: float = 1.0
 
 
 def state_terms(
-    stat: Stat,
-    guesses: Sequence[Guess],
-    mix: Floats,
-    banked: Line,
-    expected_pa: float,
-    season_pa: int | None = None,
-    *,
-    preseason: bool = False,
+    stat: Stat, guesses: Sequence[Guess], outlook: Outlook, season_pa: int | None = None, *, preseason: bool = False
 ) -> Terms:
     """Fix the guesses' meaning. A count is a final total or, with `season_pa`, talent per season of that length."""
-    count = (stat.of(banked) or 0.0) if stat.is_count and not season_pa else 0.0
-    expected_pa = season_pa or expected_pa
-    humps = to_humps(stat, guesses, banked=count, expected_pa=expected_pa)
-    return Terms(tuple(guesses), humps, tuple(mix.round(6).tolist()), count, expected_pa, season_pa, preseason)
+    if season_pa and not stat.has_talent:
+        raise Refusal(f"A prior on {stat.noun} says how much he plays, so leave out `season_pa`.")
+    expected_pa = season_pa or outlook.time.mean
+    banked = (stat.of(outlook.banked) or 0.0) if stat.is_count and not season_pa else 0.0
+    if not stat.has_talent:  # TOTALS
+        return total_terms(guesses, outlook.project(stat), expected_pa, preseason=preseason)
+    humps, mix = to_humps(stat, guesses, banked=banked, expected_pa=expected_pa), tuple(outlook.mix.round(6).tolist())
+    return Terms(tuple(guesses), humps, mix, banked, expected_pa, season_pa, preseason, park=outlook.constants.park)
+
+
+def total_terms(guesses: Sequence[Guess], house: Forecast, expected_pa: float = 0.0, *, preseason: bool) -> Terms:
+    """Fix the meaning of guesses at a player's or a club's final total."""
+    check_possible(guesses, house)
+    return Terms(tuple(guesses), (), (), house.totals.banked, expected_pa, None, preseason, weigh(guesses, house))
 
 
 class Prior(Struct, frozen=True):
-    """One version of a fan's belief. An edit ends it and starts another."""
+    """One version of a fan's belief about a player or a club. An edit ends it and starts another."""
 
     user_id: int
-    player_id: int
+    player_id: int  # Or MLB's id of the club.
     stat_key: str
     season: int
     terms: Terms
@@ -70,16 +79,26 @@ class Prior(Struct, frozen=True):
 
     @property
     def stat(self) -> Stat:
-        return STATS[self.stat_key]
+        return ALL_STATS[self.stat_key]
+
+    @property
+    def on_total(self) -> bool:
+        """Whether it is about a final total. Otherwise it is about talent."""
+        return bool(self.terms.weights)
 
     @property
     def can_be_backdated(self) -> bool:
         """Whether it may be restated as preseason. A tap or a rest-of-season file has the season so far built in."""
         return self.source is Source.TYPED and not self.terms.preseason
 
+    @property
+    def measure(self) -> Stat:
+        """The stat, with the constants of his season and park."""
+        return self.stat.under(constants_of(self.season, self.terms.park))
+
     def belief(self) -> Belief:
-        """Return the belief as saved, before any results."""
-        return _saved_belief(self.stat, self.terms.humps, self.terms.mix)
+        """Return a belief about talent as saved, before any results."""
+        return Belief.of(self.measure, self.terms.humps, np.array(self.terms.mix))
 
     def sees(self, piece: Piece) -> Line:
         """Return the part of a piece that updates this prior."""
@@ -88,29 +107,49 @@ class Prior(Struct, frozen=True):
     def evidence(self, ledger: Sequence[Piece]) -> Line:
         return Line.total(map(self.sees, ledger))
 
-    def playing_time(self, banked: Line, house_time: PlayingTime) -> PlayingTime:
-        return PlayingTime.fixed(self.terms.season_pa, banked.pa) if self.terms.season_pa else house_time
+    def playing_time(self, outlook: Outlook) -> PlayingTime:
+        return PlayingTime.fixed(self.terms.season_pa, outlook.banked.pa) if self.terms.season_pa else outlook.time
 
-    def project(self, ledger: Sequence[Piece], house_time: PlayingTime) -> Projection:
-        return self.project_on(self.evidence(ledger), season_line(ledger), house_time)
+    def reweigh(self, house: F) -> F:
+        """Return the fan's forecast of a total."""
+        return reweigh(self.terms.weights, house)
 
-    def project_on(self, evidence: Line, banked: Line, house_time: PlayingTime) -> Projection:
-        belief, time = self.belief().updated(evidence), self.playing_time(banked, house_time)
-        if self.stat.is_count and not self.terms.season_pa:
-            # As the house does, so that the same belief gets the same range.
-            time = earned(time, self.stat, np.asarray(belief.sd / belief.mean))
-        return Projection(belief, banked, time)
+    def project(self, outlook: Outlook, ledger: Sequence[Piece]) -> Projection:
+        """Return the fan's projection, given the house's outlook on the ledger. For a total, only `final` is his."""
+        if self.on_total:
+            return self.reweigh(outlook.project(self.stat))
+        belief = self.belief().updated(self.evidence(ledger))
+        return project(belief, outlook.banked, self.playing_time(outlook), outlook.rates.get(self.stat_key))
 
     def surprise(self, ledger: Sequence[Piece]) -> int:
-        """Return 1 or -1 if the results lie above or below all that this prior allowed, else 0."""
-        evidence = self.evidence(ledger)
-        if evidence.pa < _SURPRISE_MIN_PA or (seen := self.stat.of(evidence)) is None:
+        """Return 1 or -1 if the results lie above or below all that a belief about talent allowed, else 0."""
+        if self.on_total:  # It gives way to the house by itself.
             return 0
-        expected = Projection(self.belief(), Line(), PlayingTime.fixed(evidence.pa, 0)).rest
+        evidence = self.evidence(ledger)
+        if evidence.pa < _SURPRISE_MIN_PA or (seen := self.measure.of(evidence)) is None:
+            return 0
+        expected = project(self.belief(), EMPTY, PlayingTime.fixed(evidence.pa, 0)).final
         below, up_to = expected.at_most(np.array([seen - 1e-9, seen]))
         return int(1 - below < _SURPRISE_CHANCE) - int(up_to < _SURPRISE_CHANCE)
 
 
-@lru_cache(maxsize=32)  # One card reads the same prior many times.
-def _saved_belief(stat: Stat, humps: tuple[Hump, ...], mix: tuple[float, ...]) -> Belief:
-    return Belief.of(stat, humps, np.array(mix))
+def fan_projection(stat: Stat, priors: Sequence[Prior], outlook: Outlook, ledger: Sequence[Piece]) -> Projection | None:
+    """Return one fan's view of a stat from his priors on the player, or None if none of them bears on it.
+
+    What he said of playing time carries to every stat, unless he gave that stat's total or season length himself.
+    """
+    own = next((prior for prior in priors if prior.stat is stat), None)
+    on_time = next((prior for prior in priors if prior.stat is TIME_STAT[stat.role]), None)
+    if on_time and not (own and (own.on_total or own.terms.season_pa)):
+        outlook = replace(outlook, time=playing_time_under(on_time, outlook))
+        return own.project(outlook, ledger) if own else outlook.project(stat)
+    return own.project(outlook, ledger) if own else None
+
+
+def playing_time_under(prior: Prior, outlook: Outlook) -> PlayingTime:
+    """Return the turns to come under a prior on plate appearances or innings, as equally likely slices."""
+    pmf = prior.reweigh(outlook.project(prior.stat)).totals.pmf
+    below, worth = np.append(0, pmf.cumsum()), np.append(0, (pmf * np.arange(len(pmf))).cumsum())
+    means = np.diff(np.interp(np.linspace(0, 1, _TIME_NODES + 1), below, worth)) * _TIME_NODES
+    turns = np.minimum(np.rint(means / outlook.hump(prior.stat).mean), MAX_PA).astype(np.int64)
+    return PlayingTime(turns, np.full(_TIME_NODES, 1 / _TIME_NODES))

@@ -1,24 +1,32 @@
-"""Looking forward: what is banked, plus what remains, over both talent and playing time."""
+"""Looking forward: what is banked, plus what remains, over talent, luck and playing time."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import ndtri
 
-from core.belief import NEGLIGIBLE, Belief
+from core.batches import batched
+from core.belief import Belief, Hump
+from core.distributions import LEVELS, Normals, Rates, Spread, Totals
+from core.kinds.base import Remainder
 from core.outcomes import EMPTY, Floats, Ints, Line
-from core.rates import Normals, final_rates
+from core.stats import STATS, Stat
 
-MAX_PA = 1000  # Still to come in one season. `count_pmf` stays inside a float's range up to here.
-_MAX_RATE = 2 / 3  # Likewise.
-_LEVELS = (0.1, 0.5, 0.9)
+__all__ = [
+    *("MAX_PA", "Basis", "Forecast", "PlayingTime", "Projection", "Rate", "Rates", "Spread", "Totals"),
+    *("by_time", "project", "project_each"),
+]
+
+MAX_PA = 1000  # Still to come in one season.
+_AT_A_TIME = 16  # Players. Keeps the arrays within the processor's cache.
 
 
 class PlayingTime(NamedTuple):
-    """The chance of each number of plate appearances (or batters faced) still to come, along the last axis."""
+    """The chance of each number of plate appearances (or batters faced) still to come, fewest first."""
 
     pa: Ints
     weights: Floats
@@ -38,125 +46,148 @@ class PlayingTime(NamedTuple):
         return self.mean >= 1
 
 
-class Spread(NamedTuple):
-    """A mean, a median and an 80% range."""
+class Rate(NamedTuple):
+    """What is believed of a stat's true value, and how a count goes with it."""
 
-    mean: float
-    p10: float
-    p50: float
-    p90: float
-
-
-@cache
-def _fair_coin_table() -> Floats:
-    """Return C(n, k) / 2**n, indexed [n, k]."""
-    log_factorial = gammaln(np.arange(MAX_PA + 1) + 1.0)
-    table = np.zeros((MAX_PA + 1, MAX_PA + 1))
-    for n in range(MAX_PA + 1):
-        table[n, : n + 1] = np.exp(log_factorial[n] - log_factorial[: n + 1] - log_factorial[n::-1] - n * np.log(2))
-    return table
+    humps: tuple[Hump, ...] = ()
+    dispersion: float | None = None  # The count's variance over its mean, where the stat's own figure will not do.
+    form: float = 0.45  # The correlation between how well he turns out to do and how much he plays.
 
 
-def count_pmf(rates: Floats, weights: Floats, time: PlayingTime) -> Floats:
-    """Return the chances of 0, 1, 2... more, shaped (..., counts). Leading axes are players.
+class Basis(NamedTuple):
+    """All that one projection rests on."""
 
-    A binomial is C(n, k) / 2**n * (2 - 2p)**n * (p / (1 - p))**k. No factor involves all of n, k and p, so the sum
-    over talent is one matrix product.
-    """
-    rates = np.clip(rates, 1e-12, _MAX_RATE)
-    pa = np.minimum(time.pa, MAX_PA)
-    most = (np.where(weights > 1e-7, rates, 0).max(axis=-1) * pa.max(axis=-1)).max()
-    size = min(int(most + 4 * np.sqrt(most)) + 8, int(pa.max()) + 1)
-    misses = np.exp(pa[..., :, None] * np.log(2 - 2 * rates)[..., None, :]) * weights[..., None, :]
-    odds = np.exp(np.maximum(np.log(rates / (1 - rates))[..., :, None] * np.arange(size), -700))
-    pmf = (time.weights[..., None, :] @ ((misses @ odds) * _fair_coin_table()[pa, :size]))[..., 0, :]
-    return np.asarray(pmf / pmf.sum(axis=-1, keepdims=True))
-
-
-def count_spreads(pmf: Floats) -> Floats:
-    """Return the mean, p10, p50 and p90 of each distribution, shaped (..., 4)."""
-    below = pmf.cumsum(axis=-1)
-    return np.stack([pmf @ np.arange(pmf.shape[-1]), *((below < level).sum(axis=-1) for level in _LEVELS)], axis=-1)
-
-
-class Totals(NamedTuple):
-    """The distribution of a count: `banked` plus 0, 1, 2... more."""
-
-    banked: float
-    pmf: Floats
-    spread: Spread
-
-    @property
-    def expected(self) -> float:
-        return self.spread.mean
-
-    def at_most(self, values: Floats) -> Floats:
-        below = np.concatenate([[0.0], self.pmf.cumsum()])
-        return np.asarray(below[np.clip(np.floor(values - self.banked).astype(int) + 1, 0, len(self.pmf))])
-
-
-class Rates(NamedTuple):
-    """The distribution of a rate."""
-
-    curves: Normals
-    spread: Spread
-
-    @property
-    def expected(self) -> float:
-        """The median, since short seasons skew the mean."""
-        return self.spread.p50
-
-    def at_most(self, values: Floats) -> Floats:
-        return self.curves.at_most(values)
-
-
-def finals(belief: Belief, banked: Sequence[Line], time: PlayingTime) -> Sequence[Totals | Rates]:
-    """Return where each banked line may finish. The belief and the time have a row for each, or serve them all."""
-    if not belief.stat.is_count:
-        rows = final_rates(belief, banked, *time)
-        summaries = rows.summary(_LEVELS).tolist()
-        return [Rates(Normals(*row), Spread(*summary)) for summary, *row in zip(summaries, *rows, strict=True)]
-    live = (np.atleast_2d(belief.weights) > NEGLIGIBLE).any(axis=0)
-    pmf = count_pmf(belief.values[..., live], belief.weights[..., live], time)
-    counts = [belief.stat.of(line) or 0.0 for line in banked]
-    spreads = (count_spreads(pmf) + np.array(counts)[:, None]).tolist()
-    pmfs = np.broadcast_to(pmf, (len(counts), pmf.shape[-1]))
-    return [Totals(count, each, Spread(*spread)) for count, each, spread in zip(counts, pmfs, spreads, strict=True)]
+    stat: Stat  # With its season's constants.
+    rate: Rate
+    mix: Floats
+    banked: Line
+    time: PlayingTime
 
 
 @dataclass(frozen=True, eq=False)
-class Projection:
-    """One stat's season. `belief` has already seen whatever should update it."""
+class Forecast:
+    """Where one stat of a player or a club may finish. Priors on totals, odds and the contest need no more."""
 
-    belief: Belief
-    banked: Line
-    time: PlayingTime
+    stat: Stat
+    so_far: float | None  # None for a rate of nothing.
+    final: Totals | Rates
+    is_done: bool  # Whether nothing is left to play.
+    most: float  # No final total could be larger.
+    scenario_chances: tuple[float, ...] = field(default=(), kw_only=True)  # Under a prior, one for each of its guesses.
+
+    @staticmethod
+    def of_total(stat: Stat, banked: float, pmf: Sequence[float] | Floats, most: float) -> "Forecast":
+        return Forecast(stat, banked, Totals.of(banked, np.asarray(pmf, dtype=np.float64)), most <= banked, most)
+
+    @property
+    def expected(self) -> float:
+        """The final figure as one number."""
+        return self.final.expected
+
+    @property
+    def totals(self) -> Totals:
+        """The final figure of a count."""
+        if not isinstance(self.final, Totals):
+            raise TypeError(f"{self.stat.key} is not a count")
+        return self.final
+
+
+@dataclass(frozen=True, eq=False)
+class Projection(Forecast):
+    """One stat of a player's season."""
+
+    basis: Basis
+    posterior: Belief | None = None  # The belief in full, where `basis` only sums it up.
+
+    @property
+    def banked(self) -> Line:
+        return self.basis.banked
+
+    @property
+    def time(self) -> PlayingTime:
+        return self.basis.time
+
+    @cached_property
+    def belief(self) -> Belief:
+        return self.posterior or Belief.of(self.basis.stat, self.basis.rate.humps, self.basis.mix)
 
     @cached_property
     def talent(self) -> Spread:
         """The true value. For a count it is a rate per plate appearance."""
-        return Spread(self.belief.mean, *self.belief.quantiles(_LEVELS).tolist())
-
-    @property
-    def rest(self) -> Totals | Rates:
-        """What he does from here on."""
-        return self._rest_and_final[0]
-
-    @property
-    def final(self) -> Totals | Rates:
-        """His line at the end of the season."""
-        return self._rest_and_final[1]
-
-    @property
-    def expected(self) -> float:
-        """The final line as one number."""
-        return self.final.expected
-
-    @property
-    def is_done(self) -> bool:
-        """Whether he has nothing left to play."""
-        return self.time.mean < 0.5
+        return Spread(self.belief.mean, *self.belief.quantiles(LEVELS).tolist())
 
     @cached_property
-    def _rest_and_final(self) -> Sequence[Totals | Rates]:
-        return finals(self.belief, (EMPTY, self.banked), self.time)
+    def rest(self) -> Totals | Rates:
+        """What he does from here on."""
+        if isinstance(self.final, Totals):
+            return Totals.of(0.0, self.final.pmf)
+        return _finals([self.basis._replace(banked=EMPTY)])[0]
+
+
+def project(belief: Belief, banked: Line, time: PlayingTime, like: Rate | None = None) -> Projection:
+    """Project a belief that has seen whatever should update it. Its luck and form are `like` the house's."""
+    rate = (like or Rate())._replace(humps=tuple(Hump(*hump) for hump in belief.humps.tolist()))
+    [projection] = project_each([Basis(belief.stat, rate, belief.mix, banked, time)])
+    return replace(projection, posterior=belief, scenario_chances=tuple(hump.weight for hump in rate.humps))
+
+
+def project_each(bases: Sequence[Basis]) -> list[Projection]:
+    alike = defaultdict(list)
+    for place, basis in enumerate(bases):
+        alike[basis.stat, len(basis.rate.humps), len(basis.time.pa)].append(place)
+    finals: dict[int, Totals | Rates] = {}
+    for places in alike.values():
+        for batch in batched(places, _AT_A_TIME):
+            finals.update(zip(batch, _finals([bases[place] for place in batch]), strict=True))
+    return [_projection(basis, finals[place]) for place, basis in enumerate(bases)]
+
+
+def by_time(basis: Basis) -> Sequence[Totals | Rates]:
+    """Return the final figure given each of his playing times. Given that, his stats go less closely together."""
+    stat, (rest, _) = basis.stat, _remainder([basis])
+    if stat.is_count:
+        return [Totals.of(stat.of(basis.banked) or 0.0, pmf) for pmf in stat.chances(rest)[0]]
+    return _finals([basis._replace(time=PlayingTime.fixed(pa, 0)) for pa in basis.time.pa.tolist()])
+
+
+def _projection(basis: Basis, final: Totals | Rates) -> Projection:
+    stat, time = basis.stat, basis.time
+    so_far = final.banked if isinstance(final, Totals) else stat.of(basis.banked)
+    most = stat.ceiling
+    if isinstance(final, Totals):
+        most = max(min(final.banked + int(stat.ceiling * time.pa[-1]), stat.most), final.banked)
+    return Projection(STATS[stat.key], so_far, final, time.mean < 0.5, most, basis)
+
+
+def _finals(bases: Sequence[Basis]) -> Sequence[Totals | Rates]:
+    """Project one stat for players whose beliefs and playing times have the same shapes."""
+    stat, banked, (rest, times) = bases[0].stat, [basis.banked for basis in bases], _remainder(bases)
+    if stat.is_count:
+        pmfs = (times[:, None] @ stat.chances(rest))[:, 0]
+        return [Totals.of(stat.of(line) or 0.0, pmf) for line, pmf in zip(banked, pmfs, strict=True)]
+    # With nothing banked and nothing played there is no rate, so ask what it is if he plays.
+    blank = np.array([stat.of(line) is None for line in banked])[:, None]
+    played = times * (rest.pa[..., 0] > 0)
+    times = np.where(blank & played.any(axis=1, keepdims=True), played, times)
+    weights = (times / times.sum(axis=1, keepdims=True))[..., None] * rest.weights
+    means, variances = stat.finish(rest._replace(pa=np.maximum(rest.pa, blank[..., None])), banked)
+    means, sds, weights = (each.reshape(len(bases), -1) for each in (means, np.sqrt(variances + 1e-18), weights))
+    return Normals(means, sds, weights, stat.skewed).rows(stat.lowest)
+
+
+def _remainder(bases: Sequence[Basis]) -> tuple[Remainder, Floats]:
+    """Stack the bases. Also return the chance of each playing time."""
+    stat = bases[0].stat
+    means, sds, weights = np.array([basis.rate.humps for basis in bases]).transpose(2, 0, 1)[:, :, None]
+    pa, times = np.array([basis.time for basis in bases], dtype=np.float64).transpose(1, 0, 2)
+    luck_and_form = [(basis.rate.dispersion or stat.dispersion, basis.rate.form) for basis in bases]
+    dispersion, form = np.array(luck_and_form).T[..., None, None]
+    if stat.is_count and stat.has_talent and pa.shape[1] > 1:
+        # Whoever does well plays more, so his long seasons are his good ones. The expected total does not change.
+        ranks = ndtri(np.minimum(np.maximum(times.cumsum(axis=1) - times / 2, 0.01), 0.99))
+        turns = times * pa + 1e-12
+        slopes = (-form if stat.lower_is_better else form) * np.minimum(sds / np.maximum(means, 1e-12), 0.5)
+        middle = (np.vecdot(turns, ranks) / turns.sum(axis=1))[:, None, None]
+        means = means * np.maximum(1 + slopes * ranks[..., None], 0) / np.maximum(1 + slopes * middle, 0.1)
+    mixes = np.array([basis.mix for basis in bases])
+    return Remainder(pa[..., None], means, sds, weights, mixes, dispersion), times

@@ -1,89 +1,17 @@
-"""Every stat, declared once as a function of the mix of outcomes."""
+"""Every stat, declared once. `core.kinds` says how each kind behaves."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from enum import StrEnum
-from functools import cached_property
+from functools import partial
 
 import numpy as np
 
-from core.outcomes import OUTCOME_COUNT, OUTS_PER_OUTCOME, Floats, Line, Outcome, Role
+from core.constants import Constants
+from core.kinds.base import Stat, Style
+from core.kinds.exposure import ClubStat, ExposureStat, TimeStat
+from core.kinds.mix import MixStat, Ratio
+from core.outcomes import OUTCOME_COUNT, OUTS_PER_OUTCOME, Floats, Outcome, Role
 
-_HALF_AN_OUT = 1 / 6  # Innings. Walks and hits alone are no fraction of one.
-
-
-class Style(StrEnum):
-    COUNT = "count"  # 16; its true value is a rate per plate appearance
-    AVERAGE = "average"  # .300
-    PERCENT = "percent"  # 22.5%
-    DECIMAL = "decimal"  # 3.45
-
-
-@dataclass(frozen=True, eq=False)
-class Ratio:
-    """One weighted sum of outcomes over another."""
-
-    above: Floats
-    below: Floats
-    per_inning: bool = False
-
-    def totals(self, line: Line) -> tuple[float, float]:
-        """Return the line's numerator and denominator, with real innings where the line has them."""
-        counts = line.counts
-        above, below = float(counts @ self.above), float(counts @ self.below)
-        if self.per_inning and (line.outs_recorded or below < _HALF_AN_OUT):
-            below = line.outs_recorded / 3
-        return above, below
-
-
-@dataclass(frozen=True, eq=False)
-class Stat:
-    key: str
-    role: Role
-    label: str  # "HR"
-    noun: str  # "home runs"
-    style: Style
-    ratios: tuple[Ratio, ...]
-    typical: float  # A middling true value.
-    about_sd: float  # How unsure "about" is at the typical value: roughly a good projection's error.
-    ceiling: float = 1.0  # True values lie between zero and this.
-    offset: float = 0.0
-    lower_is_better: bool = False
-
-    @property
-    def is_count(self) -> bool:
-        return self.style is Style.COUNT
-
-    @cached_property
-    def is_yes_or_no(self) -> bool:
-        """Whether the stat is successes over tries, so that its likelihood is binomial."""
-        return len(self.ratios) == 1 and set(self.ratios[0].above) == {0, 1}
-
-    @cached_property
-    def involves(self) -> Floats:
-        """1 for each outcome that the stat takes notice of, else 0."""
-        return np.asarray(np.any([(ratio.above != 0) | (ratio.below != 0) for ratio in self.ratios], axis=0), float)
-
-    def true_value(self, mix: Floats) -> Floats:
-        """Return the stat's true value for each mix, shaped (..., 12). For a count it is the rate per turn."""
-        return np.asarray(self.offset + sum((mix @ ratio.above) / (mix @ ratio.below) for ratio in self.ratios))
-
-    def gradient(self, mix: Floats) -> Floats:
-        """Return how fast the true value moves with each outcome's share."""
-        slope = np.zeros_like(mix)
-        for ratio in self.ratios:
-            below = (mix @ ratio.below)[..., None]
-            slope += (ratio.above - (mix @ ratio.above)[..., None] / below * ratio.below) / below
-        return slope
-
-    def of(self, line: Line) -> float | None:
-        """Return the stat as a box score prints it: a total for a count, and None for a rate of nothing."""
-        totals = [ratio.totals(line) for ratio in self.ratios]
-        if self.is_count:
-            return totals[0][0]
-        if not all(below for _, below in totals):
-            return None
-        return self.offset + sum(above / below for above, below in totals)
+__all__ = ["ALL_STATS", "CLUB_STATS", "LEAD_STAT", "MIX_STATS", "STATS", "TIME_STAT", "MixStat", "Stat", "Style"]
 
 
 def _weights(values: Mapping[Outcome, float]) -> Floats:
@@ -102,46 +30,91 @@ _FREE_PASSES = _WALKS + _any_of(Outcome.HIT_BY_PITCH)
 _HITS = _any_of(Outcome.SINGLE, Outcome.DOUBLE, Outcome.TRIPLE, Outcome.HOME_RUN)
 _AT_BATS = _HITS + _any_of(Outcome.STRIKEOUT, Outcome.OUT)
 _BASES = _weights({Outcome.SINGLE: 1, Outcome.DOUBLE: 2, Outcome.TRIPLE: 3, Outcome.HOME_RUN: 4})
-
-# FanGraphs' figures for 2025, the latest known, stand in for every season.
-_WOBA_WEIGHTS = _weights(
-    {
-        Outcome.WALK: 0.691,
-        Outcome.HIT_BY_PITCH: 0.722,
-        Outcome.SINGLE: 0.882,
-        Outcome.DOUBLE: 1.252,
-        Outcome.TRIPLE: 1.584,
-        Outcome.HOME_RUN: 2.037,
-    }
-)
-_FIP_CONSTANT = 3.135
+_INNINGS = np.array(OUTS_PER_OUTCOME) / 3
 
 _HR_RATE = Ratio(_HOMERS, _PA)
 _K_RATE = Ratio(_STRIKEOUTS, _PA)
 _BB_RATE = Ratio(_WALKS, _PA)
 _OBP = Ratio(_HITS + _FREE_PASSES, _AT_BATS + _FREE_PASSES + _any_of(Outcome.SAC_FLY))
 _SLG = Ratio(_BASES, _AT_BATS)
-_WOBA = Ratio(_WOBA_WEIGHTS, _AT_BATS + _any_of(Outcome.WALK, Outcome.HIT_BY_PITCH, Outcome.SAC_FLY))
-_FIP = Ratio(13 * _HOMERS + 3 * _FREE_PASSES - 2 * _STRIKEOUTS, np.array(OUTS_PER_OUTCOME) / 3, per_inning=True)
+_DOUBLES = Ratio(_any_of(Outcome.DOUBLE), _PA)
+_WHIP = Ratio(_HITS + _WALKS, _INNINGS, per_inning=True)
+_K_PER_NINE = Ratio(9 * _STRIKEOUTS, _INNINGS, per_inning=True)
 
-_H, _P = Role.HITTER, Role.PITCHER
-STATS = {
-    stat.key: stat
-    for stat in (
-        Stat("hr", _H, "HR", "home runs", Style.COUNT, (_HR_RATE,), 0.031, 0.0058),
-        Stat("hits", _H, "hits", "hits", Style.COUNT, (Ratio(_HITS, _PA),), 0.225, 0.016),
-        Stat("avg", _H, "AVG", "batting average", Style.AVERAGE, (Ratio(_HITS, _AT_BATS),), 0.250, 0.017),
-        Stat("obp", _H, "OBP", "on-base percentage", Style.AVERAGE, (_OBP,), 0.320, 0.019),
-        Stat("slg", _H, "SLG", "slugging", Style.AVERAGE, (_SLG,), 0.410, 0.038, ceiling=3.0),
-        Stat("ops", _H, "OPS", "OPS", Style.AVERAGE, (_OBP, _SLG), 0.730, 0.052, ceiling=3.5),
-        Stat("woba", _H, "wOBA", "wOBA", Style.AVERAGE, (_WOBA,), 0.315, 0.020, ceiling=1.5),
-        Stat("k", _H, "K%", "strikeout rate", Style.PERCENT, (_K_RATE,), 0.220, 0.025, lower_is_better=True),
-        Stat("bb", _H, "BB%", "walk rate", Style.PERCENT, (_BB_RATE,), 0.085, 0.014),
-        Stat("fip", _P, "FIP", "FIP", Style.DECIMAL, (_FIP,), 4.1, 0.42, 20.0, _FIP_CONSTANT, lower_is_better=True),
-        Stat("p_so", _P, "strikeouts", "strikeouts", Style.COUNT, (_K_RATE,), 0.225, 0.025),
-        Stat("p_k", _P, "K%", "strikeout rate", Style.PERCENT, (_K_RATE,), 0.225, 0.025),
-        Stat("p_bb", _P, "BB%", "walk rate", Style.PERCENT, (_BB_RATE,), 0.080, 0.013, lower_is_better=True),
-        Stat("p_hr", _P, "HR", "home runs allowed", Style.COUNT, (_HR_RATE,), 0.030, 0.005, lower_is_better=True),
-    )
-}
+
+def _woba(season: Constants) -> Ratio:
+    weights = {
+        Outcome.WALK: season.walk,
+        Outcome.HIT_BY_PITCH: season.hit_by_pitch,
+        Outcome.SINGLE: season.single,
+        Outcome.DOUBLE: season.double,
+        Outcome.TRIPLE: season.triple,
+        Outcome.HOME_RUN: season.home_run,
+    }
+    return Ratio(_weights(weights), _AT_BATS + _any_of(Outcome.WALK, Outcome.HIT_BY_PITCH, Outcome.SAC_FLY))
+
+
+def _wrc_plus(season: Constants) -> Ratio:
+    """100 * ((wOBA - league wOBA) / scale / league runs per PA + 2 - park)"""
+    woba, points = _woba(season), 100 / season.woba_scale / season.runs_per_pa
+    return Ratio(points * woba.above, woba.below, plus=100 * (2 - season.park) - points * season.league_woba)
+
+
+def _fip(season: Constants) -> Ratio:
+    return Ratio(13 * _HOMERS + 3 * _FREE_PASSES - 2 * _STRIKEOUTS, _INNINGS, per_inning=True, plus=season.fip)
+
+
+_COUNT, _AVERAGE, _PERCENT, _DECIMAL = Style.COUNT, Style.AVERAGE, Style.PERCENT, Style.DECIMAL
+_batting, _pitching = partial(MixStat, player_role=Role.HITTER), partial(MixStat, player_role=Role.PITCHER)
+_allowed = partial(_pitching, lower_is_better=True)
+_batter_s, _pitcher_s = partial(ExposureStat, player_role=Role.HITTER), partial(ExposureStat, player_role=Role.PITCHER)
+
+# Key, label, noun, style, a typical true value, the spread of "about", and then what the kind needs.
+_PLAYER_STATS: tuple[Stat, ...] = (
+    _batting("hr", "HR", "home runs", _COUNT, 0.031, 0.0058, (_HR_RATE,), most=150),
+    _batting("hits", "hits", "hits", _COUNT, 0.225, 0.016, (Ratio(_HITS, _PA),), most=800),
+    _batting("avg", "AVG", "batting average", _AVERAGE, 0.250, 0.017, (Ratio(_HITS, _AT_BATS),)),
+    _batting("obp", "OBP", "on-base percentage", _AVERAGE, 0.320, 0.019, (_OBP,)),
+    _batting("slg", "SLG", "slugging", _AVERAGE, 0.410, 0.038, (_SLG,), ceiling=3.0),
+    _batting("ops", "OPS", "OPS", _AVERAGE, 0.730, 0.052, (_OBP, _SLG), ceiling=3.5),
+    _batting("woba", "wOBA", "wOBA", _AVERAGE, 0.315, 0.020, _woba, ceiling=1.5),
+    _batting("k", "K%", "strikeout rate", _PERCENT, 0.220, 0.025, (_K_RATE,), lower_is_better=True),
+    _batting("bb", "BB%", "walk rate", _PERCENT, 0.085, 0.014, (_BB_RATE,)),
+    _batter_s("r", "runs", "runs", _COUNT, 0.120, 0.014, "runs", most=400, dispersion=0.95),
+    _batter_s("rbi", "RBI", "RBI", _COUNT, 0.115, 0.017, "rbi", most=400, dispersion=1.6, ceiling=4.0),
+    _batter_s("sb", "SB", "stolen bases", _COUNT, 0.016, 0.007, "sb", most=250, dispersion=1.15, ceiling=3.0),
+    _batting("doubles", "doubles", "doubles", _COUNT, 0.044, 0.005, (_DOUBLES,), most=200),
+    _batting("tb", "TB", "total bases", _COUNT, 0.365, 0.033, (Ratio(_BASES, _PA),), ceiling=3.0, most=1500),
+    _batting("wrc_plus", "wRC+", "wRC+", Style.INDEX, 100, 14, _wrc_plus, ceiling=800.0, lowest=-100.0),
+    TimeStat("pa", "PA", "plate appearances", _COUNT, 1.0, 0.15, player_role=Role.HITTER, ceiling=1.001, most=1000),
+    _allowed("fip", "FIP", "FIP", _DECIMAL, 4.1, 0.42, _fip, ceiling=20.0),
+    _pitching("p_so", "strikeouts", "strikeouts", _COUNT, 0.225, 0.025, (_K_RATE,), most=600),
+    _pitching("p_k", "K%", "strikeout rate", _PERCENT, 0.225, 0.025, (_K_RATE,)),
+    _allowed("p_bb", "BB%", "walk rate", _PERCENT, 0.080, 0.013, (_BB_RATE,)),
+    _allowed("p_hr", "HR", "home runs allowed", _COUNT, 0.030, 0.005, (_HR_RATE,), most=150),
+    _pitcher_s(
+        *("era", "ERA", "ERA", _DECIMAL, 4.2, 0.55, "earned_runs"),
+        ceiling=30.0,
+        dispersion=2.2,
+        skewed=True,
+        lower_is_better=True,
+    ),
+    _allowed("whip", "WHIP", "WHIP", _DECIMAL, 1.30, 0.09, (_WHIP,), ceiling=10.0),
+    _pitching("k9", "K/9", "strikeouts per nine", _DECIMAL, 8.6, 0.9, (_K_PER_NINE,), ceiling=27.0),
+    _pitcher_s("w", "wins", "wins", _COUNT, 0.0132, 0.0025, "wins", most=60, dispersion=0.8),
+    _pitcher_s("sv", "saves", "saves", _COUNT, 0.0067, 0.006, "saves", most=100),
+    TimeStat("ip", "IP", "innings", _COUNT, 0.234, 0.05, innings=True, player_role=Role.PITCHER, most=400),
+)
+_CLUB_STATS = (
+    ClubStat("wins", "wins", "wins", _COUNT, 81, 7, most=163),
+    ClubStat("playoffs", "playoffs", "playoff odds", Style.CHANCE, 0.4, 0.2, most=1),
+    ClubStat("division", "division", "division odds", Style.CHANCE, 0.2, 0.2, most=1),
+    ClubStat("title", "World Series", "World Series odds", Style.CHANCE, 0.03, 0.05, most=1),
+)
+
+STATS = {stat.key: stat for stat in _PLAYER_STATS}
+MIX_STATS = {stat.key: stat for stat in _PLAYER_STATS if isinstance(stat, MixStat)}
+CLUB_STATS: dict[str, Stat] = {stat.key: stat for stat in _CLUB_STATS}
+ALL_STATS = STATS | CLUB_STATS
 LEAD_STAT = {Role.HITTER: STATS["hr"], Role.PITCHER: STATS["fip"]}
+TIME_STAT = {Role.HITTER: STATS["pa"], Role.PITCHER: STATS["ip"]}

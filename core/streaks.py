@@ -11,7 +11,7 @@ import numpy as np
 from scipy.fft import irfft, next_fast_len, rfft
 
 from core.outcomes import OUTCOME_COUNT, Floats, Ints, Line
-from core.stats import Stat
+from core.stats import MixStat
 
 SEASONS = 2000  # Simulated, so a chance is good to about a point.
 _SCORE_STEPS = 20
@@ -29,7 +29,7 @@ class Rarity(NamedTuple):
     in_a_season: float
 
 
-def most_striking(stat: Stat, mix: Floats, games: Sequence[Line], *, shortest: int) -> int:
+def most_striking(stat: MixStat, mix: Floats, games: Sequence[Line], *, shortest: int) -> int:
     """Return how many of the latest games make the stretch that is the most standard deviations from `mix`."""
     counts = np.array([game[:OUTCOME_COUNT] for game in reversed(games)]).cumsum(axis=0)
     effect = stat.gradient(mix)
@@ -38,7 +38,7 @@ def most_striking(stat: Stat, mix: Floats, games: Sequence[Line], *, shortest: i
     return shortest + int(distance[shortest - 1 :].argmax())
 
 
-def rarity(stat: Stat, mix: Floats, stretch: Line, *, games: int, season_pa: float) -> Rarity:
+def rarity(stat: MixStat, mix: Floats, stretch: Line, *, games: int, season_pa: float) -> Rarity:
     """Judge a stretch of `games` games against a player whose true outcomes are `mix` all season."""
     effect = stat.gradient(mix)
     high = bool((stretch.counts - stretch.pa * mix) @ effect >= 0)

@@ -13,6 +13,7 @@ from core.errors import Refusal
 from core.house.model import House
 from core.house.parameters import HouseParameters
 from core.outcomes import Floats, Role
+from core.outlook import project_all
 from core.stats import STATS
 
 _RATES = {
@@ -38,13 +39,13 @@ def forecast_players(archive: Archive, house: House, role: Role, days: Sequence[
         players = archive.players(role, day)
         if not players:
             raise Refusal(f"{archive.data} has no {role}s in {day.year} or the three seasons before it.")
-        assessment = house.models[role].assess(house.models[role].reader.now(players, archive.league(day)))
-        mixes = pd.DataFrame(assessment.mixes, columns=OUTCOMES).drop(columns=_UNSCORED)
+        outlooks = house.outlooks(players, archive.league(day))
+        mixes = pd.DataFrame([view.mix for view in outlooks], columns=OUTCOMES).drop(columns=_UNSCORED)
         rows = mixes.div(mixes.sum(axis=1), axis=0)[_RATES[role]]
         rows.insert(0, "mlbam_id", [facts.player.id for facts in players])
         rows.insert(0, "as_of", day.isoformat())
         if role is Role.HITTER:
-            rows["hr_pmf"] = [_written(chances) for chances in assessment.counts(STATS["hr"]).round(6)]
+            rows["hr_pmf"] = [_written(view.totals.pmf.round(6)) for view in project_all(STATS["hr"], outlooks)]
         parts.append(rows)
     return pd.concat(parts, ignore_index=True)
 

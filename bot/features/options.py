@@ -14,9 +14,12 @@ from bot.seasons.teams import suggest_teams
 from bot.ui.replies import caller_of
 from bot.ui.topic import Topic
 from bot.ui.words import clip
+from core.errors import Refusal
 from core.outcomes import Role
 from core.people import Player
-from core.stats import STATS, Stat
+from core.reading.clubs import club_id
+from core.reading.stats import parse_stat
+from core.stats import ALL_STATS, STATS, Stat
 
 MOST_CHOICES = 25
 PLAYER_HINT = "Start typing a name"
@@ -69,25 +72,47 @@ class _TeamText(_SuggestedText):
 
 
 class _StatKey(app_commands.Transformer):
-    """A key of `STATS`, for `stat_for`."""
+    """A stat's key, for `stat_for`. There are more stats than Discord allows choices, so they are suggested."""
 
-    @property
-    def choices(self) -> list[app_commands.Choice[int | float | str]]:
-        return [app_commands.Choice(name=_choice_name(stat), value=stat.key) for stat in STATS.values()]
+    _stats = STATS
 
-    async def transform(self, _interaction: discord.Interaction, value: str) -> str:
-        # Discord can be showing another version's list, and a follow would store the key.
-        if value not in STATS:
-            raise app_commands.CheckFailure("I don't project that stat. Pick one from the list, such as `HR`.")
-        return value
+    async def transform(self, interaction: discord.Interaction, value: str) -> str:
+        # Discord sends a suggestion's text if the fan edits the command afterwards.
+        named = {_choice_name(stat): key for key, stat in self._stats.items()}
+        if value in self._stats or value in named:
+            return named.get(value, value)
+        typed_key = next((key for key, stat in self._stats.items() if stat.is_club and key == value.lower()), None)
+        try:
+            return typed_key or parse_stat(value).key
+        except Refusal:
+            raise app_commands.CheckFailure(
+                "I don't project that stat. Pick one from the list, such as `HR`."
+            ) from None
+
+    async def autocomplete(self, interaction: discord.Interaction, value: int | float | str) -> _Choices:
+        source: Suggestions = interaction.client.get_cog(Suggestions.__name__)  # type: ignore[attr-defined]
+        stats, typed = list(self._stats.values()), str(value).strip().casefold()
+        subject = str(interaction.namespace.player or "")
+        if club_id(subject):
+            stats = [stat for stat in stats if stat.is_club] or stats
+        elif player := await source.finder.recognized(caller_of(interaction), subject):
+            stats = [stat for stat in stats if stat.player_role in player.roles]
+        found = [stat for stat in stats if typed in _choice_name(stat).casefold()]
+        found.sort(key=lambda stat: not stat.label.casefold().startswith(typed))
+        return [app_commands.Choice(name=_choice_name(stat), value=stat.key) for stat in found[:MOST_CHOICES]]
+
+
+class _AnyStatKey(_StatKey):
+    _stats = ALL_STATS
 
 
 def _choice_name(stat: Stat) -> str:
     name = stat.label if stat.label == stat.noun else f"{stat.label} ({stat.noun})"
-    return name if stat.role is Role.HITTER else f"Pitching: {name}"
+    return name if stat.player_role is Role.HITTER else f"{'Club' if stat.is_club else 'Pitching'}: {name}"
 
 
 PlayerOption = app_commands.Transform[str, _PlayerText]  # For `find_player`.
 AnyPlayerOption = app_commands.Transform[str, _AnyPlayerText]  # For `find_at_any_level`.
 TeamOption = app_commands.Transform[str, _TeamText]  # For `find_team`.
 StatOption = app_commands.Transform[str, _StatKey]
+AnyStatOption = app_commands.Transform[str, _AnyStatKey]  # A player's or a club's.

@@ -63,6 +63,13 @@ class PlayerFinder:
             )
         return self.directory.names.resolve(text, also=own.names if own.by_id else None)
 
+    async def recognized(self, caller: Caller, text: str) -> Player | None:
+        """Return the player, if the text is enough to tell."""
+        try:
+            return await self.find_player(caller, text) if text else None
+        except Refusal:
+            return None
+
     async def check_still_here(self, connection: AsyncConnection, caller: Caller, player: Player) -> None:
         """Refuse a server's own player who was found in memory, but has since gone, as after a restore."""
         if player.is_custom and [player] != await custom_players.players_by_id(connection, [player.id]):

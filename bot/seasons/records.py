@@ -12,12 +12,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.clock import Clock
 from bot.seasons.directory import Directory
 from bot.ui.caller import Caller
+from core.constants import constants_of
 from core.games import GameLine
 from core.house.facts import Appearance, LeagueFacts, Outlook, PlayerFacts
 from core.house.model import House
 from core.ledger import Entry, Ledger, as_seen, merge, season_line
 from core.outcomes import EMPTY, Line, Role
 from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
+from core.stats import Stat
 from storage import entries, facts
 
 MAX_SPOILER_DELAY = 600  # Seconds.
@@ -63,6 +65,10 @@ class Record:
             for piece in self.ledger
         )
         return PlayerFacts(self.player, self.role, self.past, self.statcast, games, self.team_games_left)
+
+    def figure(self, stat: Stat) -> float | None:
+        """Return his figure so far, by this season's constants."""
+        return stat.under(constants_of(self.season)).of(self.line)
 
     def at_start(self) -> "Record":
         """Return the record as it stood on Opening Day."""

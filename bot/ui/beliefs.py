@@ -8,11 +8,11 @@ from bot.ui import words
 from bot.ui.charts import spec
 from core.belief import Belief
 from core.guesses import Guess, Shape
+from core.kinds.base import STANDARD_SEASON
 from core.priors import Prior, Terms
 from core.reading.beliefs import format_belief
 from core.stats import Stat, Style
 
-STANDARD_SEASON = 600  # Plate appearances, for quoting a count's true talent.
 _CURVE_POINTS = 100
 
 
@@ -48,7 +48,7 @@ def kind_of_player(stat: Stat, guess: Guess) -> str:
 
 
 def chart_style(stat: Stat) -> spec.Style:
-    return spec.Style(stat.style.value)
+    return spec.Style.COUNT if stat.style is Style.INDEX else spec.Style(stat.style.value)
 
 
 def curves(title: str, scale: int, beliefs: Sequence[tuple[str, spec.Ink, Belief]]) -> spec.Curves:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from core.outcomes import Line, Outcome, Role
-from core.projection import Projection, Spread
+from core.projection import Forecast, Spread
 from core.stats import Stat, Style
 
 OUTCOME_NAMES = {
@@ -81,6 +81,10 @@ def number(stat: Stat, value: float, *, fine: bool = False) -> str:
             return f"{value:.1%}"
         case Style.DECIMAL:
             return f"{value:.2f}"
+        case Style.INDEX:
+            return f"{value:.0f}"
+        case Style.CHANCE:
+            return chance(value)
 
 
 def amount(stat: Stat, value: float, *, fine: bool = False) -> str:
@@ -94,9 +98,9 @@ def likely(stat: Stat, spread: Spread) -> str:
     return f"likely {low}" if low == high else f"likely {low} to {high}"
 
 
-def headed_for(projection: Projection) -> str:
+def headed_for(projection: Forecast) -> str:
     """Print "16 HR, likely 9 to 22"."""
-    stat, expected = projection.belief.stat, projection.expected
+    stat, expected = projection.stat, projection.expected
     return amount(stat, expected) + ("" if projection.is_done else f", {likely(stat, projection.final.spread)}")
 
 

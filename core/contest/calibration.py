@@ -8,7 +8,7 @@ import numpy as np
 from core.belief import Belief
 from core.contest.scoring import Score
 from core.outcomes import EMPTY, Floats, Line
-from core.projection import MAX_PA, PlayingTime, Projection
+from core.projection import MAX_PA, PlayingTime, project
 
 FEWEST_TURNS = 50  # In fewer, any range is nearly all luck.
 _BANDS = np.array([0.0, 0.1, 0.9, 1.0])
@@ -36,6 +36,6 @@ def calibration(scores: Sequence[Score]) -> Calibration | None:
 
 def _landing(belief: Belief, results: Line, seen: float) -> Floats:
     """Return which band the result fell in. A count on a range's edge is split, or whole numbers would flatter."""
-    expected = Projection(belief, EMPTY, PlayingTime.fixed(results.pa, 0)).rest
+    expected = project(belief, EMPTY, PlayingTime.fixed(results.pa, 0)).final
     below, up_to = np.clip(expected.at_most(np.array([seen - 1e-9, seen])), 1e-9, 1 - 1e-9)
     return np.asarray(np.diff(np.clip((_BANDS - below) / max(up_to - below, 1e-12), 0, 1)))

@@ -10,7 +10,13 @@ from core.ledger import Ledger
 from core.priors import Prior, Source, Terms
 from core.stats import Stat, Style
 
-_LAST_DIGIT = {Style.AVERAGE: 3, Style.PERCENT: 3, Style.DECIMAL: 2, Style.COUNT: 0}  # As cards print them.
+_LAST_DIGIT = {
+    Style.AVERAGE: 3,
+    Style.PERCENT: 3,
+    Style.DECIMAL: 2,
+    Style.COUNT: 0,
+    Style.INDEX: 0,
+}  # As cards print them.
 _SAME_WIDTH = 0.1
 
 

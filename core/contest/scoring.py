@@ -19,7 +19,6 @@ from core.games import GameLine
 from core.guesses import Guess
 from core.house.facts import Outlook
 from core.ledger import Ledger, season_line
-from core.many_beliefs import update_many
 from core.outcomes import Line
 from core.priors import Prior
 from core.stats import STATS, Stat
@@ -130,10 +129,12 @@ def score(trials: Sequence[Trial]) -> list[Score]:
     for stat in dict.fromkeys(trial.call.stat for trial in trials):
         alike = [trial for trial in trials if trial.call.stat is stat]
         beliefs, seen = zip(*(side for trial in alike for side in trial.sides()), strict=True)
-        before = np.array([line.counts for line in seen])
-        after = before + np.repeat([trial.results.counts for trial in alike], 2, axis=0)
+        before = np.array(seen)
+        after = before + np.repeat([trial.results for trial in alike], 2, axis=0)
         mixes = np.repeat([trial.call.stakes.mix for trial in alike], 2, axis=0)
-        log_chances = np.diff(update_many(stat, beliefs, mixes, np.stack([before, after])).log_evidence, axis=0)[0]
+        log_chances = np.diff(
+            Belief.many(stat, beliefs, mixes).updated(np.stack([before, after])).log_evidence, axis=0
+        )[0]
         points = (log_chances[::2] - log_chances[1::2]) * (POINTS_PER_DOUBLING / log(2))
         scores += map(Score, alike, points.tolist())
     return scores

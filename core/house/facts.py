@@ -5,18 +5,12 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-import numpy as np
 from msgspec import Struct
-from scipy.special import ndtri
 
-from core.belief import Belief, Hump
-from core.outcomes import EMPTY, Floats, Line, Role
+from core.outcomes import EMPTY, Line, Role
+from core.outlook import Outlook as Outlook
 from core.people import Player, Season, SeasonLine, StatcastSeason
-from core.projection import PlayingTime, Projection
 from core.published import PublishedLine, Publisher
-from core.stats import Stat
-
-_FORM_AND_TIME = 0.45  # The correlation between how well a player turns out to do and how much he plays.
 
 
 class Appearance(Struct, frozen=True):
@@ -75,44 +69,3 @@ class LeagueFacts:
     parks: Sequence[ParkSeason] = ()  # This season before `as_of`, and any earlier ones on record.
     publishers: frozenset[Publisher] = frozenset()  # Whose lines are held for everyone, so that having none is news.
     clubs: Mapping[int, ClubRuns] = field(default_factory=dict)  # This season's, before `as_of`.
-
-
-@dataclass(frozen=True, eq=False)
-class Outlook:
-    """The house's belief about the rest of one player's season."""
-
-    mix: Floats  # The expected share of each outcome.
-    covariance: Floats  # The uncertainty in the true shares, (12, 12).
-    time: PlayingTime
-    banked: Line
-    _projections: dict[Stat, Projection] = field(default_factory=dict, init=False)
-
-    def hump(self, stat: Stat) -> Hump:
-        return Hump(*map(float, moments_of(stat, self.mix, self.covariance)))
-
-    def project(self, stat: Stat) -> Projection:
-        if stat not in self._projections:
-            hump = self.hump(stat)
-            time = earned(self.time, stat, np.asarray(hump.sd / hump.mean))
-            self._projections[stat] = Projection(Belief.of(stat, [hump], self.mix), self.banked, time)
-        return self._projections[stat]
-
-
-def moments_of(stat: Stat, mixes: Floats, covariances: Floats) -> tuple[Floats, Floats]:
-    """Return the mean and standard deviation of a stat's true value. Leading axes are players."""
-    slopes = stat.gradient(mixes)
-    return stat.true_value(mixes), np.sqrt((slopes[..., None, :] @ covariances @ slopes[..., None])[..., 0, 0])
-
-
-def earned(time: PlayingTime, stat: Stat, relative_sd: Floats) -> PlayingTime:
-    """Return playing time as a count feels it. Whoever does well plays more, so his long seasons are his good ones.
-
-    A rate some percent higher gives much the same count as that many percent more turns. The mean does not change.
-    """
-    if not stat.is_count:
-        return time
-    ranks = ndtri(np.clip(time.weights.cumsum(axis=-1) - time.weights / 2, 0.01, 0.99))
-    slope = _FORM_AND_TIME * np.minimum(relative_sd, 0.5)[..., None] * (-1 if stat.lower_is_better else 1)
-    pa = time.pa * (1 + slope * ranks)
-    plain, stretched = ((time.weights * turns).sum(axis=-1, keepdims=True) for turns in (time.pa, pa))
-    return PlayingTime(np.rint(pa * plain / np.maximum(stretched, 1e-12)).astype(np.int64), time.weights)

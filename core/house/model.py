@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
-from core.belief import curve
+from core.constants import constants_of
 from core.house import links, playing_time, talent
 from core.house.environment import League
-from core.house.facts import LeagueFacts, Outlook, PlayerFacts, earned, moments_of
+from core.house.facts import LeagueFacts, Outlook, PlayerFacts
 from core.house.parameters import HouseParameters, RoleParameters
 from core.house.playing_time import Timekeeper
 from core.house.reading import Reader, Situation
 from core.house.talent import Talent
 from core.outcomes import EMPTY, Floats, Line, Role
-from core.projection import PlayingTime, count_pmf
+from core.projection import PlayingTime
 from core.stats import Stat
 
 
@@ -34,12 +34,6 @@ class Assessment(NamedTuple):
     mixes: Floats
     covariances: Floats
     time: PlayingTime
-
-    def counts(self, stat: Stat) -> Floats:
-        """Return every row's chances of 0, 1, 2... more, as `Outlook.project` gives one player's."""
-        mean, sd = moments_of(stat, self.mixes, self.covariances)
-        values, log_weights = curve(stat, mean, sd, nodes=15, reach=5)
-        return count_pmf(values, np.exp(log_weights), earned(self.time, stat, sd / mean))
 
 
 class RoleModel:
@@ -82,7 +76,7 @@ class House:
             if group:
                 assessment = model.assess(model.reader.now(list(group.values()), league))
                 for row, (place, facts) in enumerate(group.items()):
-                    found[place] = _outlook(assessment, row, facts, Line.total(game.line for game in facts.games))
+                    found[place] = _outlook(assessment, row, facts, league)
         return [found[place] for place in range(len(players))]
 
     def path(self, player: PlayerFacts, league: LeagueFacts, places: Sequence[int]) -> list[Outlook]:
@@ -90,7 +84,7 @@ class House:
         model, lines = self.models[player.role], [game.line for game in player.games]
         assessment = model.assess(model.reader.moments([player], league).rows(np.array(places)))
         banked = np.cumsum(links.table([EMPTY, *lines]), axis=0, dtype=np.int64)[list(places)].tolist()
-        return [_outlook(assessment, row, player, Line(*counts)) for row, counts in enumerate(banked)]
+        return [_outlook(assessment, row, player, league, Line(*counts)) for row, counts in enumerate(banked)]
 
     def explain(self, player: PlayerFacts, league: LeagueFacts, stat: Stat) -> list[Step]:
         """Add the facts one kind at a time. The last step is the projection itself."""
@@ -110,15 +104,17 @@ class House:
         situation.watched[:4] = 0  # Until results are allowed for, having none is no sign of anything.
         situation.strangers[0] = 1
         assessment = model.assess(situation)
-        values = stat.true_value(assessment.mixes).tolist()
-        return [
-            Step(name, values[row], _outlook(assessment, row, facts, Line.total(game.line for game in facts.games)))
-            for row, (name, facts) in enumerate(stages.items())
-        ]
+        views = [_outlook(assessment, row, facts, league) for row, facts in enumerate(stages.values())]
+        return [Step(name, view.hump(stat).mean, view) for name, view in zip(stages, views, strict=True)]
 
 
-def _outlook(assessment: Assessment, row: int, facts: PlayerFacts, banked: Line) -> Outlook:
+def _outlook(
+    assessment: Assessment, row: int, facts: PlayerFacts, league: LeagueFacts, banked: Line | None = None
+) -> Outlook:
+    banked = banked or Line.total(game.line for game in facts.games)
     time = PlayingTime(assessment.time.pa[row], assessment.time.weights[row])
     if facts.player.season_pa is not None:
         time = PlayingTime.fixed(facts.player.season_pa, banked.pa)
-    return Outlook(assessment.mixes[row], assessment.covariances[row], time, banked)
+    return Outlook(
+        assessment.mixes[row], assessment.covariances[row], time, banked, {}, constants_of(league.season.year)
+    )

@@ -50,7 +50,7 @@ _SAMPLES = {
 
 def samples(stat: Stat) -> tuple[str, str]:
     """Return a low and a high value as a fan would type them, for examples."""
-    return _SAMPLES[stat.key.removeprefix("p_")]
+    return _SAMPLES.get(stat.key.removeprefix("p_"), ("10", "20"))
 
 
 def take_stat(text: str) -> tuple[list[Stat], str]:

@@ -8,8 +8,7 @@ from core.belief import Belief, Hump, beta_shape
 from core.errors import Refusal
 from core.guesses import Guess, Shape, to_humps
 from core.outcomes import Line, Outcome
-from core.stats import STATS
-from core.tilt import tilt
+from core.stats import MIX_STATS, STATS
 from tests.core.samples import MIX, OPENING_DAY, lines
 
 HR = STATS["hr"]
@@ -22,19 +21,21 @@ def test_two_opening_day_homers_make_it_79_percent():
     assert belief.mean * 640 == pytest.approx(14.35, abs=0.005)
 
 
-@given(any_stat, st.floats(0.3, 2.5))
+@given(st.sampled_from(list(MIX_STATS.values())), st.floats(0.3, 2.5))
 def test_tilting_reaches_the_value_asked_for(stat, multiple):
-    mixes = tilt(stat, MIX, np.array([stat.typical * multiple]))
+    mixes = stat.tilt(MIX, np.array([stat.typical * multiple]))
     assert mixes.sum() == pytest.approx(1)
     assert stat.true_value(mixes)[0] == pytest.approx(stat.typical * multiple, rel=2e-3)
 
 
-@given(st.sampled_from([stat for stat in STATS.values() if stat.is_yes_or_no]), lines)
+@given(st.sampled_from([stat for stat in MIX_STATS.values() if stat.is_yes_or_no]), lines)
 def test_a_yes_or_no_stat_has_a_binomial_likelihood(stat, line):
     values = stat.typical * np.array([0.8, 1.1])
     belief = Belief.of(stat, [Hump(value, 0, 0.5) for value in values], MIX).updated(line)
     successes, tries = stat.ratios[0].totals(line)
-    assert np.diff(belief.log_weights) == pytest.approx(np.diff(stats.binom.logpmf(successes, tries, values)), abs=1e-6)
+    assert np.diff(belief.log_weights[:, 0]) == pytest.approx(
+        np.diff(stats.binom.logpmf(successes, tries, values)), abs=1e-6
+    )
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from scipy.stats import binom
 from core.belief import Belief, Hump
 from core.odds import chance_of, crossed, needed, race, settled
 from core.outcomes import EMPTY, Line
-from core.projection import PlayingTime, Projection
+from core.projection import PlayingTime, project
 from core.reading.marks import parse_mark
 from core.stats import STATS
 
@@ -13,12 +13,12 @@ MIX = Line(so=130, bb=48, ibb=2, hbp=6, single=85, double=27, triple=2, hr=24, o
 
 
 def projection(key, talent, banked=EMPTY, left=300, sd=0.0):
-    return Projection(Belief.of(STATS[key], [Hump(talent, sd)], MIX), banked, PlayingTime.fixed(left, 0))
+    return project(Belief.of(STATS[key], [Hump(talent, sd)], MIX), banked, PlayingTime.fixed(left, 0))
 
 
 def simulated(projection, random, seasons=100_000):
     belief = projection.belief
-    mixes = belief.mixes[random.choice(len(belief.values), seasons, p=belief.weights)]
+    mixes = random.choice(belief.stat.tilt(MIX, belief.values[0]), seasons, p=belief.weights[0])
     return belief.stat.true_value(projection.banked.counts + random.multinomial(projection.time.pa[0], mixes))
 
 
@@ -41,9 +41,23 @@ def test_the_odds_on_a_rate_match_simulated_seasons(text, talent):
 def test_only_a_count_is_settled_before_the_season_ends():
     line = Line(hr=40, single=103, out=334)  # .2998
     marks = [parse_mark(text) for text in ("40 HR", "under 40 HR", "41 HR", "under 41 HR", ".300", ".301")]
-    assert [settled(mark, line, season_over=False) for mark in marks] == [True, False, None, None, None, None]
-    assert [settled(mark, line, season_over=True) for mark in marks] == [True, False, False, True, True, False]
-    assert settled(parse_mark("under 20% K"), EMPTY, season_over=True) is False
+    assert [settled(mark, mark.stat.of(line), season_over=False) for mark in marks] == [
+        True,
+        False,
+        None,
+        None,
+        None,
+        None,
+    ]
+    assert [settled(mark, mark.stat.of(line), season_over=True) for mark in marks] == [
+        True,
+        False,
+        False,
+        True,
+        True,
+        False,
+    ]
+    assert settled(parse_mark("under 20% K"), None, season_over=True) is False
 
 
 def test_odds_that_hover_around_a_threshold_are_news_once():

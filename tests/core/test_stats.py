@@ -1,5 +1,6 @@
 import pytest
 
+from core.constants import constants_of
 from core.outcomes import Line
 from core.stats import STATS
 
@@ -36,4 +37,16 @@ def test_a_rate_of_nothing_is_undefined():
     assert STATS["avg"].of(Line(bb=2)) is None
     assert STATS["hr"].of(Line()) == 0
     assert STATS["fip"].of(Line(hr=2, bb=1, single=3)) is None
-    assert STATS["fip"].of(Line(so=1)) == pytest.approx(3.135 - 6)
+    assert STATS["fip"].of(Line(so=1)) == 0  # The formula gives -2.87.
+
+
+def test_each_season_has_its_own_constants():
+    """Acuña and Cole in 2023. FanGraphs prints a .428 wOBA and a 3.16 FIP, and a wRC+ of about 170."""
+    acuna = Line.from_box(ab=643, h=217, double=35, triple=4, hr=41, walks=80, ibb=3, so=84, hbp=9, sf=3)
+    cole = Line(so=222, bb=48, hbp=7, hr=20, single=137, out=387, outs_recorded=627, earned_runs=61)
+    season = constants_of(2023, park=1.03)
+    assert STATS["woba"].under(season).of(acuna) == pytest.approx(0.428, abs=5e-4)
+    assert STATS["wrc_plus"].under(season).of(acuna) == pytest.approx(171, abs=1.5)
+    figures = [STATS[key].under(season).of(cole) for key in ("fip", "era", "whip", "k9", "ip")]
+    assert figures == pytest.approx([3.16, 2.63, 0.98, 9.56, 209], abs=0.005)
+    assert STATS["tb"].of(acuna) == 383

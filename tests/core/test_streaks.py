@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binom
 
 from core.outcomes import Line
-from core.stats import STATS
+from core.stats import MIX_STATS, STATS
 from core.streaks import most_striking, rarity
 
 MIX = Line(so=130, bb=48, ibb=2, hbp=6, single=85, double=27, triple=2, hr=24, out=270, sf=4, sh=1, ci=1).counts / 600
@@ -44,7 +44,7 @@ def test_the_best_stretch_of_a_lucky_season_is_seldom_called_rare(key, per_game,
     assert np.mean([each.in_a_season < 0.1 for each in found]) < 0.2
 
 
-@pytest.mark.parametrize("stat", STATS.values(), ids=STATS)
+@pytest.mark.parametrize("stat", MIX_STATS.values(), ids=MIX_STATS)
 def test_absurd_stretches_have_small_chances_above_zero(stat):
     for stretch in (Line(hr=900), Line(so=900)):
         found = rarity(stat, MIX, stretch, games=30, season_pa=1000)

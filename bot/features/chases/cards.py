@@ -59,7 +59,7 @@ def outcome_card(story: Story, mark: Mark, twist: Twist) -> Card:
     name, value = words.plain(record.player.name), mark.stat.of(record.line)
     if twist is Twist.REOPENED:
         return Card(f"{name}'s chase for {goal(mark)} is back on", "The official record has changed since this post.")
-    if settled(mark, record.line, season_over=False) is not None:
+    if settled(mark, record.figure(mark.stat), season_over=False) is not None:
         text = f"He has {'reached' if mark.at_least else 'gone past'} {words.amount(mark.stat, mark.threshold)}."
     else:
         text = "He did not play." if value is None else f"He finished with {words.amount(mark.stat, value)}."

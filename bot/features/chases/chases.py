@@ -64,7 +64,7 @@ class Chases:
         mark = read_mark(player, wanted) if isinstance(wanted, str) else wanted
         async with self.db.write() as connection:
             record = await self.book.load_record(connection, caller, player, mark.stat.role)
-            if settled(mark, record.line, season_over=season_is_over(record)) is not None:
+            if settled(mark, record.figure(mark.stat), season_over=season_is_over(record)) is not None:
                 raise Refusal(
                     f"That one is settled already, as `/odds` shows. Pick a mark that {player.name} can still chase."
                 )
@@ -134,7 +134,7 @@ def judge(chase: Chase, record: Record, projection: Projection, *, steady: bool)
     """Return what the channel should hear. Until the facts are `steady`, only a mark that has fallen is news."""
     today, mark = record.league.as_of, chase.mark
     over = season_is_over(record) and (steady or chase.settled_on is not None)
-    if (reached := settled(mark, record.line, season_over=over)) is not None:
+    if (reached := settled(mark, record.figure(mark.stat), season_over=over)) is not None:
         day = chase.settled_on or today
         return News(chase._replace(settled_on=day), Twist.REACHED if reached else Twist.MISSED, day)
     if chase.settled_on:

@@ -12,7 +12,7 @@ from bot.seasons.records import RecordBook
 from bot.ui.caller import Caller
 from core.contest.crowd import pooled
 from core.priors import Prior
-from core.projection import Projection
+from core.projection import Projection, project
 from storage.database import Database
 from storage.priors import shared_priors
 
@@ -55,6 +55,6 @@ class Crowds:
         if not priors:
             return Crowd(subject, house, None, ())
         beliefs = [prior.belief().updated(prior.evidence(record.ledger)) for prior in priors]
-        together = Projection(pooled(beliefs, outlook.mix, _BLUR * house.belief.sd), record.line, outlook.time)
+        together = project(pooled(beliefs, outlook.mix, _BLUR * house.belief.sd), record.line, outlook.time)
         talents = [(prior.user_id, belief.mean) for prior, belief in zip(priors, beliefs, strict=True)]
         return Crowd(subject, house, together, sorted(talents, key=lambda pair: pair[1]))

@@ -5,29 +5,18 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.features.following.showings import Part, Showing
 from core.batches import batched
-from core.many_priors import posteriors
 from core.people import Player
+from core.prior_moves import ScenarioMove, prior_moves
 from core.priors import Prior
-from core.tilt import tilt
 from storage.priors import shared_priors
 
 Shares = Mapping[Part, Sequence[tuple[int, Prior]]]  # With the server that each is shared in.
 
-_UNMOVED = 1e-9
 _PRIORS_A_STEP = 96
-
-
-class Scenario(NamedTuple):
-    """The chance of one of a prior's guesses."""
-
-    place: int
-    before: float
-    after: float
 
 
 class FanMove(NamedTuple):
@@ -37,7 +26,7 @@ class FanMove(NamedTuple):
     after: float
     size: float  # The change in true talent, in units of a good projection's error.
     edge: float  # How many times as likely as the house it had made what happened.
-    leading: Scenario | None  # For a prior of several guesses.
+    leading: ScenarioMove | None  # For a prior of several guesses.
 
 
 async def load_shares(
@@ -73,25 +62,5 @@ async def fan_moves(showing: Showing, shares: Shares) -> dict[int, list[FanMove]
 
 
 def _moves(showing: Showing, priors: Sequence[Prior]) -> Iterator[FanMove]:
-    stat, records, views = priors[0].stat, showing.records[-2:], showing.outlooks[-2:]
-    means, chances, _ = posteriors(priors, [record.ledger for record in records])
-    sizes = np.abs(means[1] - means[0]) / stat.about_sd
-    # Both are judged on the house's mix, so that only the stat that the fan spoke of tells them apart.
-    house = views[0].mix
-    happened = records[1].line.minus(records[0].line).counts
-    log_chances = np.log(tilt(stat, house, np.append(means[0], stat.true_value(house)))) @ happened
-    edges = np.exp(log_chances[:-1] - log_chances[-1])
-    banked, left = [stat.of(record.line) or 0.0 for record in records], [view.time.mean for view in views]
-    rows = zip(
-        priors, means.T.tolist(), sizes.tolist(), edges.tolist(), chances[1].argmax(axis=1).tolist(), strict=True
-    )
-    for row, (prior, figures, size, edge, best) in enumerate(rows):
-        if size < _UNMOVED:
-            continue
-        if stat.is_count:
-            times = left
-            if prior.terms.season_pa:
-                times = [prior.playing_time(view.banked, view.time).mean for view in views]
-            figures = [done + rate * time for done, rate, time in zip(banked, figures, times, strict=True)]
-        leading = Scenario(best, *chances[:, row, best].tolist()) if len(prior.terms.guesses) > 1 else None
-        yield FanMove(prior, showing.player, figures[0], figures[1], size, edge, leading)
+    for move in prior_moves(priors, showing.outlooks[-2:], [record.ledger for record in showing.records[-2:]]):
+        yield FanMove(move.prior, showing.player, *move[1:])

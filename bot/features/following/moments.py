@@ -58,10 +58,10 @@ class Moment:
     def _crossing(self, stat: Stat) -> Swing | None:
         if not (views := self.showing.outlooks):
             return None
-        start, before, now = (float(stat.true_value(views[place].mix)) for place in (0, -2, -1))
+        start, before, now = (views[place].hump(stat).mean for place in (0, -2, -1))
         # A belief moves in proportion to its variance, so every out would swing that about a newcomer.
         needed = HOUSE_SWING * stat.about_sd * max(views[0].hump(stat).sd / stat.about_sd, 1) ** 2
         crossed = abs(before - start) < needed <= abs(now - start)
-        if crossed and all(abs(stat.true_value(view.mix) - start) < needed for view in self.showing.earlier()):
+        if crossed and all(abs(view.hump(stat).mean - start) < needed for view in self.showing.earlier()):
             return Swing(stat, start, now)
         return None

@@ -25,6 +25,7 @@ from bot.ui.caller import Caller, check_may_schedule
 from core.errors import Refusal
 from core.house.facts import Outlook
 from core.outcomes import Floats, Line
+from core.outlook import expected_all
 from core.people import Level, Player, Season, Team
 from core.stats import STATS, Stat
 from storage import movers as stored
@@ -166,11 +167,7 @@ async def _days(
 
 
 def _figures(stat: Stat, views: Sequence[Outlook]) -> Floats:
-    talents = stat.true_value(np.array([view.mix for view in views]))
-    if not stat.is_count:
-        return talents
-    banked, left = np.array([(stat.of(view.banked), view.time.mean) for view in views]).T
-    return np.asarray(banked + talents * left)
+    return np.array(expected_all(stat, views))
 
 
 def _extremes(stat: Stat, everyone: Sequence[tuple[Player, Sequence[Outlook]]]) -> tuple[list[Mover], list[Mover]]:

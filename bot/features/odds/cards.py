@@ -13,7 +13,6 @@ from bot.ui.card import Button, Card, Field, Tone, button_id
 from bot.ui.charts import spec
 from bot.ui.final_lines import final_lines
 from core.odds import chance_of, needed, settled
-from core.path import Finish
 from core.projection import Projection
 from core.reading.marks import Mark
 from core.reading.results import TypedResults
@@ -41,7 +40,7 @@ def odds_card(story: Story, mark: Mark, *, can_chase: bool) -> Card:
             fields.append(Field(name, f"{_view(mark, fan.now)}\nSaved by {words.mention(fan.prior.user_id)}"))
         season = Field(f"{record.season} so far", so_far(record, mark.stat))
         chart = odds_chart(standing, story.path, mark)
-        reached = settled(mark, record.line, season_over=season_is_over(record))
+        reached = settled(mark, record.figure(mark.stat), season_over=season_is_over(record))
         if reached is not None:
             text, tone = ("**He did it.**", Tone.GOOD) if reached else ("**Not this season.**", Tone.BAD)
             return Card(title, text, (season,), standing.caveat, tone, chart)
@@ -131,10 +130,10 @@ def _view(mark: Mark, projection: Projection) -> str:
 
 
 def _sure_or_chance(mark: Mark, projection: Projection) -> str:
-    reached = settled(mark, projection.banked, season_over=False)
+    reached = settled(mark, projection.so_far, season_over=False)
     return words.chance(chance_of(mark, projection)) if reached is None else "done" if reached else "gone"
 
 
-def _drawn_chance(mark: Mark, projection: Finish, *, over: bool) -> float:
-    reached = settled(mark, projection.banked, season_over=over)
+def _drawn_chance(mark: Mark, projection: Projection, *, over: bool) -> float:
+    reached = settled(mark, projection.so_far, season_over=over)
     return min(max(chance_of(mark, projection), _BARELY), 1 - _BARELY) if reached is None else float(reached)

@@ -18,6 +18,7 @@ from core.people import Player
 from core.projection import Projection
 from core.reading.marks import Mark, parse_mark
 from core.reading.results import TypedResults, parse_results
+from core.stats import STATS, MixStat
 from core.streaks import Rarity, most_striking, rarity
 from storage.database import Database
 
@@ -122,6 +123,8 @@ class Questions:
 
     def _stretch(self, subject: Subject, games: int | None) -> Stretch:
         record, stat, ledger = subject.record, subject.stat, subject.record.ledger
+        if not isinstance(stat, MixStat):
+            raise Refusal(f"I can't judge a streak in {stat.noun}. Try `{STATS[OVERALL_STAT[stat.role]].label}`.")
         # A total cannot be cut into games, so a stretch starts after the last one.
         after_totals = max((place + 1 for place, piece in enumerate(ledger) if piece.after_day is not None), default=0)
         places = [place for place in range(after_totals, len(ledger)) if ledger[place].line.pa]

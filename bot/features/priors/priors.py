@@ -186,7 +186,7 @@ def draft_prior(
 ) -> Prior:
     """Fix what the guesses mean. For a preseason prior, pass `record.at_start()` and its outlook."""
     preseason = preseason or (clock.today() < record.league.season.first_day and not record.player.is_custom)
-    terms = state_terms(stat, guesses, outlook.mix, record.line, outlook.time.mean, season_pa, preseason=preseason)
+    terms = state_terms(stat, guesses, outlook, season_pa, preseason=preseason)
     now = clock.now().timestamp()
     return Prior(caller.user_id, record.player.id, stat.key, record.season, terms, now, clock.today(), Source.TYPED)
 

@@ -12,7 +12,7 @@ from bot.features.projections.tap_buttons import tap_buttons
 from bot.ui import beliefs, words
 from bot.ui.card import Card
 from bot.ui.charts import spec
-from core.path import Finish
+from core.projection import Projection
 
 
 def projection_card(story: Story) -> Card:
@@ -48,6 +48,6 @@ def _chart(standing: Standing, story: Story) -> spec.Chart:
     return spec.Chart(f"{alt}. The house has him headed for {words.headed_for(standing.house)}.", tuple(panels))
 
 
-def _track(label: str, ink: spec.Ink, points: Sequence[tuple[date, Finish]]) -> spec.Track:
+def _track(label: str, ink: spec.Ink, points: Sequence[tuple[date, Projection]]) -> spec.Track:
     rows = [(day, view.final.expected, view.final.spread.p10, view.final.spread.p90) for day, view in points]
     return spec.Track(label, ink, *zip(*rows, strict=True))

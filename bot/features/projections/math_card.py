@@ -2,28 +2,28 @@
 
 from bot.ui import beliefs, words
 from bot.ui.card import Card, Field
+from core.bayes_steps import BayesSteps
 from core.people import Player
 from core.priors import Prior, Terms
-from core.working import Working
 
 
-def maths_card(player: Player, prior: Prior, working: Working) -> Card:
+def maths_card(player: Player, prior: Prior, working: BayesSteps) -> Card:
     since = "this season" if prior.terms.preseason else f"since the prior was saved on {words.day(prior.saved_day)}"
     title = f"The maths: {words.plain(player.name)}, {prior.stat.noun}"
     return Card(title, f"Results {since}: {_results(working)}.", _steps(prior.terms, working), private=True)
 
 
-def working_card(terms: Terms, working: Working) -> Card:
+def working_card(terms: Terms, working: BayesSteps) -> Card:
     """Lead with the answer, for where no other card has given it."""
     title = f"Headed for {words.headed_for(working.projection)}"
     return Card(title, f"Results: {_results(working)}.", _steps(terms, working))
 
 
-def _results(working: Working) -> str:
+def _results(working: BayesSteps) -> str:
     return words.box_line(working.results, working.start.stat.role) if working.results.pa else "none yet"
 
 
-def _steps(terms: Terms, working: Working) -> tuple[Field, ...]:
+def _steps(terms: Terms, working: BayesSteps) -> tuple[Field, ...]:
     stat, guesses, projection = working.start.stat, terms.guesses, working.projection
     scale = beliefs.talent_scale(stat, terms)
     cases = [

@@ -13,22 +13,22 @@ from bot.features.projections.subjects import Projector, Standing, Subject
 from bot.seasons.directory import Directory
 from bot.seasons.records import RecordBook
 from bot.ui.caller import Caller
+from core.bayes_steps import BayesSteps, bayes_steps
 from core.errors import Refusal
 from core.house.facts import Outlook
 from core.house.model import House, Step
-from core.outcomes import Line
-from core.path import Finish, house_finishes, prior_finishes
+from core.outlook import project_all
 from core.people import Player
 from core.priors import Prior
-from core.working import Working, show_working
+from core.projection import Projection
 
 _PATH_POINTS = 18  # More would not show on a phone.
 
 
 class Moment(NamedTuple):
     day: date
-    house: Finish
-    fan: Finish | None  # None before the prior was saved.
+    house: Projection
+    fan: Projection | None  # None before the prior was saved.
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Stories:
         if (found := self._paths.get(key)) is None:
             found = self._paths[key] = await asyncio.to_thread(self._path_before, subject, today)
         earlier, opening = found
-        now = Moment(today, Finish.of(standing.house), Finish.of(standing.fan.now) if standing.fan else None)
+        now = Moment(today, standing.house, standing.fan.now if standing.fan else None)
         return Story(standing, (*earlier, now), opening)
 
     def _path_before(self, subject: Subject, today: date) -> tuple[list[Moment], Outlook | None]:
@@ -79,26 +79,24 @@ class Stories:
         views = dict(zip(places, self.book.outlooks_after(subject.record, places), strict=True))
         # Cards quote this as what the house said before the season, so it must not know this year's league.
         [views[0]] = self.book.outlooks([subject.record.at_start()])
+        house = project_all(subject.stat, list(views.values()))
         fans = {}
         if prior:
             held = [place for place in places if prior.terms.preseason or (prior.saved_day - days[place]).days <= 1]
-            seen = list(map(prior.sees, ledger)) if held else []
-            updated = [prior.project_on(Line.total(seen[:at]), views[at].banked, views[at].time) for at in held]
-            fans = dict(zip(held, prior_finishes(updated), strict=True))
-        house = house_finishes(subject.stat, list(views.values()))
+            fans = {at: prior.project(views[at], ledger[:at]) for at in held}
         return [Moment(days[at], finish, fans.get(at)) for at, finish in zip(places, house, strict=True)], views[0]
 
     async def maths(
         self, caller: Caller, player_text: str, stat_key: str, owner_id: int
-    ) -> tuple[Player, Prior, Working]:
+    ) -> tuple[Player, Prior, BayesSteps]:
         """Lay out Bayes' theorem for the prior on a card, which anyone may ask for where it is shared."""
         subject = await self.projector.find_subject(replace(caller, user_id=owner_id), player_text, stat_key)
         prior = subject.prior
         if prior is None or not (owner_id == caller.user_id or subject.priors[0][1]):
             raise Refusal("That prior is no longer shared here. Save your own with `/prior set`.")
         record = subject.record
-        time = prior.project(record.ledger, self.book.outlooks([record])[0].time).time
-        return record.player, prior, show_working(prior.belief(), prior.evidence(record.ledger), record.line, time)
+        time = prior.playing_time(self.book.outlooks([record])[0])
+        return record.player, prior, bayes_steps(prior.belief(), prior.evidence(record.ledger), record.line, time)
 
     async def why(self, caller: Caller, player_text: str, stat_key: str) -> tuple[Subject, list[Step]]:
         """Return the house's view as each thing that it knows is added."""

@@ -117,8 +117,6 @@ class Projector:
         house = [outlook.project(subject.stat) for outlook in views]
         fans = []
         for prior, shared in subject.priors[:_PRIORS_SHOWN]:
-            now, *before = (
-                prior.project(record.ledger, view.time) for record, view in zip(records, views, strict=True)
-            )
+            now, *before = (prior.project(view, record.ledger) for record, view in zip(records, views, strict=True))
             fans.append(FanView(prior, shared, now, next(iter(before), None), prior.surprise(records[0].ledger)))
         return Standing(records[0], subject.stat, house[0], next(iter(house[1:]), None), tuple(fans), subject.caveat)

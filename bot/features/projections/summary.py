@@ -61,7 +61,7 @@ def headline(standing: Standing) -> str:
 
 def breakdown(now: Projection, before: Projection | None = None, terms: Terms | None = None) -> str:
     """Keep true talent, the rest of the season and the final line apart."""
-    stat = now.belief.stat
+    stat = now.stat
     scale = beliefs.talent_scale(stat, terms)
     before = before or now
     talent = words.change(stat, before.belief.mean * scale, now.belief.mean * scale)
@@ -84,7 +84,7 @@ def so_far(record: Record, stat: Stat) -> str:
         return "No results yet."
     keys = ["hr", "avg", "obp", "slg"] if record.role is Role.HITTER else ["p_so", "p_hr", "fip"]
     shown = dict.fromkeys([stat, *(STATS[key] for key in keys)])
-    values = [words.amount(each, value) for each in shown if (value := each.of(line)) is not None]
+    values = [words.amount(each, value) for each in shown if (value := record.figure(each)) is not None]
     return f"{', '.join(values)} in {line.pa:,} {words.turns(record.role)}"
 
 
@@ -100,7 +100,7 @@ def preseason_buttons(prior: Prior) -> tuple[Button, ...]:
 
 
 def _headed(now: Projection, before: Projection | None) -> str:
-    stat = now.belief.stat
+    stat = now.stat
     if now.is_done:
         return f"Finished with **{words.amount(stat, now.expected)}**." if _has_figure(now) else "He has not played."
     text = f"Headed for **{words.amount(stat, now.expected)}**, {words.likely(stat, now.final.spread)}."
@@ -110,7 +110,7 @@ def _headed(now: Projection, before: Projection | None) -> str:
 
 
 def _has_figure(view: Projection) -> bool:
-    return view.belief.stat.of(view.banked) is not None
+    return view.so_far is not None
 
 
 def _pace_note(fan: FanView, record: Record) -> list[str]:

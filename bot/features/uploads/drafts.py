@@ -1,9 +1,10 @@
 """What each row of an upload would become as a prior."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+import numpy as np
 from msgspec import structs
 
 from bot.clock import baseball_day
@@ -15,12 +16,13 @@ from core.guesses import Guess, Shape, to_humps
 from core.house.facts import Outlook
 from core.people import Player
 from core.priors import Prior, Source, Terms, state_terms
+from core.projection import PlayingTime
 from core.reading.beliefs import format_belief
 from core.stats import LEAD_STAT, STATS, Stat, Style
 
 MIN_PLAYING_TIME = 30  # Below this, a rounded count says nothing about a rate.
 _ROUNDED_ZERO = 0.25  # A projected 0 stands for anything under a half, and is no certainty.
-_DECIMALS = {Style.COUNT: 2, Style.AVERAGE: 3, Style.PERCENT: 3, Style.DECIMAL: 2}
+_DECIMALS = {Style.COUNT: 2, Style.AVERAGE: 3, Style.PERCENT: 3, Style.DECIMAL: 2, Style.INDEX: 0}
 
 Key = tuple[int, int, str]  # Season, player and stat.
 
@@ -61,7 +63,12 @@ class Drafter:
             if not stat.is_count and not 0 < value < stat.ceiling:
                 raise Refusal(f"{value:g} is not a possible {stat.noun}")
             guesses = (Guess(Shape.ABOUT, value),)
-            terms = state_terms(stat, guesses, outlook.mix, record.line, round(turns, 1), preseason=preseason)
+            terms = state_terms(
+                stat,
+                guesses,
+                replace(outlook, time=PlayingTime(np.array([round(turns, 1)]), np.ones(1))),
+                preseason=preseason,
+            )
             yield self._prior(record, stat, terms, self.now)
 
     def from_belief(
@@ -80,9 +87,7 @@ class Drafter:
             or season != record.season
             or not 0 < origin.saved_at.timestamp() <= self.now.timestamp()
         ):
-            terms = state_terms(
-                stat, guesses, outlook.mix, record.line, outlook.time.mean, stated.season_pa, preseason=preseason
-            )
+            terms = state_terms(stat, guesses, outlook, stated.season_pa, preseason=preseason)
             return self._prior(record, stat, terms, self.now)
         expected_pa = stated.season_pa or origin.expected_pa
         banked = 0.0 if stated.season_pa else origin.banked

@@ -9,7 +9,7 @@ from core.errors import Refusal
 from core.outcomes import Outcome, Role
 from core.projection import MAX_PA
 from core.reading.text import quote
-from core.stats import STATS
+from core.stats import MIX_STATS, STATS
 
 BATTERS_PER_INNING = 4.27
 _OUTS_PER_INNING = 2.86  # Made by batters. Runners make the rest.
@@ -122,10 +122,13 @@ def _pitcher(row: dict[str, float]) -> Figures:
             turns = BATTERS_PER_INNING * innings
     fip = row.get("fip")
     if fip is None and innings and all(count in row for count in ("so", "bb", "hr")):
-        weights = STATS["fip"].ratios[0].above
+        weights = MIX_STATS["fip"].ratios[0].above
         free_passes = row["bb"] + row.get("hbp", _hit_batters(innings))
         counts = {Outcome.HOME_RUN: row["hr"], Outcome.WALK: free_passes, Outcome.STRIKEOUT: row["so"]}
-        fip = STATS["fip"].offset + sum(float(weights[outcome]) * count for outcome, count in counts.items()) / innings
+        fip = (
+            MIX_STATS["fip"].offset
+            + sum(float(weights[outcome]) * count for outcome, count in counts.items()) / innings
+        )
     values = {
         "fip": fip,
         "p_so": row.get("so"),

@@ -6,7 +6,7 @@ from core.reading.beliefs import format_belief
 from core.reading.stats import format_value
 from core.stats import STATS, Style
 
-_DECIMALS = {Style.COUNT: 1, Style.AVERAGE: 3, Style.PERCENT: 3, Style.DECIMAL: 2}
+_DECIMALS = {Style.COUNT: 1, Style.AVERAGE: 3, Style.PERCENT: 3, Style.DECIMAL: 2, Style.INDEX: 0}
 
 
 def describe(upload: Upload) -> dict[str, object]:

@@ -11,7 +11,7 @@ from core.contest.crowd import pooled
 from core.contest.scoring import Call, GameLog, Stakes, morning_of, score
 from core.games import GameLine
 from core.outcomes import EMPTY, Line, Role
-from core.stats import STATS
+from core.stats import MIX_STATS, STATS
 from tests.core.contest.worlds import HOUSE, play_out, points_by_month
 from tests.core.samples import MIX
 
@@ -49,7 +49,7 @@ def test_ten_points_are_a_doubling_of_the_chance_given_to_the_results():
     assert 2 ** (score.points / 10) == pytest.approx(np.exp(log_chance(BULL, 23, 400) - log_chance(HOUSE, 23, 400)))
 
 
-@pytest.mark.parametrize("key", STATS)
+@pytest.mark.parametrize("key", MIX_STATS)
 def test_the_houses_own_belief_scores_exactly_nothing(key):
     house = Hump(STATS[key].typical, STATS[key].about_sd)
     log = GameLog([game(0, hr=2, so=1), game(1, hr=40, single=90, bb=30, so=80, out=200)])
@@ -59,7 +59,7 @@ def test_the_houses_own_belief_scores_exactly_nothing(key):
 def test_entries_scored_together_get_the_ratio_of_their_beliefs_evidence():
     log = GameLog([game(0, hr=2, so=9, out=20), game(1, hr=9, single=40, bb=20, so=50, out=130)])
     entries = []
-    for key, stat in STATS.items():
+    for key, stat in MIX_STATS.items():
         house = Hump(stat.typical, stat.about_sd)
         entry = call(house=house, stat=key, start=evening(0) + HOUR, evidence=Line(single=3, out=4))
         for humps in (
@@ -70,7 +70,9 @@ def test_entries_scored_together_get_the_ratio_of_their_beliefs_evidence():
     scores = score([log.trial(entry) for entry in entries])
     assert [each.call for each in scores] == entries
     for each in scores:
-        fan, house = (belief.log_evidence(each.results.counts) for belief in each.trial.beliefs())
+        fan, house = (
+            belief.updated(each.results).log_evidence - belief.log_evidence for belief in each.trial.beliefs()
+        )
         assert each.points == pytest.approx(10 * (fan - house) / np.log(2), abs=1e-4)
 
 

@@ -8,11 +8,8 @@ from scipy import stats
 from scipy.special import expit, logit
 
 from core.house import links, talent
-from core.house.facts import earned
 from core.house.playing_time import paces, shared_out
 from core.outcomes import Line, Role
-from core.projection import PlayingTime
-from core.stats import STATS
 
 LINE = Line(130, 55, 4, 6, 95, 30, 3, 25, 262, 4, 2, ground_outs=120, air_outs=148)
 
@@ -54,11 +51,3 @@ def test_a_real_breakout_is_believed_sooner_than_a_conjugate_update_would():
 @given(st.floats(0, 5), st.sampled_from(Role))
 def test_sharing_a_pace_out_keeps_its_mean(pace, role):
     assert shared_out(np.array(pace), role) @ paces(role) == pytest.approx(pace, abs=1e-9)
-
-
-def test_earned_time_keeps_its_mean_and_widens_only_what_is_uncertain():
-    time = PlayingTime(np.array([0, 200, 400, 600]), np.array([0.1, 0.2, 0.4, 0.3]))
-    wider = earned(time, STATS["hr"], np.array(0.25))
-    assert wider.mean == pytest.approx(time.mean, abs=0.5)
-    assert wider.pa[1] < 200 < 600 < wider.pa[3]
-    assert earned(PlayingTime.fixed(640, 40), STATS["hr"], np.array(0.25)).pa.tolist() == [600]

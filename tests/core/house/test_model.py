@@ -133,13 +133,6 @@ def test_a_batch_and_a_path_agree_with_one_outlook_at_a_time():
         assert_same(path[-1 - back], outlook(replace(facts, games=facts.games[: len(facts.games) - back])))
 
 
-def test_the_array_path_gives_the_cards_distribution():
-    players, model = [hitter(), hitter(hr=50), hitter(hr=2, games=5)], HOUSE.models[Role.HITTER]
-    for facts, chances in zip(players, model.assess(model.reader.now(players, LEAGUE)).counts(HR), strict=True):
-        card = outlook(facts).project(HR).rest.at_most(np.arange(len(chances)))
-        np.testing.assert_allclose(chances.cumsum(), card, atol=5e-4)
-
-
 def test_a_total_gives_nearly_what_its_games_give():
     facts = hitter()
     total = replace(facts, games=(Appearance(facts.games[-1].day, outlook(facts).banked),))

@@ -34,5 +34,5 @@ async def test_questions_work_anywhere_and_posts_need_the_bot_in_the_server(loop
                 for command, options, words in ANSWERS:
                     assert words in await answer(command, place, **options), command
 
-            assert "don't project that stat" in await answer("follow team", channel, team="BOS", stat="era")
+            assert "don't project that stat" in await answer("follow team", channel, team="BOS", stat="war")
             assert "Nothing is followed" in await answer("follow list", channel)

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from core.games import GameLine, Turn
-from core.ledger import merge
-from core.many_priors import evidence, posteriors
+from core.ledger import merge, season_line
 from core.outcomes import Line, Outcome, Role
+from core.outlook import Outlook
+from core.prior_moves import prior_moves
 from core.priors import Prior, state_terms
+from core.projection import PlayingTime
 from core.reading.beliefs import parse_belief
 from core.stats import STATS
 
@@ -19,6 +21,12 @@ BELIEFS = {
     "ops": [".700 or .900", "about .800", ".650 to .850"],
     "fip": ["about 3.50", "3.00 or 4.50"],
 }
+
+
+def outlook(mix, ledger=()):
+    line = season_line(ledger)
+    time = PlayingTime(np.array([200, 400, 600]) - line.pa, np.array([0.2, 0.3, 0.5]))
+    return Outlook(mix, np.diag(mix) / 800, time, line)
 
 
 def season(random):
@@ -38,19 +46,23 @@ def season(random):
 @pytest.mark.parametrize("kept", [0, 17])
 def test_many_at_once_agree_with_one_at_a_time(key, kept):
     random, stat, priors = np.random.default_rng(1), STATS[key], []
-    for count in range(140):
+    for count in range(60):
         saved = START + timedelta(hours=random.uniform(-200, 550) if count % 3 else 24 * (count % 20) + 2.5)
         guesses = parse_belief(BELIEFS[key][count % len(BELIEFS[key])], stat)
         mix = MIX if count % 2 else random.dirichlet(MIX * 2000)
-        terms = state_terms(stat, guesses, mix, Line(), 600, preseason=count % 7 == 0)
+        terms = state_terms(stat, guesses, outlook(mix), 600 if count % 3 else None, preseason=count % 7 == 0)
         priors.append(Prior(count, 1, key, 2015, terms, saved.timestamp(), (saved - timedelta(hours=9)).date()))
     games = season(random)
     ledgers = [merge(games[:kept], []), merge(games, [])]
-    found = posteriors(priors, ledgers)
-    for place, ledger in enumerate(ledgers):
-        seen = [prior.evidence(ledger) for prior in priors]
-        assert evidence(priors, ledger).tolist() == [line.counts.tolist() for line in seen]
-        for prior, line, mean, chances in zip(priors, seen, found.means[place], found.hump_chances[place], strict=True):
-            belief = prior.belief().updated(line)
-            assert mean == pytest.approx(belief.mean, rel=1e-6)
-            assert chances[: len(prior.terms.humps)] == pytest.approx(belief.hump_chances, abs=1e-6)
+    views = [outlook(MIX, ledger) for ledger in ledgers]
+    moves = {move.prior.user_id: move for move in prior_moves(priors, views, ledgers)}
+    assert len(moves) > 40
+    for prior in priors:
+        before, after = (prior.project(view, ledger) for view, ledger in zip(views, ledgers, strict=True))
+        figures = [each.expected if stat.is_count else each.belief.mean for each in (before, after)]
+        if (move := moves.get(prior.user_id)) is None:
+            assert prior.evidence(ledgers[0]) == prior.evidence(ledgers[1])
+            continue
+        assert [move.before, move.after] == pytest.approx(figures, rel=1e-4)
+        if move.leading:
+            assert move.leading.after == pytest.approx(max(after.scenario_chances), abs=1e-4)
