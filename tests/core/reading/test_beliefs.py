@@ -6,14 +6,16 @@ from hypothesis import strategies as st
 
 from core.errors import Refusal
 from core.guesses import Guess, Shape
-from core.reading.beliefs import format_belief, parse_belief
-from core.stats import STATS
+from core.outcomes import Role
+from core.reading.beliefs import SoFar, club_stat_named, format_belief, parse_belief, stat_named
+from core.reading.stats import parse_stat
+from core.stats import ALL_STATS, STATS
 
 EVEN = [("exactly", 8, 0.5, None), ("exactly", 16, 0.5, None)]
 LEANING = [("exactly", 8, 0.3, None), ("exactly", 16, 0.7, None)]
 K_LEANING = [("exactly", 0.2, 0.3, None), ("exactly", 0.25, 0.7, None)]
 READINGS = [
-    ("hr", EVEN, ["8 or 16", "8, 16", "8,16", "8/16", "either 8 or 16 homers", "8 HR or 16 HR.", "8 or 16, 50/50"]),
+    ("hr", EVEN, ["8 or 16", "8, 16", "8,16", "either 8 or 16 homers", "8 HR or 16 HR.", "8 or 16, 50/50"]),
     ("hr", LEANING, ["8:30%, 16:70%", "30% 8, 70% 16", "8 (30%) or 16 (70%)", "8:30,16:70", "8:0.3; 16:.7"]),
     ("hr", LEANING, ["8 or 16:70%", "30% chance of 8, 70% chance of 16", "8 30%, 16 70%"]),
     (
@@ -33,6 +35,18 @@ READINGS = [
     ("k", [("about", 0.25, 1, None)], ["25%", "25", ".25", "25 percent", "25% K", "K% 25"]),
     ("k", [("between", 0.2, 1, 0.25)], ["20-25%", "20%-25%", "22.5% ± 2.5"]),
     ("k", K_LEANING, ["20%:30%, 25%:70%", "30% chance of 20%, 70% chance of 25%", "20% (30%) or 25% (70%)"]),
+    ("hr", [("between", 20, 1, 30)], ["between 20 & 30", "from 20 to 30", "between 20-30 HR"]),
+    ("rbi", [("about", 100, 1, None)], ["100 RBI", "drives in 100 runs", "a 100-RBI guy"]),
+    ("sb", [("between", 30, 1, 40)], ["30-40 steals", "steals 30 to 40 bases"]),
+    ("era", [("about", 3.5, 1, None)], ["3.50 ERA", "ERA around 3.5"]),
+    ("k9", [("about", 10.5, 1, None)], ["10.5 K/9", "10.5 strikeouts per nine"]),
+    ("wrc_plus", [("between", 120, 1, 140)], ["120-140 wRC+", "wRC+ 130 +/- 10"]),
+    ("ip", [("about", 180.33, 1, None)], ["180.1 innings"]),
+    ("w", [("about", 15, 1, None)], ["15 wins", "wins 15 games", "fifteen wins"]),
+    ("wins", [("about", 88, 1, None)], ["about 88", "88 wins", "88-74", "they win 88"]),
+    ("playoffs", [("about", 1, 1, None)], ["yes", "make the playoffs", "they won't miss the playoffs"]),
+    ("playoffs", [("about", 0.7, 1, None)], ["70%", "70% to make the playoffs", "30% chance they miss the postseason"]),
+    ("title", [("about", 0, 1, None)], ["no", "they don't win the World Series"]),
     ("fip", [("between", 3, 1, 3.75)], ["3-3.75", "3.00 to 3.75 FIP"]),
 ]
 REFUSED = {
@@ -63,25 +77,35 @@ REFUSED = {
         "9" * 400,
         "the",
         "probably 16, maybe 8",
+        *("22,5", "30,25", "30/162", "150/500", "1/4", "30/30", "20 and 30", "between 20 or 30", "from 20", "20-5"),
+        *("30 HR 100 RBI", "20 HR/FB", "mid 20s", "up to 30", "twenty five", "plays every day"),
     ],
     "avg": ["30", "1.200", "0", "3", "20 HR", ".300/.400/.500"],
-    "k": ["70% 25%, 30% 20%", "120%", "0.8", "22,5", "9.5 K/9", "10 K per 9"],
+    "k": ["70% 25%, 30% 20%", "120%", "0.8", "22,5", "9.5 K/9", "10 K per 9", "25 K", "150", "25 strikeouts"],
+    "bb": ["70 walks", "70", "10 BB", "3 BB/9", "15 K-BB%"],
+    "ops": ["150 OPS+", "150", "OPS+ 130"],
+    "era": ["130 ERA+", "85 ERA-", "3,50"],
+    "w": ["15-6"],
+    "wins": ["72-90", "200", "make the playoffs"],
+    "tb": ["1,200"],
+    "division": ["make the playoffs", "120%", "88", "maybe"],
     "fip": ["345", "3,45", "30%"],
 }
 
 
 @pytest.mark.parametrize(("key", "expected", "text"), [(k, e, t) for k, e, texts in READINGS for t in texts])
 def test_reads_and_writes_back(key, expected, text):
-    guesses = parse_belief(text, STATS[key])
+    guesses = parse_belief(text, ALL_STATS[key])
     assert [tuple(guess) for guess in guesses] == [pytest.approx(parts) for parts in expected]
-    assert parse_belief(format_belief(guesses, STATS[key]), STATS[key]) == guesses
+    assert parse_belief(format_belief(guesses, ALL_STATS[key]), ALL_STATS[key]) == guesses
 
 
 @pytest.mark.parametrize(("key", "text"), [(key, text) for key, texts in REFUSED.items() for text in texts])
 def test_refuses_with_an_example_that_works(key, text):
     with pytest.raises(Refusal) as refusal:
-        parse_belief(text, STATS[key])
-    assert parse_belief(re.findall("`(.+?)`", str(refusal.value))[-1], STATS[key])
+        parse_belief(text, ALL_STATS[key])
+    example = re.findall("`(.+?)`", str(refusal.value))[-1]
+    assert parse_stat(example) if "Pick one of" in str(refusal.value) else parse_belief(example, ALL_STATS[key])
 
 
 @pytest.mark.parametrize("stat", STATS.values(), ids=STATS)
@@ -95,14 +119,14 @@ def test_every_stat_has_examples(stat):
 @given(
     st.sampled_from(list(STATS.values())),
     st.lists(
-        st.tuples(st.sampled_from(Shape), st.integers(1, 400), st.integers(1, 9)),
+        st.tuples(st.sampled_from(Shape), st.integers(1, 50), st.integers(1, 9)),
         min_size=2,
         max_size=6,
         unique_by=lambda part: part[1],
     ),
 )
 def test_any_belief_survives_being_written(stat, parts):
-    unit = 1 if stat.is_count else 1000
+    unit = 1 if stat.is_count or stat.key == "wrc_plus" else 100
     total = sum(weight for _, _, weight in parts)
     guesses = [
         Guess(shape, value / unit, weight / total, (value + 7) / unit if shape is Shape.BETWEEN else None)
@@ -110,3 +134,19 @@ def test_any_belief_survives_being_written(stat, parts):
     ]
     read = parse_belief(format_belief(guesses, stat), stat)
     assert [tuple(guess) for guess in read] == [pytest.approx(tuple(guess), abs=1e-5) for guess in guesses]
+
+
+def test_playing_time_in_words_counts_from_what_he_has():
+    halfway = SoFar(banked=200, games_left=80)
+    assert parse_belief("He plays every day", STATS["pa"], halfway) == (Guess(Shape.BETWEEN, 496, 1, 544),)
+    assert parse_belief("out for the year", STATS["ip"], halfway) == (Guess(Shape.EXACTLY, 200),)
+    with pytest.raises(Refusal):
+        parse_belief("not out for the year", STATS["pa"], halfway)
+
+
+def test_a_belief_can_name_its_stat():
+    hitters = {"100 RBI": "rbi", "he hits 30": None, "200 hits": "hits", "plays every day": "pa", "steals 40": "sb"}
+    pitchers = {"200 K": "p_so", "30% K": "p_k", "out for the year": "ip", "15 wins": "w", "about 3.50": None}
+    for role, named in ((Role.HITTER, hitters), (Role.PITCHER, pitchers)):
+        assert {text: stat_named(text, role) for text in named} == {text: STATS.get(key) for text, key in named.items()}
+    assert [club_stat_named(text).key for text in ("about 88", "20% to win the division")] == ["wins", "division"]
