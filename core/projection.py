@@ -16,10 +16,8 @@ from core.kinds.base import Remainder
 from core.outcomes import EMPTY, Floats, Ints, Line
 from core.stats import STATS, Stat
 
-__all__ = [
-    *("MAX_PA", "Basis", "Forecast", "PlayingTime", "Projection", "Rate", "Rates", "Spread", "Totals"),
-    *("by_time", "project", "project_each"),
-]
+__all__ = ["MAX_PA", "Basis", "Forecast", "PlayingTime", "Projection", "Rate", "Rates", "Spread", "Totals"]
+__all__ += ["by_time", "project", "project_each"]
 
 MAX_PA = 1000  # Still to come in one season.
 _AT_A_TIME = 16  # Players. Keeps the arrays within the processor's cache.

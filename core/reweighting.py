@@ -163,8 +163,7 @@ def _about(totals: Floats, log_house: Floats, number: float, stat: Stat) -> Weig
         slope = np.sinh(brentq(lambda x: overshoot(np.sinh(x) / 100), 0, np.arcsinh(100 * slope), xtol=1e-4)) / 100
     top = np.log1p(-doubt) - float(bayes(log_house, -slope * short)[1])
     far = totals[0] - 1 if side > 0 else _FAR
-    points = sorted([(aim, top), (far, top - slope * abs(far - aim))])
-    return Weights(1.0, *zip(*points, strict=True), float(doubt))
+    return Weights(1.0, (far, aim)[::side], (top - slope * abs(far - aim), top)[::side], float(doubt))
 
 
 def _between(totals: Floats, log_house: Floats, low: float, high: float) -> Weights:
