@@ -9,20 +9,30 @@ from bot.ui.charts import spec
 from core.belief import Belief
 from core.guesses import Guess, Shape
 from core.kinds.base import STANDARD_SEASON
+from core.outcomes import OUTS_PER_OUTCOME, Floats, Role
 from core.priors import Prior, Terms
 from core.reading.beliefs import format_belief
 from core.stats import Stat, Style
 
 _CURVE_POINTS = 100
+_BATTERS_IN_NINE = 38.2
 
 
-def talent_scale(stat: Stat, terms: Terms | None = None) -> int:
-    """Return what turns a true value into the number that fans quote."""
-    return ((terms and terms.season_pa) or STANDARD_SEASON) if stat.is_count else 1
+def talent_scale(stat: Stat, terms: Terms | None = None, mix: Floats | None = None) -> float:
+    """Return what turns a true value into the number that fans quote. A pitcher's `mix` makes his innings exact."""
+    if not stat.is_count:
+        return 1
+    if terms and terms.season_pa:
+        return terms.season_pa
+    if stat.role is Role.HITTER:
+        return STANDARD_SEASON
+    return _BATTERS_IN_NINE if mix is None else 27 / float(mix @ OUTS_PER_OUTCOME)
 
 
-def talent_unit(stat: Stat, scale: int) -> str:
-    return f" per {scale} {words.turns(stat.role)}" if stat.is_count else ""
+def talent_unit(stat: Stat, scale: float) -> str:
+    if not stat.is_count:
+        return ""
+    return f" per {scale} {words.turns(stat.role)}" if isinstance(scale, int) else " per nine innings"
 
 
 def stated(prior: Prior) -> str:
@@ -51,7 +61,7 @@ def chart_style(stat: Stat) -> spec.Style:
     return spec.Style.COUNT if stat.style is Style.INDEX else spec.Style(stat.style.value)
 
 
-def curves(title: str, scale: int, beliefs: Sequence[tuple[str, spec.Ink, Belief]]) -> spec.Curves:
+def curves(title: str, scale: float, beliefs: Sequence[tuple[str, spec.Ink, Belief]]) -> spec.Curves:
     """Draw smooth beliefs about one stat on one axis."""
     ends = np.array([belief.quantiles([0.002, 0.998]) for _, _, belief in beliefs])
     values = np.linspace(ends.min(), ends.max(), _CURVE_POINTS)
@@ -77,5 +87,5 @@ def talent_panel(prior: Prior, now: Belief, house: Belief, *, updated: bool) -> 
     )
 
 
-def talent_title(stat: Stat, scale: int) -> str:
+def talent_title(stat: Stat, scale: float) -> str:
     return f"True talent: {stat.label}{talent_unit(stat, scale)}"

@@ -7,7 +7,8 @@ import discord
 
 from bot.ui.card import Card
 from bot.ui.charts.painter import Painter
-from bot.ui.words import clip
+from bot.ui.charts.spec import Table
+from bot.ui.words import clip, plain
 
 _CHART_NAME = "chart.png"
 _EMBED_LIMIT = 6000
@@ -26,6 +27,11 @@ async def to_message(card: Card, painter: Painter | None) -> MessageParts:
         png = await painter.png(card.chart)
         files.append(discord.File(io.BytesIO(png), _CHART_NAME, description=clip(card.chart.alt, 1024)))
         embed.set_image(url=f"attachment://{_CHART_NAME}")
+    elif card.chart and any(isinstance(panel, Table) for panel in card.chart.panels):
+        # A table is the answer itself, and no mere picture of it.
+        embed.description = clip(
+            f"{card.text}\n{plain(card.chart.alt)}", min(4096, len(card.text) + _EMBED_LIMIT - len(embed))
+        )
     if card.file:
         files.append(discord.File(io.BytesIO(card.file[1]), card.file[0]))
     return MessageParts(embed=embed, view=_to_view(card), files=files)
