@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from core.contest.scoring import Call, Stakes, morning_of
 from core.games import GameLine
 from core.priors import Prior
+from storage.quotas import check_quota
 from storage.tables.contest import calls
 
 _LIVE = calls.c.ended_at.is_(None)
@@ -27,6 +28,8 @@ async def start_calls(connection: AsyncConnection, new: Sequence[Call]) -> None:
         for call in new
     ]
     await connection.execute(insert(calls), rows)
+    for user_id, season in {(call.user_id, call.season) for call in new}:
+        await check_quota(connection, calls, user_id, season)
 
 
 async def end_calls_on(

@@ -7,6 +7,7 @@ from sqlalchemy import Row, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.people import Player
+from storage.quotas import check_quota
 from storage.tables import whole_schema
 from storage.tables.fans import custom_players
 
@@ -25,7 +26,9 @@ async def add_player(
     connection: AsyncConnection, scope_id: int, user_id: int, name: str, position: str, season_pa: int
 ) -> Player:
     values = {"scope_id": scope_id, "user_id": user_id, "name": name, "position": position, "season_pa": season_pa}
-    return _player((await connection.execute(insert(custom_players).returning(custom_players), values)).one())
+    row = (await connection.execute(insert(custom_players).returning(custom_players), values)).one()
+    await check_quota(connection, custom_players, user_id)
+    return _player(row)
 
 
 async def added_by(connection: AsyncConnection, player: Player) -> int | None:

@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from core.ledger import Entry, Reach
 from core.outcomes import Line, Outcome, Role
 from storage.database import upsert
+from storage.quotas import check_quota
 from storage.tables.fans import entries, recorder_roles
 
 # Every tap runs these, and building a statement costs more than running it.
@@ -24,6 +25,7 @@ _RECORDER_ROLE = select(recorder_roles.c.role_id).where(recorder_roles.c.scope_i
 
 async def add_entry(connection: AsyncConnection, entry: Entry, *, counted: bool) -> Entry:
     result = await connection.execute(_ADD, _values(entry) | {"counted": counted})
+    await check_quota(connection, entries, entry.user_id, entry.season)
     return msgspec.structs.replace(entry, id=result.scalar_one())
 
 

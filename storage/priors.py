@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.priors import Prior, Source, Terms
 from storage.database import upsert
+from storage.quotas import check_quota, drop_oldest_versions
 from storage.tables.fans import prior_shares, priors
 
 _CURRENT = priors.c.ended_at.is_(None)
@@ -18,7 +19,7 @@ _TERMS = msgspec.json.Decoder(Terms)
 
 
 async def replace_priors(connection: AsyncConnection, new: Sequence[Prior]) -> None:
-    """Save each prior, ending the version before it."""
+    """Save each of one user's priors, ending the version before it."""
     if not new:
         return
     ending = update(priors).where(_CURRENT, *(priors.c[name] == bindparam(f"old_{name}") for name in _IDENTITY))
@@ -37,6 +38,7 @@ async def replace_priors(connection: AsyncConnection, new: Sequence[Prior]) -> N
         for prior in new
     ]
     await connection.execute(insert(priors), rows)
+    await drop_oldest_versions(connection, new[0].user_id)
 
 
 async def end_prior(connection: AsyncConnection, prior: Prior, now: float) -> None:
@@ -46,6 +48,7 @@ async def end_prior(connection: AsyncConnection, prior: Prior, now: float) -> No
 
 async def share_prior(connection: AsyncConnection, prior: Prior, scope_id: int) -> None:
     await upsert(connection, prior_shares, [_identity(prior) | {"scope_id": scope_id}])
+    await check_quota(connection, prior_shares, prior.user_id, prior.season)
 
 
 async def unshare_prior(connection: AsyncConnection, prior: Prior, scope_id: int) -> None:

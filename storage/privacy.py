@@ -16,22 +16,28 @@ from storage.tables.outbox import outbox
 from storage.tables.privacy import deletions
 
 _NOBODY = "a former member"
+_UNSENT = "unsent_posts"
 
 
-async def rows_of_user(connection: AsyncConnection, user_id: int) -> dict[str, list[dict[str, Any]]]:
-    found = {}
-    for table in whole_schema().sorted_tables:
-        if "user_id" in table.c:
-            rows = await connection.execute(select(table).where(table.c.user_id == user_id))
-            found[str(table.name)] = [dict(zip(map(str, rows.keys()), row, strict=True)) for row in rows]
-    found["unsent_posts"] = [
-        {"channel_id": post.channel_id, "key": post.key, "line": line}
-        for post in await _posts_naming(connection, user_id)
-        for text in _texts([msgpack.decode(post.card), post.summary])
-        for line in text.splitlines()
-        if _mention(user_id) in line
-    ]
-    return found
+def sections_of_export() -> list[str]:
+    return [*(str(table.name) for table in whole_schema().sorted_tables if "user_id" in table.c), _UNSENT]
+
+
+async def user_rows(
+    connection: AsyncConnection, section: str, user_id: int, offset: int, limit: int
+) -> list[dict[str, Any]]:
+    if section == _UNSENT:
+        return [
+            {"channel_id": post.channel_id, "key": post.key, "line": line}
+            for post in await _posts_naming(connection, user_id)
+            for text in _texts([msgpack.decode(post.card), post.summary])
+            for line in text.splitlines()
+            if _mention(user_id) in line
+        ][offset : offset + limit]
+    table = whole_schema().tables[section]
+    query = select(table).where(table.c.user_id == user_id).order_by(*table.primary_key).offset(offset).limit(limit)
+    rows = await connection.execute(query)
+    return [dict(zip(map(str, rows.keys()), row, strict=True)) for row in rows]
 
 
 async def forget_user(connection: AsyncConnection, user_id: int) -> None:

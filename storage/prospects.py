@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.prospects.prospect import Opinion
 from storage.database import upsert
+from storage.quotas import check_quota
 from storage.tables.prospects import prospect_odds, prospect_rankings
 
 
@@ -40,6 +41,8 @@ class Shelf(NamedTuple):
         opinion = msgspec.json.encode(saved.opinion).decode()
         row = (self.owner_id, saved.player_id, saved.name, opinion, saved.saved_day, saved.origin)
         await upsert(connection, self.table, [dict(zip(self.table.c.keys(), row, strict=True))])
+        if self.table is prospect_rankings:
+            await check_quota(connection, self.table, saved.origin)
 
     async def remove(self, connection: AsyncConnection, player_id: int) -> None:
         owner, player, *_ = self.table.c

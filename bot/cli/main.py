@@ -4,6 +4,7 @@ Each module beside this one adds its commands in `register(cli)`, and imports th
 """
 
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -33,6 +34,12 @@ def build_cli() -> typer.Typer:
 def main() -> None:
     # The arrays are small, and the library's spare threads would spin on cores that the event loop needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.platform == "darwin":  # python.org's build has no root certificates of its own.
+        import certifi
+
+        os.environ.setdefault("SSL_CERT_FILE", certifi.where())
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Such as cp1252, which has no arrows.
+        sys.stdout.reconfigure(errors="replace")
     try:
         sys.exit(build_cli()(sys.argv[1:] or ["--help"], prog_name="smallsample", standalone_mode=False))
     except (Refusal, OSError, typer.TyperException) as problem:

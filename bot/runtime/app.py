@@ -45,6 +45,7 @@ from bot.seasons.players import PlayerFinder
 from bot.seasons.records import RecordBook
 from bot.settings import Settings
 from bot.ui.charts.painter import Painter
+from bot.ui.command_links import CommandLinks
 from bot.ui.replies import Replies
 from core.house.model import House
 from storage.database import Database
@@ -59,6 +60,7 @@ class App:
         self.parameters = parameters = load_parameters()
         self.house = house = House(parameters.house)
         self.painter = Painter()
+        self.command_links = CommandLinks()
         self.replies = Replies(clock, self.painter)
         self.outbox = outbox = Outbox(db, clock)
 

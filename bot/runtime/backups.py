@@ -11,7 +11,7 @@ from bot.settings import Settings
 from core.errors import Refusal
 from storage.backup import PARTIAL, write_backup
 from storage.database import Database
-from storage.migrate import stored_revision
+from storage.migrate import Age, name_of, schema_age, stored_revision
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +27,17 @@ class Backups:
     def stored(self) -> list[Path]:
         """Return the folder's backups, newest first."""
         return sorted(self._folder.glob("*.db"), key=lambda path: path.stat().st_mtime, reverse=True)
+
+    async def refuse_if_emptied(self) -> None:
+        """Backups beside a blank database mean that it was lost, and a new bot would rotate them all away."""
+        file = self._database.file
+        if (stored := self.stored()) and (
+            (file and not file.exists()) or await schema_age(self._database) is Age.BLANK
+        ):
+            raise Refusal(
+                f"{name_of(self._database)} is missing or empty, yet there are backups of a bot in {self._folder}. "
+                f"Run `smallsample restore {stored[0].name}` or, to start afresh, move them elsewhere."
+            )
 
     async def on_request(self, destination: Path | None) -> Path:
         """Make a backup that is never rotated away, in a folder or under a new name."""

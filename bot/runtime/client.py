@@ -4,6 +4,8 @@ import asyncio
 import hashlib
 import json
 import logging
+from collections.abc import Iterable
+from typing import Any
 
 import aiohttp
 import discord
@@ -101,13 +103,20 @@ class Client(commands.AutoShardedBot):
         return self.is_ready() and not any(shard.is_closed() for shard in self.shards.values())
 
     async def sync_commands(self) -> None:
-        """Send Discord the slash commands, unless it has these already."""
+        """Send Discord the slash commands, unless it was sent these and still has them."""
         payload = sorted(json.dumps(command.to_dict(self.tree), sort_keys=True) for command in self.tree.get_commands())
         digest = hashlib.sha256(json.dumps([self.application_id, payload]).encode()).hexdigest()
         async with self.app.db.read() as connection:
-            if await read_note(connection, "synced_commands") == digest:
-                return
-        await self.tree.sync()
-        async with self.app.db.write() as connection:
-            await write_note(connection, "synced_commands", digest)
-        log.info("Sent Discord %d slash commands.", len(payload))
+            sent = await read_note(connection, "synced_commands") == digest
+        known = await self.tree.fetch_commands() if sent else []
+        if _outline(each.to_dict() for each in known) != _outline(map(json.loads, payload)):
+            known = await self.tree.sync()
+            async with self.app.db.write() as connection:
+                await write_note(connection, "synced_commands", digest)
+            log.info("Sent Discord %d slash commands.", len(payload))
+        self.app.command_links.ids = {command.name: command.id for command in known}
+
+
+def _outline(commands: Iterable[Any]) -> dict[str, Any]:
+    """Give the names of commands and all beneath them. Discord restates everything else in its own way."""
+    return {command["name"]: _outline(command.get("options", ())) for command in commands}

@@ -2,29 +2,33 @@
 
 import asyncio
 import os
+import shutil
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Awaitable
 from enum import StrEnum
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import discord
 
-from bot.clock import Clock, baseball_day
+from bot.clock import HOUR, Clock, baseball_day
+from bot.delivery.pacer import Pacer
 from bot.logs import is_surprise, one_line
 from bot.mlb.client import MlbClient
 from bot.mlb.errors import FeedError
 from bot.runtime.backups import Backups
 from bot.runtime.client import WRONG_TOKEN, point_at_discord
+from bot.runtime.date_check import MOST_AHEAD
 from bot.settings import Settings, require_token
-from bot.ui.permissions import missing_permissions
+from bot.ui.permissions import invite_link, missing_permissions
 from bot.ui.words import plural
 from core.errors import Refusal
 from storage.backup import is_damaged, opened
 from storage.database import Database
 from storage.migrate import Age, name_of, schema_age
+from storage.peers import Peers
 from storage.servers import PostingChannel, posting_channels
 
 MOST_CHANNELS = 100
@@ -51,9 +55,15 @@ class _Note(Exception):
 async def examine(settings: Settings, clock: Clock, server_id: int | None = None) -> AsyncIterator[Finding]:
     point_at_discord(settings)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    async with discord.Client(intents=discord.Intents(guilds=True), max_ratelimit_timeout=30) as client:
+    pacer = Pacer(Peers())
+    async with discord.Client(
+        intents=discord.Intents(guilds=True), max_ratelimit_timeout=30, http_trace=pacer.trace
+    ) as client:
         yield (token := await _check("token", _token(settings, client)))
-        yield (database := await _check("database", _database(settings)))
+        if client.application:
+            yield await _check("portal", _portal(client.application))
+            yield await _check("clock", _clock(clock, pacer))
+        yield (database := await _check("database", _database(settings, clock)))
         yield await _check("backups", _backups(settings, clock))
         if token.verdict is database.verdict is Verdict.OK:
             async for finding in _permissions(settings, client, server_id):
@@ -87,16 +97,44 @@ async def _token(settings: Settings, client: discord.Client) -> str:
     return f"Discord knows it as {client.user}"
 
 
-async def _database(settings: Settings) -> str:
+async def _portal(application: discord.AppInfo) -> str:
+    if application.interactions_endpoint_url:
+        raise Refusal("Commands go to another program. Under General Information, clear Interactions Endpoint URL.")
+    if application.bot_require_code_grant:
+        raise Refusal("No invite link can work. Under Bot, turn off Requires OAuth2 Code Grant.")
+    config, notes = application.guild_integration_config, []
+    defaults = config.oauth2_install_params if config else None
+    if defaults and "bot" not in defaults.scopes:
+        notes.append("Its Add App button adds no bot. Under Installation, Guild Install, add the scope `bot`.")
+    if application.bot_public:
+        notes.append("Anyone can add it to a server. To stop that, under Bot, turn off Public Bot.")
+    invite = f"Invite it with {invite_link(application.id)}"
+    if notes:
+        raise _Note(" ".join([*notes, invite]))
+    return f"only its owner can add it. {invite}"
+
+
+async def _clock(clock: Clock, pacer: Pacer) -> str:
+    ahead = clock.now().timestamp() - pacer.discord_now()
+    if ahead > MOST_AHEAD:
+        raise Refusal(f"This host's clock is {ahead / HOUR:,.0f} hours ahead of Discord's. Set it right.")
+    if abs(ahead) > 60:
+        raise _Note(f"this host's is {abs(ahead) / 60:,.0f} minutes {'ahead of' if ahead > 0 else 'behind'} Discord's")
+    return "it agrees with Discord's"
+
+
+async def _database(settings: Settings, clock: Clock) -> str:
     async with opened(settings.database_url) as database:
-        name = name_of(database)
+        name, backups = name_of(database), Backups(settings, database, clock)
         if file := database.file:
             _require_writable(file)
             if not file.exists():
+                await backups.refuse_if_emptied()
                 raise _Note(f"{name} will be made at the first start")
             if await asyncio.to_thread(is_damaged, file):
                 raise Refusal(f"{name} is damaged. `smallsample restore` lists the backups.")
         age = await asyncio.wait_for(schema_age(database), _PATIENCE)
+        await backups.refuse_if_emptied()
         if age in (Age.NEWER, Age.FOREIGN):
             raise Refusal(f"{name} was made by {'a newer Small Sample' if age is Age.NEWER else 'another program'}.")
         if not file and await _is_read_only(database):
@@ -127,6 +165,8 @@ async def _backups(settings: Settings, clock: Clock) -> str:
     _require_writable(settings.backup_dir / "next.db")
     async with opened(settings.database_url) as database:
         stored = Backups(settings, database, clock).stored()
+    if stored and (free := shutil.disk_usage(settings.backup_dir).free) < stored[0].stat().st_size:
+        raise Refusal(f"{settings.backup_dir} has {free / 1e6:,.0f} MB free, too little for another.")
     if not stored:
         raise _Note(f"none yet in {settings.backup_dir}")
     if (days := int(time.time() - stored[0].stat().st_mtime) // 86_400) > 1:
@@ -172,17 +212,20 @@ async def _lacking(member: discord.Member, posting: PostingChannel) -> str | Non
     guild = member.guild
     try:
         channel = await guild.fetch_channel(posting.channel_id)
-        if isinstance(channel, discord.Thread):
-            if channel.locked:
-                return f"the thread {channel.name!r} is locked"
-            # A thread takes its permissions from its parent, which discord.py looks for only in its cache.
-            guild._add_channel(await guild.fetch_channel(channel.parent_id))  # type: ignore[arg-type]
+        if not isinstance(channel, discord.Thread):
+            granted = channel.permissions_for(member)
+        elif channel.locked:
+            return f"the thread {channel.name!r} is locked"
+        else:
+            # A thread has its parent's overwrites, but not a text channel's rule that embeds need Send Messages.
+            parent = cast(discord.abc.GuildChannel, await guild.fetch_channel(channel.parent_id))
+            granted = discord.abc.GuildChannel.permissions_for(parent, member)
     except discord.NotFound:
         return None  # Deleted, so there is nothing to put right.
     except discord.Forbidden:
         return f"channel {posting.channel_id} lacks View Channel"
     in_thread = isinstance(channel, discord.Thread)
-    missing = missing_permissions(channel.permissions_for(member), in_thread=in_thread, game_threads=posting.threads)
+    missing = missing_permissions(granted, in_thread=in_thread, game_threads=posting.threads)
     return f"channel {channel.name!r} lacks {', '.join(missing)}" if missing else None
 
 

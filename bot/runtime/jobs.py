@@ -15,17 +15,18 @@ def jobs_of(app: App) -> list[Job]:
     return [
         Job("tracker", lambda: app.tracker(app.announcer).run()),
         Job("player list reload", app.directory.refresh, every=60, in_every_process=True),
-        Job("chases", app.chase_reporter.post_chase_news, every=CHECK_EVERY),
-        Job("old chases", app.chase_reporter.forget_old_chases, every=DAY),
+        Job("chases", app.chase_reporter.post_chase_news, every=CHECK_EVERY, irreversible=True),
+        Job("old chases", app.chase_reporter.forget_old_chases, every=DAY, irreversible=True),
         Job("league outlooks", partial(_work_ahead, app), every=FRESH_FOR - 60, in_every_process=True),
-        Job("weekly movers", app.weekly_movers.post_weekly_movers, every=HOUR / 4),
+        Job("weekly movers", app.weekly_movers.post_weekly_movers, every=HOUR / 4, irreversible=True),
         # The leaderboard scores whatever is behind by itself. The job only saves it the wait.
         Job("contest scoring", app.scorer.rescore_large_contests, every=60),
-        Job("contest awards", partial(post_awards, app.closer), every=HOUR),
+        Job("contest awards", partial(post_awards, app.closer), every=HOUR, irreversible=True),
         Job("upload expiry", app.previews.drop_expired, every=HOUR / 4, in_every_process=True),
-        Job("backup", partial(back_up_daily, app.settings, app.clock, app.db), every=HOUR),
-        Job("pruning", partial(prune, app.clock, app.db), every=DAY),
-        Job("outbox pruning", app.outbox.prune, every=DAY),
+        # A start is busy enough, and a bot that cannot last a minute may have nothing good to save.
+        Job("backup", partial(back_up_daily, app.settings, app.clock, app.db), every=HOUR, irreversible=True, after=60),
+        Job("pruning", partial(prune, app.clock, app.db), every=DAY, irreversible=True),
+        Job("outbox pruning", app.outbox.prune, every=DAY, irreversible=True),
     ]
 
 

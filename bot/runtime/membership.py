@@ -1,6 +1,7 @@
 """Noticing which servers have added or removed the bot, from what the gateway says."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 
 import discord
 from discord.ext import commands
@@ -14,8 +15,16 @@ from storage.database import Database
 class Membership:
     """A server in an outage stays in discord.py's list, and so counts as present."""
 
-    def __init__(self, clock: Clock, db: Database, finder: PlayerFinder, client: commands.AutoShardedBot) -> None:
+    def __init__(
+        self,
+        clock: Clock,
+        db: Database,
+        finder: PlayerFinder,
+        client: commands.AutoShardedBot,
+        date_is_believed: Callable[[], Awaitable[bool]],
+    ) -> None:
         self.clock, self.db, self.finder, self._client = clock, db, finder, client
+        self._date_is_believed = date_is_believed
         self._changed = asyncio.Event()
         self._before_drop: dict[int, list[discord.Guild]] = {}
         self._stale: dict[int, discord.Guild] = {}
@@ -49,7 +58,14 @@ class Membership:
             try:
                 if not any(shard.is_closed() for shard in self._client.shards.values()):
                     present = {guild.id for guild in self._client.guilds if self._stale.get(guild.id) is not guild}
-                    await review_servers(self.clock, self.db, self.finder, present, self._is_ours)
+                    await review_servers(
+                        self.clock,
+                        self.db,
+                        self.finder,
+                        present,
+                        self._is_ours,
+                        may_delete=await self._date_is_believed(),
+                    )
                 await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
             finally:
                 for wait in waits:

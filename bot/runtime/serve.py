@@ -7,13 +7,15 @@ import signal
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 
-from bot.clock import Clock
+from bot.clock import HOUR, Clock
 from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.pacer import Pacer
 from bot.delivery.sender import Sender
 from bot.logs import is_surprise, one_line
 from bot.runtime.app import App, open_app
+from bot.runtime.backups import Backups
 from bot.runtime.client import Client, point_at_discord
+from bot.runtime.date_check import DateCheck
 from bot.runtime.heartbeat import BEAT_SECONDS, heartbeat_file
 from bot.runtime.jobs import jobs_of
 from bot.runtime.membership import Membership
@@ -73,6 +75,7 @@ async def _serve(settings: Settings, clock: Clock, token: str) -> None:
         stack.push_async_callback(supervisor.stop)
         supervisor.require(peers.watch())
 
+        await Backups(settings, locks, clock).refuse_if_emptied()
         app = await stack.enter_async_context(open_app(settings, clock))
         async with app.db.write() as connection:  # Fail now, and plainly, if nothing can be saved.
             await write_note(connection, "started_at", clock.now().isoformat())
@@ -87,15 +90,16 @@ async def _serve(settings: Settings, clock: Clock, token: str) -> None:
         supervisor.require(_end_on_restore(app))
         supervisor.require(client.stay_connected())
         dispatcher = Dispatcher(app.outbox, Sender(client, app.outbox, pacer, app.painter), peers)
+        date_check = DateCheck(clock, app.db, pacer.discord_now, client.application_info)
         with_discord = {
-            "server list": Membership(app.clock, app.db, app.finder, client).run,
-            "command sync": client.sync_commands,
+            "server list": Membership(app.clock, app.db, app.finder, client, date_check.is_believed).run,
             "delivery": dispatcher.run,
             "heartbeat": partial(_show_health, app, client),
             "warm-up": partial(_warm_up, app, client),
         }
         jobs = [Job(name, work, in_every_process=True) for name, work in with_discord.items()]
-        await supervisor.run([*jobs, *jobs_of(app)])
+        jobs.append(Job("command sync", client.sync_commands, every=6 * HOUR, in_every_process=True))
+        await supervisor.run([*jobs, *jobs_of(app)], date_check.wait_until_believed)
 
 
 async def _warm_up(app: App, client: Client) -> None:

@@ -16,7 +16,13 @@ KEPT_AFTER_REMOVAL = timedelta(days=30)
 
 
 async def review_servers(
-    clock: Clock, db: Database, finder: PlayerFinder, present: Set[int], is_ours: Callable[[int], bool]
+    clock: Clock,
+    db: Database,
+    finder: PlayerFinder,
+    present: Set[int],
+    is_ours: Callable[[int], bool],
+    *,
+    may_delete: bool = True,
 ) -> None:
     """Square the record with the servers that the bot is in, among those that this process can see.
 
@@ -32,7 +38,7 @@ async def review_servers(
                 await servers.reopen_channels(connection, scope_id)
     for scope_id in known.keys() - present:
         removed_at = known[scope_id]
-        expired = removed_at is not None and now - removed_at >= KEPT_AFTER_REMOVAL.total_seconds()
+        expired = may_delete and removed_at is not None and now - removed_at >= KEPT_AFTER_REMOVAL.total_seconds()
         async with db.write() as connection:
             if expired:
                 await forget_scope(connection, scope_id)

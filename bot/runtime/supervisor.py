@@ -21,6 +21,8 @@ class Job:
     work: Callable[[], Awaitable[object]]
     every: float | None = None
     in_every_process: bool = False  # Otherwise only in the elected one.
+    irreversible: bool = False  # If it acts on the date, and so must wait until that is beyond doubt.
+    after: float = 0  # Seconds from the start.
 
 
 class Supervisor:
@@ -35,11 +37,11 @@ class Supervisor:
         """Start work whose failure stops the process."""
         self._tasks.append(asyncio.create_task(work))
 
-    async def run(self, jobs: list[Job]) -> None:
+    async def run(self, jobs: list[Job], date_believed: Callable[[], Awaitable[object]]) -> None:
         """Keep the jobs going, until something required fails."""
         self.require(self._stand_for_election())
         for job in jobs:
-            self.require(self._repeat(job))
+            self.require(self._repeat(job, date_believed))
         done, _ = await asyncio.wait(self._tasks, return_when=asyncio.FIRST_EXCEPTION)
         for task in done:
             task.result()
@@ -54,11 +56,17 @@ class Supervisor:
         log.info("This process polls MLB and does the daily work.")
         self._elected.set()
 
-    async def _repeat(self, job: Job) -> None:
+    async def _repeat(self, job: Job, date_believed: Callable[[], Awaitable[object]]) -> None:
+        async def once() -> None:
+            if job.irreversible:
+                await date_believed()
+            await job.work()
+
         if not job.in_every_process:
             await self._elected.wait()
+        await self._clock.sleep(job.after)
         while True:
-            await keep_trying(job.name, job.work)
+            await keep_trying(job.name, once)
             if job.every is None:
                 return
             await self._clock.sleep(job.every)

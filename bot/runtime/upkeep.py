@@ -7,15 +7,22 @@ from bot.runtime.backups import Backups
 from bot.settings import Settings
 from storage import privacy
 from storage.database import Database
+from storage.notes import set_warning
 
 HELD_ENTRIES_KEPT = timedelta(days=7)
 DELETIONS_KEPT = timedelta(days=400)  # Longer than any daily backup can be.
-_SETTLING_SECONDS = 60  # A start is busy enough, and a bot that cannot last this long may have nothing good to save.
+_BACKUP_WARNING = "The daily backup is failing. The bot's operator can see why with `smallsample doctor`."
 
 
 async def back_up_daily(settings: Settings, clock: Clock, db: Database) -> None:
-    await clock.sleep(_SETTLING_SECONDS)
-    await Backups(settings, db, clock).daily()
+    try:
+        await Backups(settings, db, clock).daily()
+    except Exception:
+        async with db.write() as connection:
+            await set_warning(connection, "backup", _BACKUP_WARNING)
+        raise
+    async with db.write() as connection:
+        await set_warning(connection, "backup", None)
 
 
 async def prune(clock: Clock, db: Database) -> None:

@@ -17,10 +17,15 @@ class Caller:
     is_admin: bool = False  # Manage Server
     in_server: bool = True
     bot_is_member: bool = True  # False where only the user has installed the app, so that nothing can be posted.
+    bot_lacks: tuple[str, ...] = ()  # The permissions that it would need to post here.
+
+
+class NotInvited(Refusal):
+    """The reply to this carries the invite link."""
 
 
 def check_may_schedule(caller: Caller) -> None:
     if not (caller.in_server and caller.bot_is_member):
-        raise Refusal("The bot can post by itself only in a server that has added it. `/odds` and `/movers` work here.")
+        raise NotInvited("The bot can post by itself only in a server that has added it.")
     if not caller.manages_channels:
         raise Refusal("Choosing what the bot posts here needs the Manage Channels permission.")

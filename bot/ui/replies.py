@@ -2,26 +2,28 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
+from weakref import WeakValueDictionary
 
 import discord
-from cachetools import TTLCache
 from discord import app_commands
 
 from bot.clock import Clock
 from bot.logs import is_surprise, log_failure
-from bot.ui.caller import Caller
+from bot.ui.allowance import Allowance
+from bot.ui.caller import Caller, NotInvited
 from bot.ui.card import Card, Tone
 from bot.ui.charts.painter import Painter
 from bot.ui.message import MessageParts, to_message
-from bot.ui.permissions import missing_permissions
+from bot.ui.permissions import invite_link, missing_permissions
 from bot.ui.words import join, plain_with_code
 from core.errors import Refusal
 
 log = logging.getLogger(__name__)
 
 COMMANDS_PER_MINUTE = 60
+_AT_ONCE = 2  # Of one user's commands, so that a burst of them cannot queue ahead of everyone else's.
 DEFER_AFTER = 1.5  # Seconds. Discord allows three, and the network needs its share.
 
 
@@ -33,27 +35,37 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         scope_id=interaction.guild_id or interaction.channel_id or user.id,
         channel_id=interaction.channel_id or 0,
         parent_id=getattr(interaction.channel, "parent_id", None) or 0,
-        # `roles` leaves out any that are not cached, as in a server that the bot has not joined.
+        # The public `roles` leaves out any that are not cached, as in a server that the bot has not joined.
         role_ids=frozenset(user._roles) if isinstance(user, discord.Member) else frozenset(),
         is_moderator=alone or permissions.manage_messages,
         manages_channels=permissions.manage_channels,
         is_admin=alone or permissions.manage_guild,
         in_server=interaction.guild_id is not None,
+        bot_lacks=tuple(_lacking(interaction)),
         bot_is_member=interaction.client.get_guild(interaction.guild_id or 0) is not None,
     )
 
 
 def check_can_post(interaction: discord.Interaction, *, game_threads: bool = False) -> None:
+    if interaction.client.get_guild(interaction.guild_id or 0):
+        refuse_if_lacking(_lacking(interaction, game_threads=game_threads))
+
+
+def refuse_if_lacking(permissions: Sequence[str]) -> None:
+    if permissions:
+        raise Refusal(f"To post here the bot needs {join(permissions)}. Allow that in the channel's settings.")
+
+
+def _lacking(interaction: discord.Interaction, *, game_threads: bool = False) -> list[str]:
     in_thread = isinstance(interaction.channel, discord.Thread)
-    missing = missing_permissions(interaction.app_permissions, in_thread=in_thread, game_threads=game_threads)
-    if missing and interaction.client.get_guild(interaction.guild_id or 0):
-        raise Refusal(f"To post here the bot needs {join(missing)}. Allow that in the channel's settings.")
+    return missing_permissions(interaction.app_permissions, in_thread=in_thread, game_threads=game_threads)
 
 
 class Replies:
     def __init__(self, clock: Clock, painter: Painter) -> None:
-        self._clock, self._painter = clock, painter
-        self._allowances: TTLCache[int, app_commands.Cooldown] = TTLCache(100_000, ttl=60)
+        self._painter = painter
+        self._allowance = Allowance(clock, COMMANDS_PER_MINUTE, "commands a minute", 60)
+        self._places: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
         self._under_way: set[asyncio.Task[Any]] = set()
 
     async def finish(self, seconds: float) -> None:
@@ -113,9 +125,12 @@ class Replies:
         self, interaction: discord.Interaction, work: Callable[[], Awaitable[Card]]
     ) -> tuple[Card, MessageParts]:
         try:
-            self._spend_allowance(interaction.user.id)
-            card = await work()
-            return card, await self._message(interaction, card)
+            self._allowance.spend(interaction.user.id)
+            async with self._places.setdefault(interaction.user.id, asyncio.Semaphore(_AT_ONCE)):
+                card = await work()
+                return card, await self._message(interaction, card)
+        except NotInvited as refusal:
+            problem = f"{refusal} [Add it to a server]({invite_link(interaction.application_id)})."
         except Refusal as refusal:
             problem = plain_with_code(str(refusal))
         except Exception as error:
@@ -130,13 +145,6 @@ class Replies:
 
     async def _message(self, interaction: discord.Interaction, card: Card) -> MessageParts:
         return await to_message(card, self._painter if interaction.app_permissions.attach_files else None)
-
-    def _spend_allowance(self, user_id: int) -> None:
-        allowance = self._allowances.setdefault(user_id, app_commands.Cooldown(COMMANDS_PER_MINUTE, 60))
-        if wait := allowance.update_rate_limit(self._clock.now().timestamp()):
-            raise Refusal(
-                f"That is over {COMMANDS_PER_MINUTE} commands a minute. Try again in {min(wait + 1, 60):.0f} seconds."
-            )
 
 
 async def _edit(interaction: discord.Interaction, message: MessageParts) -> None:

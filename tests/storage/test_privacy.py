@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from bot.delivery.outbox import decode_card
-from storage.privacy import forget_scope, forget_user, prune_held_entries, rows_of_user
+from storage.privacy import forget_scope, forget_user, prune_held_entries, sections_of_export, user_rows
 from storage.tables import whole_schema
 from tests.storage.saved_versions import SAVED_AT, contents
 
@@ -32,7 +32,9 @@ async def test_the_export_has_and_the_deletion_removes_every_trace_of_a_user(liv
     for user_id in users:
         before = await contents(database_url)
         async with live.write() as connection:
-            exported = holding(await rows_of_user(connection, user_id), user_id)
+            exported = holding(
+                {name: await user_rows(connection, name, user_id, 0, 1000) for name in sections_of_export()}, user_id
+            )
             await forget_user(connection, user_id)
         stored, after = holding(before, user_id), await contents(database_url)
         assert exported.pop("unsent_posts") >= stored.pop("outbox")

@@ -6,6 +6,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from bot.clock import SetClock
+from bot.features.privacy.export import Bookmark
 from bot.ui.caller import Caller
 from storage.migrate import alembic_config
 from storage.tables import whole_schema
@@ -47,4 +48,4 @@ async def test_a_saved_database_opens_whole(dump, tmp_path, monkeypatch):
         assert f"{abs(points):.1f}**" in (await fan.slash("leaderboard")).text
         for command, words in (("follow list", "Red Sox"), ("prospect list", "Pat Prospect"), ("pa list", "#1")):
             assert words in (await fan.slash(command)).text
-        assert b"Pat Prospect" in (await server.app.user_data.export_data(caller))[1]
+        assert b"Pat Prospect" in (await server.app.user_data.export_data(caller, Bookmark())).file[1]

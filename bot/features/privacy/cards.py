@@ -1,10 +1,15 @@
 """Seeing and deleting what is stored about a user."""
 
-from bot.ui.card import Button, Card, Emphasis
+from bot.features.privacy.export import Part
+from bot.ui.card import Button, Card, Emphasis, button_id
 
 
-def export_card(file: tuple[str, bytes]) -> Card:
-    return Card("Your data", "This is every row stored under your Discord id, from every server.", file=file)
+def export_card(part: Part) -> Card:
+    title = "Your data" if part.number == 1 and not part.next else f"Your data, part {part.number}"
+    if part.next:
+        more = Button("Next part", button_id("my_data", *part.next), Emphasis.MAIN)
+        return Card(title, "There is more than one file can hold.", buttons=((more,),), file=part.file)
+    return Card(title, "That is every row stored under your Discord id, from every server.", file=part.file)
 
 
 def confirm_deletion_card() -> Card:

@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.features.privacy.cards import confirm_deletion_card, deleted_card, export_card
+from bot.features.privacy.export import Bookmark
 from bot.features.privacy.privacy import UserData
 from bot.ui.caller import Caller
 from bot.ui.card import Card
@@ -20,10 +21,11 @@ class PrivacyCommands(Topic):
 
     @privacy.command(description="Get a file of everything stored about you")
     async def export(self, interaction: discord.Interaction) -> None:
-        async def work(caller: Caller) -> Card:
-            return export_card(await self.user_data.export_data(caller))
+        await self.reply(interaction, self.export_from, private=True)
 
-        await self.reply(interaction, work, private=True)
+    @button("my_data", private=True)
+    async def export_from(self, caller: Caller, *bookmark: str) -> Card:
+        return export_card(await self.user_data.export_data(caller, Bookmark(*map(int, bookmark))))
 
     @privacy.command(description="Delete everything stored about you")
     async def delete(self, interaction: discord.Interaction) -> None:

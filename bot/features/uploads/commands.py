@@ -7,15 +7,15 @@ from typing import Literal
 
 import aiohttp
 import discord
-from cachetools import TTLCache
 from discord import app_commands
 
-from bot.clock import Clock
+from bot.clock import HOUR, Clock
 from bot.features.options import StatOption
 from bot.features.uploads.cards import cancelled_card, export_card, import_preview_card, imported_card
 from bot.features.uploads.imports import Importer
 from bot.features.uploads.previews import Preview, Previews
 from bot.features.uploads.sheets import check_size
+from bot.ui.allowance import Allowance
 from bot.ui.caller import Caller
 from bot.ui.card import Card
 from bot.ui.topic import Topic, button
@@ -34,8 +34,8 @@ class UploadCommands(Topic):
     extends = "prior"
 
     def __post_init__(self) -> None:
-        self._allowances: TTLCache[int, app_commands.Cooldown] = TTLCache(10_000, ttl=3600)
-        self._turns = asyncio.Semaphore(2)  # Bounds the memory that files can take.
+        self._allowance = Allowance(self.clock, FILES_PER_HOUR, "files in an hour", HOUR)
+        self._at_once = asyncio.Semaphore(2)  # Bounds the memory that files can take.
 
     @app_commands.command(name="import", description="Take your priors from a projection file or a list of your own")
     @app_commands.describe(
@@ -54,8 +54,8 @@ class UploadCommands(Topic):
     ) -> None:
         async def work(caller: Caller) -> Card:
             check_size(file.size)
-            self._spend_allowance(caller)
-            async with self._turns:
+            self._allowance.spend(caller.user_id)
+            async with self._at_once:
                 plan = await self.importer.plan_import(
                     caller,
                     await _download(file),
@@ -72,8 +72,8 @@ class UploadCommands(Topic):
     @app_commands.command(description="Download your priors as a spreadsheet")
     async def export(self, interaction: discord.Interaction) -> None:
         async def work(caller: Caller) -> Card:
-            self._spend_allowance(caller)
-            async with self._turns:
+            self._allowance.spend(caller.user_id)
+            async with self._at_once:
                 return export_card(*await self.importer.export_priors(caller))
 
         await self.reply(interaction, work, private=True)
@@ -89,11 +89,6 @@ class UploadCommands(Topic):
         if self.previews.get(caller.user_id) is preview:
             del self.previews[caller.user_id]
         return card
-
-    def _spend_allowance(self, caller: Caller) -> None:
-        allowance = self._allowances.setdefault(caller.user_id, app_commands.Cooldown(FILES_PER_HOUR, 3600))
-        if wait := allowance.update_rate_limit(self.clock.now().timestamp()):
-            raise Refusal(f"That is over {FILES_PER_HOUR} files in an hour. Try again in {wait / 60 + 1:.0f} minutes.")
 
 
 async def _download(file: discord.Attachment) -> bytes:

@@ -1,4 +1,6 @@
 import shutil
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -45,9 +47,9 @@ async def test_a_sound_installation_passes_and_is_not_changed(clinic):
     await clinic.follow(channel, clinic.loopback.add_channel(channel.guild, parent=channel))
     before = {path: path.read_bytes() for path in clinic.folder.iterdir()}
     lines = await clinic.examine()
-    passed = ["ok token", "ok database", "note backups", "ok permissions", "ok feed"]
-    assert [line.split(":")[0] for line in lines[:5]] == passed
-    assert "2 followed channels" in lines[3]
+    passed = ["ok token", "note portal", "note clock", "ok database", "note backups", "ok permissions", "ok feed"]
+    assert [line.split(":")[0] for line in lines[:7]] == passed
+    assert "2 followed channels" in lines[5]
     assert {path: path.read_bytes() for path in clinic.folder.iterdir()} == before
     assert (channel.messages, clinic.loopback.gateway.identifies, clinic.loopback.interactions.syncs) == ([], [], 0)
 
@@ -72,7 +74,7 @@ async def test_missing_permissions_are_named(clinic):
     ]
     assert failure.count("Create Public Threads") == 1
     assert await clinic.failures(server=well.id) == []
-    assert "is that its id?" in (await clinic.examine(server=123))[3]
+    assert "is that its id?" in (await clinic.examine(server=123))[5]
 
 
 async def test_each_fault_is_one_line_and_stops_no_other_check(clinic):
@@ -83,6 +85,35 @@ async def test_each_fault_is_one_line_and_stops_no_other_check(clinic):
     assert "(HTTP 406). It blocks some cloud hosts" in feed
     assert "Set DISCORD_TOKEN" in (await clinic.failures(token=None))[0]
     assert "curly quote" in (await clinic.failures(token=f"“{TOKEN}”"))[0]
+
+
+async def test_the_portal_s_settings_are_checked(clinic):
+    defaults = {"oauth2_install_params": {"scopes": ["applications.commands"], "permissions": "0"}}
+    clinic.loopback.portal = {"integration_types_config": {"0": defaults}}
+    portal = (await clinic.examine())[1]
+    assert all(words in portal for words in ("scope `bot`", "Public Bot", "oauth2/authorize"))
+    defaults["oauth2_install_params"]["scopes"].append("bot")
+    clinic.loopback.portal["bot_public"] = False
+    assert (await clinic.examine())[1].startswith("ok portal")
+    clinic.loopback.portal["bot_require_code_grant"] = True
+    assert "Code Grant" in (await clinic.failures())[0]
+
+
+async def test_a_clock_ahead_of_discord_s_fails(clinic):
+    clinic.mlb.clock.set(datetime.now(UTC) + timedelta(days=2))
+    assert "FAIL clock: This host's clock is 48 hours ahead" in (await clinic.failures())[0]
+
+
+@pytest.mark.parametrize("lose", [lambda file: file.write_bytes(b""), Path.unlink], ids=["emptied", "deleted"])
+async def test_a_lost_database_beside_its_backups_fails_and_does_not_start(clinic, lose):
+    (clinic.folder / "backups").mkdir()
+    shutil.copy(clinic.file, clinic.folder / "backups" / "daily-2015-04-05.db")
+    lose(clinic.file)
+    assert "smallsample restore daily-2015-04-05.db" in (await clinic.failures())[0]
+    bot = BotProcess(clinic.loopback, clinic.folder)
+    assert "missing or empty" in await bot.refusal()
+    assert (await bot.command("restore", "daily-2015-04-05.db"))[0] == 0
+    assert await clinic.failures() == []
 
 
 async def test_a_new_installation_is_not_created(clinic):

@@ -1,6 +1,7 @@
 import asyncio
 import shutil
 from contextlib import asynccontextmanager
+from unittest.mock import AsyncMock
 
 import discord
 import pytest
@@ -43,7 +44,12 @@ class Scene:
         options = {"intents": discord.Intents(guilds=True), "guild_ready_timeout": 0.01, **shards}
         async with commands.AutoShardedBot(commands.when_mentioned, **options) as self.client:
             await self.client.login(TOKEN)
-            work = (Membership(self.app.clock, self.app.db, self.app.finder, self.client).run(), self.client.connect())
+            work = (
+                Membership(
+                    self.app.clock, self.app.db, self.app.finder, self.client, AsyncMock(return_value=True)
+                ).run(),
+                self.client.connect(),
+            )
             tasks = [asyncio.create_task(each) for each in work]
             try:
                 yield

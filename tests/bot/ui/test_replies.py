@@ -34,6 +34,7 @@ async def test_a_bug_is_logged_and_apologised_for(server, monkeypatch, caplog):
 
 async def test_one_member_s_flood_is_refused_and_others_are_not(server, monkeypatch):
     monkeypatch.setattr(replies, "COMMANDS_PER_MINUTE", 3)
+    await server.restart()
     fan = server.fan()
     assert [(await fan.slash("pa list")).refused for _ in range(4)] == [False, False, False, True]
     assert not (await server.fan("other").slash("pa list")).refused

@@ -49,6 +49,7 @@ class FakeDiscord:
         self.latency, self.answer_within, self.patience = latency, answer_within, patience
         self.time = DiscordTime()
         self.guilds, self.channels = {}, {}
+        self.portal = {}  # Changes to the application's settings.
         self.responses = Counter()  # by route name and status
         self.gateway = Gateway(self)
         self.interactions = Interactions(self)
@@ -232,7 +233,7 @@ class FakeDiscord:
             "bot_require_code_grant": False,
             "owner": user_json(OWNER_ID),
             "verify_key": "",
-        }
+        } | self.portal
 
     async def _gateway(self, _request):
         return {

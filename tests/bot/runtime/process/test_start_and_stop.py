@@ -111,10 +111,19 @@ async def test_a_job_that_fails_runs_again_and_keeps_its_period(clock, monkeypat
         runs.put_nowait(clock.now())
 
     supervisor = Supervisor(clock, Peers())
-    running = asyncio.create_task(supervisor.run([Job("test", work, every=60)]))
+    running = asyncio.create_task(supervisor.run([Job("test", work, every=60)], None))
     first = await runs.get()
     clock.advance(60)
     assert (await runs.get() - first).total_seconds() == 60
     running.cancel()
     await supervisor.stop()
-    assert [bool(record.exc_info) for record in caplog.records] == [True, False]
+    assert [bool(record.exc_info) for record in caplog.records if record.name == "bot.retries"] == [True, False]
+
+
+async def test_commands_that_discord_has_lost_are_sent_again(loopback, tmp_path):
+    async with BotProcess(loopback, tmp_path) as bot:
+        await bot.logged("slash commands")
+        await bot.stop()
+        del loopback.interactions.commands["help"]
+        await bot.start()
+        await loopback.until(lambda: "help" in loopback.interactions.commands)
