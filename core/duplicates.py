@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.ledger import Entry, Reach, covers
+from core.ledger import Entry, Reach, beyond_outcomes, covers
 from core.outcomes import Line, Outcome
 
 # Outs are so common that a second one is only suspect straight after the first.
@@ -41,6 +41,8 @@ def _retells(entry: Entry, game: Sequence[Entry]) -> bool:
 def _may_repeat(entry: Entry, other: Entry) -> bool:
     if other.user_id == entry.user_id:
         return len(entry.outcomes) > 1 and entry.outcomes == other.outcomes
+    if not entry.outcomes:  # A steal, a run or a decision.
+        return beyond_outcomes(entry.line, other.line) != beyond_outcomes(entry.line)
     both = {outcome for outcome in entry.outcomes if other.line[outcome]}
     just_now = entry.entered_at - other.entered_at < _SAME_OUT_SECONDS
     return bool(both if just_now or len(entry.outcomes) > 1 else both - {Outcome.OUT})

@@ -35,6 +35,11 @@ class Entry(Struct, frozen=True):
     entered_at: float
     follows: int = 0  # His official plate appearances in that game when this was typed.
     id: int = 0
+    channel_id: int = 0
+
+    def is_seen_in(self, channel_id: int, until: float) -> bool:
+        """Whether it shows in a channel whose spoiler delay hides what came after `until`."""
+        return self.channel_id == channel_id or self.entered_at <= until
 
 
 class Piece(Struct, frozen=True):
@@ -51,6 +56,7 @@ class Piece(Struct, frozen=True):
 
 
 Ledger = tuple[Piece, ...]
+EXTRAS = ("runs", "rbi", "sb", "cs", "earned_runs", "wins", "losses", "saves", "holds")
 
 
 def as_seen(official: Iterable[GameLine], moment: float) -> Iterator[GameLine]:
@@ -108,6 +114,11 @@ def covers(whole: Line, part: Line) -> bool:
     return min(whole.minus(part)[:OUTCOME_COUNT]) >= 0
 
 
+def beyond_outcomes(line: Line, less: Line = EMPTY) -> Line:
+    """Return the line's runs, steals and decisions alone, past those of `less`."""
+    return Line(**{name: max(getattr(line, name) - getattr(less, name), 0) for name in EXTRAS})
+
+
 def _standing_in(entries: Sequence[Entry], official: GameLine | None) -> list[Piece]:
     """Return one game's typed results beyond those that are official."""
     if official and official.final:
@@ -115,17 +126,23 @@ def _standing_in(entries: Sequence[Entry], official: GameLine | None) -> list[Pi
     known = official.line if official else EMPTY
     pieces: list[Piece] = []
     position = 0  # How far into his game the entries have come.
+    told = EMPTY  # All that they have said of it.
     for entry in entries:
         if entry.reach is Reach.PLAYS:
-            position = max(position, entry.follows)
-            line = _with_innings(Line.of(entry.outcomes[max(known.pa - position, 0) :]), entry.role)
+            position, told = max(position, entry.follows), told.plus(entry.line)
+            ahead = entry.outcomes[max(known.pa - position, 0) :]
+            # Only a new plate appearance shows that its runs are new. Others must outnumber the official ones.
+            is_all_new = bool(ahead) and ahead == entry.outcomes
+            extras = (entry.line,) if is_all_new else (told, known.plus(season_line(pieces)))
+            line = _with_innings(Line.of(ahead), entry.role).plus(beyond_outcomes(*extras))
             position += len(entry.outcomes)
         else:
-            if not covers(entry.line, known.plus(season_line(pieces))):
+            so_far = known.plus(season_line(pieces))
+            if not covers(entry.line, so_far) or any(beyond_outcomes(so_far, entry.line)):
                 pieces = []
             line = _beyond(entry.line, known.plus(season_line(pieces)))
-            position = entry.line.pa
-        if line.pa:
+            position, told = entry.line.pa, entry.line
+        if line.pa or any(beyond_outcomes(line)):
             first = not pieces and not official
             pieces.append(Piece(entry.day, entry.number, line._replace(games=int(first)), False, entry.entered_at))
     return pieces

@@ -1,15 +1,24 @@
 """A server's own players."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Row, delete, insert, select, update
+from sqlalchemy import Row, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from core.outcomes import Line, Role
 from core.people import Player
 from storage.quotas import check_quota
 from storage.tables import whole_schema
-from storage.tables.fans import custom_players
+from storage.tables.base import line_of
+from storage.tables.fans import custom_players, entries
+
+
+class OwnLine(NamedTuple):
+    player_id: int
+    role: Role
+    season_pa: int
+    line: Line
 
 
 async def players_of_scope(connection: AsyncConnection, scope_id: int) -> list[Player]:
@@ -39,6 +48,25 @@ async def added_by(connection: AsyncConnection, player: Player) -> int | None:
 
 async def rename_player(connection: AsyncConnection, player: Player, name: str) -> None:
     await connection.execute(update(custom_players).where(custom_players.c.id == -player.id).values(name=name))
+
+
+async def set_season_length(connection: AsyncConnection, player: Player, season_pa: int) -> None:
+    query = update(custom_players).where(custom_players.c.id == -player.id)
+    await connection.execute(query.values(season_pa=season_pa))
+
+
+async def typed_lines(connection: AsyncConnection, scope_id: int, season: int) -> list[OwnLine]:
+    """Add up each player's entries. One that restates others is in the sum too, so it is good for rates only."""
+    about = (entries.c.player_id, entries.c.role, custom_players.c.season_pa)
+    query = (
+        select(*about, *map(func.sum, line_of(entries)))
+        .join_from(entries, custom_players, custom_players.c.id == -entries.c.player_id)
+        .where(entries.c.scope_id == scope_id, entries.c.player_id < 0, entries.c.season == season, entries.c.counted)
+        .group_by(*about)
+        .order_by(entries.c.player_id)
+    )
+    rows = await connection.execute(query)
+    return [OwnLine(player_id, Role(role), season_pa, Line(*sums)) for player_id, role, season_pa, *sums in rows]
 
 
 async def remove_player(connection: AsyncConnection, player: Player) -> None:

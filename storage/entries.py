@@ -1,10 +1,10 @@
 """Typed results. Every query names the server, so that none can reach another's."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Row, bindparam, delete, func, insert, select
+from sqlalchemy import ColumnElement, Row, bindparam, delete, func, insert, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.ledger import Entry, Reach
@@ -21,6 +21,13 @@ _OF_SEASON = select(entries).where(
     _HERE, entries.c.player_id.in_(bindparam("players")), entries.c.season == bindparam("season"), entries.c.counted
 )
 _RECORDER_ROLE = select(recorder_roles.c.role_id).where(recorder_roles.c.scope_id == bindparam("scope"))
+
+
+class View(NamedTuple):
+    """A channel sees what was typed in it and, of what was typed elsewhere, all up to a moment."""
+
+    channel_id: int
+    until: float
 
 
 async def add_entry(connection: AsyncConnection, entry: Entry, *, counted: bool) -> Entry:
@@ -49,18 +56,19 @@ async def season_entries(
 async def newest_entries(
     connection: AsyncConnection,
     scope_id: int,
+    view: View,
     *,
     player_id: int | None = None,
     user_id: int | None = None,
     offset: int = 0,
     limit: int = 1,
 ) -> list[Entry]:
-    query = select(entries).where(*_counted(scope_id, player_id, user_id)).order_by(entries.c.id.desc())
+    query = select(entries).where(*_counted(scope_id, view, player_id, user_id)).order_by(entries.c.id.desc())
     return [_entry(row) for row in await connection.execute(query.offset(offset).limit(limit))]
 
 
-async def count_entries(connection: AsyncConnection, scope_id: int, player_id: int | None) -> int:
-    return await connection.scalar(select(func.count()).where(*_counted(scope_id, player_id))) or 0
+async def count_entries(connection: AsyncConnection, scope_id: int, view: View, player_id: int | None) -> int:
+    return await connection.scalar(select(func.count()).where(*_counted(scope_id, view, player_id))) or 0
 
 
 async def recorder_role(connection: AsyncConnection, scope_id: int) -> int | None:
@@ -75,9 +83,14 @@ async def set_recorder_role(connection: AsyncConnection, scope_id: int, role_id:
         await upsert(connection, recorder_roles, [{"scope_id": scope_id, "role_id": role_id}])
 
 
-def _counted(scope_id: int, player_id: int | None, user_id: int | None = None) -> list[ColumnElement[bool]]:
+def _counted(scope_id: int, view: View, player_id: int | None, user_id: int | None = None) -> list[ColumnElement[bool]]:
     wanted = {"scope_id": scope_id, "player_id": player_id, "user_id": user_id}
-    return [entries.c.counted, *(entries.c[name] == value for name, value in wanted.items() if value is not None)]
+    is_seen = or_(entries.c.channel_id == view.channel_id, entries.c.entered_at <= view.until)
+    return [
+        entries.c.counted,
+        is_seen,
+        *(entries.c[name] == value for name, value in wanted.items() if value is not None),
+    ]
 
 
 def _values(entry: Entry) -> dict[str, Any]:
@@ -87,9 +100,7 @@ def _values(entry: Entry) -> dict[str, Any]:
 
 
 def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
-    entry_id, scope_id, user_id, player_id, role, season, day, number, reach, outcomes, at, follows, _, *counts = row
+    entry_id, scope_id, user_id, player_id, role, season, day, number, reach, outcomes, at, follows, _, *rest = row
     played = msgspec.json.decode(outcomes, type=tuple[Outcome, ...])
-    line = Line(*counts)
-    return Entry(
-        scope_id, user_id, player_id, Role(role), season, day, number, Reach(reach), line, played, at, follows, entry_id
-    )
+    line, about = Line(*rest[1:]), (scope_id, user_id, player_id, Role(role), season, day, number)
+    return Entry(*about, Reach(reach), line, played, at, follows, entry_id, row.channel_id)

@@ -6,10 +6,10 @@ from functools import cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import Select, bindparam, func, or_, select
+from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.games import CALLED_OFF, GameKind, GameLine, GameState, Turn
+from core.games import CALLED_OFF, GameKind, GameLine, Turn
 from core.outcomes import Line, Role
 from core.people import Level, Player, RosterStatus, Season, SeasonLine, StatcastSeason, Team
 from storage.tables.base import line_of
@@ -50,20 +50,6 @@ async def read_game_days(connection: AsyncConnection, since: date) -> list[tuple
     """Return the home team, away team and day of each regular-season game."""
     query = select(games.c.home_id, games.c.away_id, games.c.day).where(games.c.day >= since, _COUNTS_FOR_SEASON)
     return [(home, away, day) for home, away, day in await connection.execute(query.order_by(games.c.day))]
-
-
-async def latest_game(connection: AsyncConnection, team_id: int, season: int, now: float) -> tuple[date, int] | None:
-    """Return the day and number of a team's current or latest regular-season game."""
-    query = (
-        select(games.c.day, games.c.number)
-        .where(or_(games.c.home_id == team_id, games.c.away_id == team_id), games.c.day >= date(season, 1, 1))
-        .where(_COUNTS_FOR_SEASON, games.c.starts_at <= now)
-        # The second half of a doubleheader has a filler start time, so only its state says that it has begun.
-        .where(or_(games.c.number == 1, games.c.state != GameState.SCHEDULED))
-        .order_by(games.c.day.desc(), games.c.number.desc())
-    )
-    row = (await connection.execute(query.limit(1))).first()
-    return (row.day, row.number) if row else None
 
 
 async def league_past(connection: AsyncConnection) -> dict[int, Line]:

@@ -13,7 +13,7 @@ from core.errors import Refusal
 from core.outcomes import Role
 from core.people import Player
 from core.reading.names import NameIndex
-from core.reading.results import TypedResults
+from core.reading.results import TypedResults, parse_results
 from core.stats import LEAD_STAT, STATS, Stat
 from storage import custom_players
 from storage.database import Database
@@ -96,10 +96,15 @@ class PlayerFinder:
         return own
 
 
+def lead_stat(player: Player, role: Role) -> Stat:
+    """Home runs and FIP say little outside the majors, so a server's own players lead with AVG and ERA."""
+    return STATS["avg" if role is Role.HITTER else "era"] if player.is_custom else LEAD_STAT[role]
+
+
 def stat_for(player: Player, key: str | None) -> Stat:
     """Return the stat meant: by default his lead stat, and of HR, K% or BB% the twin that fits his role."""
     if not key:
-        return LEAD_STAT[player.roles[0]]
+        return lead_stat(player, player.roles[0])
     for stat in (STATS[key], STATS.get(f"p_{key}"), STATS.get(key.removeprefix("p_"))):
         if stat and stat.role in player.roles:
             return stat
@@ -107,6 +112,13 @@ def stat_for(player: Player, key: str | None) -> Stat:
     raise Refusal(
         f"{player.name} is a {role}, and I don't project a {role}'s {STATS[key].noun}. Try `{LEAD_STAT[role].label}`."
     )
+
+
+def results_for(player: Player, text: str, key: str | None) -> TypedResults:
+    """Read results as his role makes them. A two-way player's are a pitcher's if they or the stat say so."""
+    if len(player.roles) == 1:
+        return parse_results(text, player.roles[0])
+    return parse_results(text, Role.PITCHER if key and STATS[key].role is Role.PITCHER else None)
 
 
 def stat_for_results(player: Player, key: str | None, typed: TypedResults) -> tuple[str | None, Role]:

@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
 from bot.seasons.directory import Directory
+from bot.seasons.typed_results import peers_of, visible_entries, warn_of_typed
 from bot.ui.caller import Caller
 from core.constants import constants_of
 from core.games import GameLine
@@ -18,9 +19,10 @@ from core.house.facts import Appearance, LeagueFacts, Outlook, PlayerFacts
 from core.house.model import House
 from core.ledger import Entry, Ledger, as_seen, merge, season_line
 from core.outcomes import EMPTY, Line, Role
+from core.own_players import own_outlook
 from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
 from core.stats import Stat
-from storage import entries, facts
+from storage import facts
 
 MAX_SPOILER_DELAY = 600  # Seconds.
 
@@ -39,6 +41,7 @@ class Record:
     official: tuple[GameLine, ...] = ()
     typed: tuple[Entry, ...] = ()
     team_games_left: int | None = None
+    peers: tuple[Line, ...] = ()  # Of a server's own player: the lines of its others in the same league.
     _outlook: list[Outlook] = field(default_factory=list, init=False, compare=False)  # Once `outlooks` has made it.
 
     @property
@@ -81,6 +84,7 @@ class Record:
             replace(self.league, as_of=season.first_day, so_far=EMPTY),
             tuple(line for line in self.past if line.season < season.year),
             self.statcast,
+            peers=self.peers,
         )
 
 
@@ -99,7 +103,9 @@ class RecordBook:
         """Return the house's outlook for each record."""
         batches = defaultdict(list)
         for record in records:
-            if not record._outlook:
+            if not record._outlook and record.player.season_pa:
+                record._outlook.append(own_outlook(record.role, record.player.season_pa, record.line, record.peers))
+            elif not record._outlook:
                 batches[id(record.league)].append(record)
         for batch in batches.values():
             made = self.house.outlooks([record.facts for record in batch], batch[0].league)
@@ -109,6 +115,9 @@ class RecordBook:
 
     def outlooks_after(self, record: Record, places: Sequence[int]) -> list[Outlook]:
         """Return the house's outlook after each of these numbers of the ledger's pieces."""
+        if season_pa := record.player.season_pa:
+            lines = (season_line(record.ledger[:place]) for place in places)
+            return [own_outlook(record.role, season_pa, line, record.peers) for line in lines]
         return self.house.path(record.facts, record.league, places)
 
     async def load_record(self, connection: AsyncConnection, caller: Caller, player: Player, role: Role) -> Record:
@@ -132,16 +141,18 @@ class RecordBook:
         year, ids = league.season.year, {player.id for player, _ in wanted}
         history = await self._history(connection, ids)
         games = await facts.season_games(connection, ids, year) if max(ids) > 0 else []
-        typed = await entries.season_entries(connection, caller.scope_id, ids, year) if caller else []
+        players, now = [player for player, _ in wanted], self.clock.now().timestamp()
+        typed = await visible_entries(connection, caller, players, year, now, MAX_SPOILER_DELAY) if caller else []
         if caller and (cutoff := await self.spoiler_cutoff(connection, caller, games)):
             games = list(as_seen(games, cutoff))
+        peers = await peers_of(connection, caller, wanted, year) if caller else {}
         official_of, typed_of = defaultdict(list), defaultdict(list)
         for game in games:
             if game.level is Level.MAJORS:
                 official_of[game.player_id, game.role].append(game)
         for entry in typed:
             typed_of[entry.player_id, entry.role].append(entry)
-        return [
+        records = [
             Record(
                 player,
                 role,
@@ -155,9 +166,16 @@ class RecordBook:
                 tuple(official_of[player.id, role]),
                 tuple(typed_of[player.id, role]),
                 self.directory.games_left(player.team_id, year, league.as_of),
+                peers=peers.get((player.id, role), ()),
             )
             for player, role in wanted
         ]
+        for record in records:
+            if caller and record.player.is_custom:
+                caller.own_names.add(record.player.name)
+            elif caller and record.typed:
+                warn_of_typed(caller, record.player, record.role, record.typed, record.ledger)
+        return records
 
     async def spoiler_cutoff(
         self, connection: AsyncConnection, caller: Caller, games: Sequence[GameLine]

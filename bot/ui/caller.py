@@ -1,6 +1,7 @@
 """Who is asking, and where."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 
 from core.errors import Refusal
 
@@ -18,6 +19,9 @@ class Caller:
     in_server: bool = True
     bot_is_member: bool = True  # False where only the user has installed the app, so that nothing can be posted.
     bot_lacks: tuple[str, ...] = ()  # The permissions that it would need to post here.
+    # Whatever loads a doubtful fact says so here, in Markdown, so that no card can leave it out.
+    warnings: dict[Hashable, str] = field(default_factory=dict, compare=False)
+    own_names: set[str] = field(default_factory=set, compare=False)  # Of the server's own players in the reply.
 
 
 class NotInvited(Refusal):

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 import discord
@@ -10,6 +11,7 @@ from discord.ext import commands
 
 from bot.ui.caller import Caller
 from bot.ui.card import Card
+from bot.ui.finishing import finished
 from bot.ui.replies import Replies, caller_of
 
 _Handler = TypeVar("_Handler", bound=Callable[..., Awaitable[Card]])
@@ -29,7 +31,7 @@ class Topic(commands.Cog):
         self, interaction: discord.Interaction, work: Callable[[Caller], Awaitable[Card]], *, private: bool = False
     ) -> None:
         """Answer with the card that `work` makes. Say `private` if it always is, in case the answer is deferred."""
-        await self.replies.answer(interaction, lambda: work(caller_of(interaction)), private=private)
+        await self.replies.answer(interaction, lambda: finished(work, caller_of(interaction)), private=private)
 
 
 def button(action: str, *, edit: bool = False, private: bool = False) -> Callable[[_Handler], _Handler]:
@@ -80,6 +82,5 @@ class _Router:
             handler, edit, private = self._handlers[action]
             arguments += [label["component"]["value"] for label in data.get("components", ())]
             arguments += data.get("values", ())
-            await self._replies.answer(
-                interaction, lambda: handler(caller_of(interaction), *arguments), private=private, edit=edit
-            )
+            work = partial(finished, lambda caller: handler(caller, *arguments), caller_of(interaction))
+            await self._replies.answer(interaction, work, private=private, edit=edit)

@@ -56,7 +56,7 @@ def join(items: Sequence[str], last: str = "and") -> str:
 
 
 def filled_in(estimated: Sequence[str]) -> str:
-    return f" You left out his {join(estimated)}, so those are at league rates." if estimated else ""
+    return f" You left out {join(estimated)}, so those are at league rates." if estimated else ""
 
 
 def chance(probability: float) -> str:
@@ -127,4 +127,17 @@ def box_line(line: Line, role: Role = Role.HITTER) -> str:
     else:
         opening = innings(line.outs_recorded) if line.outs_recorded else plural(line.pa, "batter")
         counts = {"H": line.hits, "HR": line.hr, "BB": line.walks, "HBP": line.hbp, "K": line.so}
-    return ", ".join([opening, *(f"{count} {name}" for name, count in counts.items() if count)])
+    parts = [f"{count} {name}" for name, count in counts.items() if count]
+    extras = box_extras(line, role)
+    return ", ".join([opening] * bool(line.pa or line.outs_recorded or not extras) + parts + extras)
+
+
+def box_extras(line: Line, role: Role) -> list[str]:
+    """Print what a box score has besides plate appearances: "3 RBI", "1 SB", "2 ER", "W"."""
+    if role is Role.HITTER:
+        counts = {"RBI": line.rbi, "R": line.runs, "SB": line.sb, "CS": line.cs}
+    else:
+        counts = {"R": line.runs * (line.runs != line.earned_runs), "ER": line.earned_runs}
+        counts |= {"W": line.wins, "L": line.losses, "SV": line.saves, "HLD": line.holds}
+    decisions = ("W", "L", "SV", "HLD")
+    return [name if count == 1 and name in decisions else f"{count} {name}" for name, count in counts.items() if count]

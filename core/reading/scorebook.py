@@ -35,7 +35,7 @@ _TERMS = {
     "hbp": r"hbps?|hp|hb|hit[ -]by[ -]pitch(?:es)?|hit bat(?:ters?|sm[ae]n)|plunked|beaned",
     "sf": r"sf-?[1-9]|sfs?|sac(?:rifice)?[ -]?fl(?:y|ies)",
     "sh": r"sac(?:rifice)?[ -]?(?:bunts?|hits?)|sh|sac",
-    "ci": r"ci|(?:reache[ds] on )?catcher'?s? interference",
+    "ci": r"ci|(?:reache[ds] on )?(?:catcher'?s? )?interference",
     "so": rf"(?:{_STRIKEOUT})(?: 2-3| {DROPPED_THIRD}|[ -](?:pb|wp))?|{DROPPED_THIRD}",
     "bb": r"bbs?|walk(?:s|ed)?|bases? on balls|free pass(?:es)?",
     "slam": rf"(?:{_SLAM})(?: (?:{HOMER_WORDS}))?|gs hr",

@@ -62,6 +62,7 @@ entries = Table(
     Column("entered_at", Double, nullable=False),
     Column("follows", Integer, nullable=False),
     Column("counted", Boolean, nullable=False),  # False while a possible duplicate waits for its author's word.
+    Column("channel_id", BigInteger, nullable=False, server_default="0"),
     *line_columns(),
     Index(None, "scope_id", "player_id", "season"),
     Index(None, "scope_id", "id"),

@@ -8,7 +8,7 @@ from itertools import groupby
 from bot.clock import Clock
 from bot.features.projections.stories import Stories, Story
 from bot.features.projections.subjects import Projector, Standing, Subject
-from bot.seasons.players import stat_for, stat_for_results
+from bot.seasons.players import results_for, stat_for, stat_for_results
 from bot.seasons.records import Record, RecordBook
 from bot.ui.caller import Caller
 from core.errors import Refusal
@@ -17,7 +17,7 @@ from core.outcomes import Line, Role
 from core.people import Player
 from core.projection import Projection
 from core.reading.marks import Mark, parse_mark
-from core.reading.results import TypedResults, parse_results
+from core.reading.results import TypedResults
 from core.stats import STATS, MixStat
 from core.streaks import Rarity, most_striking, rarity
 from storage.database import Database
@@ -68,8 +68,9 @@ class Questions:
         self, caller: Caller, player_text: str, results: str, stat_key: str | None, mark_text: str | None
     ) -> tuple[Standing, TypedResults, Mark | None]:
         """Project him as if the results were his next."""
-        typed, player = parse_results(results), await self.projector.ready_player(caller, player_text)
+        player = await self.projector.ready_player(caller, player_text)
         mark = read_mark(player, mark_text) if mark_text else None
+        typed = results_for(player, results, mark.stat.key if mark else stat_key)
         key, role = stat_for_results(player, mark.stat.key if mark else stat_key, typed)
         mark = mark and mark._replace(stat=stat_for(player, key))
         subject = await self._subject(caller, player, key, role)

@@ -2,29 +2,37 @@
 
 from bot.ui.card import Button, Card, Emphasis, button_id
 from bot.ui.words import plain, turns
-from core.outcomes import Role
 from core.people import Player
 
 
-def added_card(player: Player, season_pa: int, role: Role) -> Card:
+def added_card(player: Player) -> Card:
     return Card(
         f"Added {plain(player.name)}",
-        f"His season is {season_pa} {turns(role)} long, and the house starts him at the major-league average. "
-        "Say what you believe with `/prior set`, and record his games with `/pa record`.",
+        f"The season is {_length(player)} long; `/player season` changes that. The house starts from a wide guess, "
+        "and learns the league's level from this server's other players. "
+        "Say what you believe with `/prior set`, and record games with `/pa record`.",
     )
 
 
+def season_card(player: Player) -> Card:
+    return Card(f"{plain(player.name)}'s season is now {_length(player)} long", "Results and priors are kept.")
+
+
 def renamed_card(player: Player) -> Card:
-    return Card(f"Renamed to {plain(player.name)}", "His results and everyone's priors on him are kept.")
+    return Card(f"Renamed to {plain(player.name)}", "Their results and everyone's priors on them are kept.")
 
 
 def confirm_removal_card(player: Player) -> Card:
     return Card(
         f"Remove {plain(player.name)}?",
-        "His results and everyone's priors on him go too, for good.",
-        buttons=((Button("Remove him", button_id("remove_player", player.id), Emphasis.DANGER),),),
+        "Their results and everyone's priors on them go too, for good.",
+        buttons=((Button("Remove", button_id("remove_player", player.id), Emphasis.DANGER),),),
     )
 
 
 def removed_card(player: Player) -> Card:
-    return Card(f"Removed {plain(player.name)}", "His results and the priors on him are gone.")
+    return Card(f"Removed {plain(player.name)}", "Their results and the priors on them are gone.")
+
+
+def _length(player: Player) -> str:
+    return f"{player.season_pa} {turns(player.roles[0])}"

@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.features.options import PlayerOption
 from bot.features.own_players import roster
-from bot.features.own_players.cards import added_card, confirm_removal_card, removed_card, renamed_card
+from bot.features.own_players.cards import added_card, confirm_removal_card, removed_card, renamed_card, season_card
 from bot.seasons.players import PlayerFinder, player_key
 from bot.ui.caller import Caller
 from bot.ui.card import Card
@@ -24,11 +24,11 @@ class OwnPlayerCommands(Topic):
 
     player = app_commands.Group(name="player", description="This server's own players")
 
-    @player.command(description="Add a player that MLB does not have: your softball shortstop, a KBO favourite")
+    @player.command(description="Add a player that MLB does not have: your softball shortstop, a KBO favorite")
     @app_commands.describe(
-        name="What to call him",
-        season_pa="Plate appearances (or batters faced) in his whole season; 600 if you leave it out",
-        pitcher="He is a pitcher",
+        name="The player's name",
+        season_pa="Plate appearances (or batters faced) in a whole season: about 60 in softball, 600 if left out",
+        pitcher="Whether this is a pitcher",
     )
     async def add(
         self,
@@ -39,21 +39,31 @@ class OwnPlayerCommands(Topic):
     ) -> None:
         async def work(caller: Caller) -> Card:
             role = Role.PITCHER if pitcher else Role.HITTER
-            return added_card(
-                await roster.add_player(self.db, self.finder, caller, name, season_pa, role), season_pa, role
-            )
+            return added_card(await roster.add_player(self.db, self.finder, caller, name, season_pa, role))
 
         await self.reply(interaction, work)
 
     @player.command(description="Rename one of this server's players")
-    @app_commands.describe(player="One of this server's players", name="His new name")
+    @app_commands.describe(player="One of this server's players", name="The new name")
     async def rename(self, interaction: discord.Interaction, player: PlayerOption, name: str) -> None:
         async def work(caller: Caller) -> Card:
             return renamed_card(await roster.rename_player(self.db, self.finder, caller, player, name))
 
         await self.reply(interaction, work)
 
-    @player.command(description="Remove one of this server's players, with his results")
+    @player.command(description="Change how long one of this server's players' seasons is")
+    @app_commands.describe(
+        player="One of this server's players", season_pa="Plate appearances (or batters faced) in the whole season"
+    )
+    async def season(
+        self, interaction: discord.Interaction, player: PlayerOption, season_pa: app_commands.Range[int, 1, MAX_PA]
+    ) -> None:
+        async def work(caller: Caller) -> Card:
+            return season_card(await roster.change_season(self.db, self.finder, caller, player, season_pa))
+
+        await self.reply(interaction, work)
+
+    @player.command(description="Remove one of this server's players, with their results")
     @app_commands.describe(player="One of this server's players")
     async def remove(self, interaction: discord.Interaction, player: PlayerOption) -> None:
         async def work(caller: Caller) -> Card:

@@ -39,6 +39,14 @@ async def rename_player(db: Database, finder: PlayerFinder, caller: Caller, text
     return structs.replace(player, name=name)
 
 
+async def change_season(db: Database, finder: PlayerFinder, caller: Caller, text: str, season_pa: int) -> Player:
+    player = await own_player(db, finder, caller, text)
+    async with db.write() as connection:
+        await custom_players.set_season_length(connection, player, season_pa)
+    await finder.reload_own_players(caller.scope_id)
+    return structs.replace(player, season_pa=season_pa)
+
+
 async def remove_player(db: Database, finder: PlayerFinder, caller: Caller, text: str) -> Player:
     player = await own_player(db, finder, caller, text)
     async with db.write() as connection:
@@ -54,7 +62,7 @@ async def own_player(db: Database, finder: PlayerFinder, caller: Caller, text: s
         raise Refusal(f"{player.name} comes from MLB. Only players made with `/player add` can be changed.")
     async with db.read() as connection:
         if not caller.is_moderator and await custom_players.added_by(connection, player) != caller.user_id:
-            raise Refusal(f"Only whoever added {player.name}, or a moderator, can change him.")
+            raise Refusal(f"Only whoever added {player.name}, or a moderator, can change that player.")
     return player
 
 

@@ -7,14 +7,15 @@ from bot.ingest.health import read_health
 from bot.mlb.client import MlbClient
 from bot.seasons.directory import Directory
 from bot.seasons.records import Record
+from bot.ui.words import plural
 
 
 async def data_caveat(
     clock: Clock, mlb: MlbClient | None, directory: Directory, connection: AsyncConnection, record: Record
 ) -> str:
     if record.player.is_custom:
-        reason = "MLB has no record of him" if directory.players else "The bot has no data from MLB"
-        return f"{reason}, so the house starts from a league-average prior."
+        level = f", and learns the level from {plural(len(record.peers), 'other')} here" * bool(record.peers)
+        return f"This server's own player, with typed results only. The house starts from a wide guess{level}."
     warning = (await read_health(connection)).warning(clock.now()) if mlb else None
     unknown = (
         "" if record.past else "He has no earlier lines on record, so the house starts from a league-average prior."

@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.features.options import PLAYER_HINT, PlayerOption, StatOption
+from bot.features.own_players.why_card import own_why_card
 from bot.features.projections.cards import projection_card
 from bot.features.projections.math_card import maths_card
 from bot.features.projections.stories import Stories
@@ -37,6 +38,9 @@ class ProjectionCommands(Topic):
 
     @button("why", private=True)
     async def why(self, caller: Caller, player_id: str, stat: str) -> Card:
+        if int(player_id) < 0:  # A server's own player.
+            subject = await self.stories.projector.find_subject(caller, player_key(player_id), stat)
+            return own_why_card(subject.record, subject.stat)
         return why_card(*await self.stories.why(caller, player_key(player_id), stat))
 
     async def _project(self, caller: Caller, player: str, stat: str | None) -> Card:

@@ -10,14 +10,14 @@ from bot.features.projections.caveats import data_caveat
 from bot.ingest.history import HistoryFetcher
 from bot.mlb.client import MlbClient
 from bot.seasons.directory import Directory
-from bot.seasons.players import PlayerFinder, stat_for
+from bot.seasons.players import PlayerFinder, lead_stat, stat_for
 from bot.seasons.records import Record, RecordBook
 from bot.ui.caller import Caller
 from core.outcomes import Role
 from core.people import Player
 from core.priors import Prior
 from core.projection import Projection
-from core.stats import LEAD_STAT, Stat
+from core.stats import Stat
 from storage.database import Database
 from storage.priors import priors_on_player
 
@@ -101,7 +101,7 @@ class Projector:
         priors = await priors_on_player(connection, caller.user_id, player.id, season, caller.scope_id)
         priors = [(prior, shared) for prior, shared in priors if prior.stat.role in player.roles]
         latest = (prior.stat_key for prior, _ in priors if role in (None, prior.stat.role))
-        stat = stat_for(player, stat_key or next(latest, LEAD_STAT[role].key if role else None))
+        stat = stat_for(player, stat_key or next(latest, lead_stat(player, role).key if role else None))
         record = await self.book.load_record(connection, caller, player, stat.role)
         priors = sorted(
             (pair for pair in priors if pair[0].stat.role is stat.role), key=lambda pair: pair[0].stat is not stat

@@ -5,7 +5,7 @@ from msgspec import structs
 from bot.features.projections.subjects import Standing
 from bot.features.projections.summary import explain_buttons, kept_private, preseason_buttons, standing_card
 from bot.features.results.entries import Answer, Update, Verdict
-from bot.features.results.placing import game_so_far
+from bot.features.results.repeats import game_so_far
 from bot.ui import words
 from bot.ui.card import Button, Card, Emphasis, Tone, button_id
 from bot.ui.page_buttons import page_buttons
@@ -60,9 +60,12 @@ def restricted_card(role_id: int | None) -> Card:
 
 
 def what(entry: Entry) -> str:
-    return (
-        words.OUTCOME_NAMES[entry.outcomes[0]] if len(entry.outcomes) == 1 else words.box_line(entry.line, entry.role)
-    )
+    if len(entry.outcomes) != 1:
+        return words.box_line(entry.line, entry.role)
+    line = entry.line
+    if line.hr:  # His own run goes without saying.
+        line = line._replace(**{name: 0 for name in ("runs", "rbi", "earned_runs") if getattr(line, name) == 1})
+    return ", ".join([words.OUTCOME_NAMES[entry.outcomes[0]], *words.box_extras(line, entry.role)])
 
 
 def _when(entry: Entry) -> str:
@@ -87,7 +90,7 @@ def _update_card(update: Update, standing: Standing) -> Card:
             footer += " It has no walks; give BB or PA to count them."
         last_row.append(Button("Undo", button_id("undo", entry.id, standing.stat.key), Emphasis.DANGER))
         if (fan := standing.fan) and not fan.prior.evidence(standing.record.ledger).pa:
-            note = "\nThese results came before the prior was saved, so they add to his line but do not test it."
+            note = "\nThese results came before the prior was saved, so they add to the line but do not test it."
             last_row += preseason_buttons(fan.prior)
     card = standing_card(title, standing, footer=footer)
     return structs.replace(card, text=f"{lead}{card.text}{note}", buttons=(*taps, tuple(last_row)))
@@ -125,12 +128,13 @@ def _doubt_card(update: Update, earlier: Entry) -> Card:
     if entry.reach is Reach.PLAYS:
         answers["It's new, count it too"] = Answer.MORE
     if entry.line.pa > 1 or entry.reach is Reach.GAME:
-        answers["It's his whole game, replace"] = Answer.WHOLE_GAME
-    answers["It's from his next game that day"] = Answer.NEXT_GAME
+        answers["It's the whole game, replace"] = Answer.WHOLE_GAME
+    answers["It's from the next game that day"] = Answer.NEXT_GAME
     stat_key, name = update.standing.stat.key, words.plain(update.standing.record.player.name)
+    said = f"**{what(earlier)}**" if earlier in update.standing.record.typed else "something like it in another channel"
     return Card(
         "Is this already recorded?",
-        f"{words.mention(earlier.user_id)} recorded **{what(earlier)}** for {name} "
+        f"{words.mention(earlier.user_id)} recorded {said} for {name} "
         f"({_when(earlier)}). Your **{what(entry)}** has not been counted yet.",
         tone=Tone.BAD,
         buttons=(

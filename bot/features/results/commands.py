@@ -11,7 +11,7 @@ from bot.features.options import PLAYER_HINT, PlayerOption, StatOption
 from bot.features.results import entries
 from bot.features.results.cards import dropped_card, entry_list_card, restricted_card, update_card
 from bot.features.results.entries import Scorebook
-from bot.features.results.placing import Tap
+from bot.features.results.repeats import Tap
 from bot.seasons.players import PlayerFinder, player_key
 from bot.ui.caller import Caller
 from bot.ui.card import Card
@@ -30,8 +30,8 @@ class ResultCommands(Topic):
     @pa.command(description="Record a plate appearance, a game or season totals, and see the new projection")
     @app_commands.describe(
         player=PLAYER_HINT,
-        results="Such as: HR · HR, out, 6-3, walk, K · 3-for-5, 2 HR, 1 K · 250 PA, 60 H, 9 HR, 20 BB, 45 K",
-        date="The day of the game, if not his current or latest: yesterday, Apr 6",
+        results="Such as: HR · HR, out, 6-3, walk, K · 3-for-5, 2 HR, 4 RBI, SB · W, 6 IP, 5 H, 2 ER, 8 K",
+        date="The day of the game, if not the current or latest one: yesterday, Apr 6",
         game="2 for the second game of a doubleheader",
         stat="The stat to show",
     )

@@ -3,27 +3,32 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
+from math import inf
 
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
-from bot.features.projections.subjects import Projector, Standing
-from bot.features.results.placing import Tap, beyond_official, default_game, doubt_about, draft_entry, is_news
-from bot.seasons.players import PlayerFinder, player_key, stat_for_results
+from bot.features.projections.subjects import Projector, Standing, Subject
+from bot.features.results.new_entry import check_game_is_open, default_game, draft_entry, his_clubs_games
+from bot.features.results.repeats import Tap, beyond_official, doubt_about, is_news
+from bot.seasons.players import PlayerFinder, player_key, results_for, stat_for_results
 from bot.seasons.records import Record
+from bot.seasons.typed_results import warn_of_typed
 from bot.ui.caller import Caller
 from bot.ui.pages import PAGE_SIZE, Page, page_within
 from core.errors import Refusal
 from core.ledger import Entry, Reach
-from core.outcomes import Line, Outcome
+from core.outcomes import Outcome
 from core.people import Player
 from core.reading.dates import parse_day
-from core.reading.results import TypedResults, parse_results
+from core.reading.results import TypedResults
 from storage import entries as stored
+from storage import facts
 from storage.database import Database
 
 MAX_GAMES_A_DAY = 6
+MAX_ENTRIES = 2_000  # For one player and season in one server.
 
 
 class Verdict(StrEnum):
@@ -71,8 +76,9 @@ class Scorebook:
         day_text: str | None = None,
         number: int | None = None,
     ) -> Update:
-        typed, day = parse_results(results), parse_day(day_text, self.clock.today()) if day_text else None
+        day = parse_day(day_text, self.clock.today()) if day_text else None
         player = await self.projector.ready_player(caller, player_text)
+        typed = results_for(player, results, stat_key)
         return await self._record(caller, player, stat_key, typed, day, number, None)
 
     async def record_tap(
@@ -80,7 +86,7 @@ class Scorebook:
     ) -> Update:
         """Record one more plate appearance in the card's game or, with no `tap`, in his current one."""
         player = await self.projector.ready_player(caller, player_key(player_id))
-        typed = TypedResults(Line.of([outcome]), (outcome,), False, ())
+        typed = results_for(player, outcome.name.replace("_", " "), stat_key)
         day, number = (tap.day, tap.number) if tap else (None, None)
         return await self._record(caller, player, stat_key, typed, day, number, tap)
 
@@ -101,12 +107,8 @@ class Scorebook:
                 last = max((other.number for other in subject.record.typed if other.day == entry.day), default=1)
                 entry = structs.replace(entry, number=min(last + 1, MAX_GAMES_A_DAY), follows=0)
             entry = await stored.add_entry(connection, entry, counted=True)
-        return Update(
-            Verdict.RECORDED,
-            entry,
-            self.projector.standing_of(subject, _with(subject.record, entry)),
-            self.clock.today(),
-        )
+        standing = self._standing(caller, subject, _with(subject.record, entry))
+        return Update(Verdict.RECORDED, entry, standing, self.clock.today())
 
     async def undo(
         self, caller: Caller, player_text: str | None = None, entry_id: int | None = None, stat_key: str | None = None
@@ -114,11 +116,14 @@ class Scorebook:
         """Take back an entry: by its number, or else the caller's latest."""
         player_id = (await self.finder.find_player(caller, player_text)).id if player_text else None
         async with self.db.write() as connection:
+            view = await self._view(connection, caller)
             if entry_id:
                 entry = await stored.find_entry(connection, caller.scope_id, entry_id, counted=True)
+                if entry and not entry.is_seen_in(*view):
+                    entry = None
             else:
                 own = await stored.newest_entries(
-                    connection, caller.scope_id, player_id=player_id, user_id=caller.user_id
+                    connection, caller.scope_id, view, player_id=player_id, user_id=caller.user_id
                 )
                 entry = own[0] if own else None
             if entry is None:
@@ -131,15 +136,16 @@ class Scorebook:
             subject = await self.projector.load_subject(connection, caller, player, stat_key, role)
             await stored.remove_entry(connection, entry)
         without = replace(subject.record, typed=tuple(other for other in subject.record.typed if other.id != entry.id))
-        return Update(Verdict.UNDONE, entry, self.projector.standing_of(subject, without), self.clock.today())
+        return Update(Verdict.UNDONE, entry, self._standing(caller, subject, without), self.clock.today())
 
     async def list_entries(self, caller: Caller, player_text: str | None, index: int) -> Page[tuple[Player, Entry]]:
         player_id = (await self.finder.find_player(caller, player_text)).id if player_text else None
         async with self.db.read() as connection:
-            total = await stored.count_entries(connection, caller.scope_id, player_id)
+            view = await self._view(connection, caller)
+            total = await stored.count_entries(connection, caller.scope_id, view, player_id)
             index = page_within(index, total)
             found = await stored.newest_entries(
-                connection, caller.scope_id, player_id=player_id, offset=index * PAGE_SIZE, limit=PAGE_SIZE
+                connection, caller.scope_id, view, player_id=player_id, offset=index * PAGE_SIZE, limit=PAGE_SIZE
             )
             players = await self.finder.players_named(connection, {entry.player_id for entry in found})
         return Page([(players[entry.player_id], entry) for entry in found], index, total)
@@ -166,19 +172,34 @@ class Scorebook:
                 connection, caller, player, *stat_for_results(player, stat_key, typed)
             )
             record = subject.record
+            earlier = await stored.season_entries(connection, caller.scope_id, [player.id], record.season)
+            if len(earlier) >= MAX_ENTRIES:
+                raise Refusal(f"{player.name} has {MAX_ENTRIES:,} entries here, the most in a season. Try `/pa undo`.")
+            games = await his_clubs_games(self.clock, self.projector.directory, connection, record)
             if day is None:
-                day, latest_number = await default_game(self.clock, connection, record, is_totals=typed.is_totals)
+                day, latest_number = default_game(self.clock.today(), record, typed, games)
                 number = number or latest_number
             entry = draft_entry(self.clock, caller, record, typed, day, number or 1)
             verdict, doubt = Verdict.OFFICIAL, None
+            has_played = any((game.day, game.number) == (day, entry.number) for game in record.official)
+            if not has_played or entry.reach is Reach.TOTALS:
+                check_game_is_open(record, entry, games)
             if is_news(record, new := beyond_official(record, entry, tap)):
-                doubt = doubt_about(record, new, tap)
+                doubt = doubt_about(record, new, [other for other in earlier if other.role is record.role], tap)
                 verdict = Verdict.HELD if doubt else Verdict.RECORDED
                 entry = await stored.add_entry(connection, new, counted=doubt is None)
         changed = _with(record, entry) if verdict is Verdict.RECORDED else None
-        return Update(
-            verdict, entry, self.projector.standing_of(subject, changed), self.clock.today(), doubt, typed.estimated
-        )
+        standing = self._standing(caller, subject, changed)
+        return Update(verdict, entry, standing, self.clock.today(), doubt, typed.estimated)
+
+    def _standing(self, caller: Caller, subject: Subject, changed: Record | None) -> Standing:
+        if changed:
+            warn_of_typed(caller, changed.player, changed.role, changed.typed, changed.ledger)
+        return self.projector.standing_of(subject, changed)
+
+    async def _view(self, connection: AsyncConnection, caller: Caller) -> stored.View:
+        delay = await facts.spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+        return stored.View(caller.channel_id, self.clock.now().timestamp() - delay if delay else inf)
 
     async def _player_of(self, connection: AsyncConnection, entry: Entry) -> Player:
         return (await self.finder.players_named(connection, [entry.player_id]))[entry.player_id]

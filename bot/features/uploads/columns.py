@@ -113,7 +113,7 @@ def find_header(cells: Sequence[str]) -> Header | None:
             figures.append(Column(column, place, title))
         elif column:
             labels.setdefault(column, []).append(place)
-        elif title:
+        elif any(map(str.isalpha, title)):
             unused.append(title)
     header = Header(labels, figures, len(cells), tuple(unused), tuple(priced))
     has_player = labels.keys() & {"name", "plain_name", "mlbam_id"} or labels.keys() >= {"first", "last"}

@@ -121,7 +121,7 @@ async def test_typing_the_game_again_from_its_start_does_not_count_it_twice(serv
     doubt = await record(fan, "HR, out, HR, out")
     assert doubt.private
     assert (
-        "2 HR, .500 AVG, .500 OBP, 2.000 SLG in 4 PA" in (await fan.click(doubt, "It's his whole game, replace")).text
+        "2 HR, .500 AVG, .500 OBP, 2.000 SLG in 4 PA" in (await fan.click(doubt, "It's the whole game, replace")).text
     )
 
 

@@ -117,7 +117,7 @@ async def test_a_second_press_of_one_button_is_questioned(server):
 
 
 @pytest.mark.parametrize(
-    ("answer", "pa"), [("It's his whole game, replace", 3), ("It's from his next game that day", 7)]
+    ("answer", "pa"), [("It's the whole game, replace", 3), ("It's from the next game that day", 7)]
 )
 async def test_a_box_score_never_silently_wipes_out_another(server, answer, pa):
     fan = server.fan()
