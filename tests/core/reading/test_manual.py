@@ -8,17 +8,21 @@ import pytest
 
 from bot.ui.words import box_line
 from core.outcomes import Role
-from core.reading.beliefs import format_belief, parse_belief
+from core.reading.beliefs import SoFar, format_belief, parse_belief
+from core.reading.club_marks import parse_club_mark
 from core.reading.dates import parse_day
-from core.reading.marks import parse_mark
+from core.reading.marks import CareerMark, JointMark, Title, parse_goal
 from core.reading.results import parse_results
 from core.reading.stats import format_value, parse_stat
+from core.reading.stretches import parse_stretch
+from core.stats import CLUB_STATS, Style
 
 PAGE = Path(__file__).parents[3] / "docs" / "typing.md"
 
 
-def belief(text, stat):
-    return format_belief(parse_belief(text, parse_stat(stat)), parse_stat(stat))
+def belief(text, name):
+    stat = CLUB_STATS[name.split()[-1]] if "club" in name else parse_stat(name)
+    return format_belief(parse_belief(text, stat, SoFar(banked=0, games_left=162)), stat)
 
 
 def results(text):
@@ -26,9 +30,22 @@ def results(text):
     return box_line(line, Role.PITCHER if line.outs_recorded else Role.HITTER)
 
 
-def mark(text):
-    stat, threshold, at_least = parse_mark(text)
+def described(goal):
+    match goal:
+        case JointMark(marks):
+            return " and ".join(map(described, marks))
+        case CareerMark(mark):
+            return f"career {described(mark)}"
+        case Title(stat, league):
+            return f"{league or ''} {stat.label} title".strip()
+    stat, threshold, at_least = goal
+    if stat.style is Style.CHANCE:
+        return f"{stat.label}: {'yes' if at_least else 'no'}"
     return f"{stat.label} at {'least' if at_least else 'most'} {format_value(threshold, stat)}"
+
+
+def stretch(text):
+    return "{}-{}".format(*parse_stretch(text, series_games=3, games_left=20))
 
 
 def day(text):
@@ -36,7 +53,15 @@ def day(text):
 
 
 @pytest.mark.parametrize(
-    ("heading", "read"), [("Beliefs", belief), ("Results", results), ("Marks", mark), ("Dates", day)]
+    ("heading", "read"),
+    [
+        ("Beliefs", belief),
+        ("Results", results),
+        ("Marks", lambda text: described(parse_goal(text))),
+        ("A club's marks", lambda text: described(parse_club_mark(text))),
+        ("A club's games", stretch),
+        ("Dates", day),
+    ],
 )
 def test_examples(heading, read):
     section = PAGE.read_text(encoding="utf-8").split(f"## {heading}\n")[1].split("\n## ")[0]
