@@ -31,7 +31,8 @@ _PAGES = {
         "`6 IP, 5 H, 8 K`) or season totals (`250 PA, 60 H, 9 HR`). Then tap the card's buttons for the next one.\n"
         "Typed results count only in this server, until MLB's record replaces them.\n"
         "`/pa list` shows them, `/pa undo` takes one back, and `/pa restrict` limits recording to a role.\n"
-        "`/player add`, `/player rename` and `/player remove` are for players MLB lacks, like your softball team.",
+        "`/player add`, `/player rename`, `/player season` and `/player remove` are for players MLB lacks, "
+        "like your softball team.",
     ),
     "Following": (
         "Let the bot watch the games",
