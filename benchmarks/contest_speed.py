@@ -20,7 +20,7 @@ from bot.features.contest.leaderboard_card import leaderboard_card
 from bot.features.projections.cards import projection_card
 from bot.ui.caller import Caller
 from core.contest.scoring import MAX_LIVE_CALLS, morning_of
-from core.games import GameLine, Turn
+from core.games import Credit, GameLine
 from core.outcomes import Line, Outcome, Role
 from storage import calls
 from storage.official import save_lines
@@ -35,9 +35,9 @@ PLAIN, DELAYED = Caller(1, 1, 1), Caller(1, 1, 2)
 def game(rng, player, number):
     day = date(2015, 4, 7) + timedelta(days=number)
     start = morning_of(day) + 14 * 3600
-    turns = tuple(Turn(n, Outcome(code), start, start) for n, code in enumerate(rng.choice(len(MIX), 4, p=MIX)))
+    turns = tuple(Credit(n, Outcome(code), start, start) for n, code in enumerate(rng.choice(len(MIX), 4, p=MIX)))
     line = Line.of(turn.outcome for turn in turns)._replace(games=1)
-    return GameLine(number + 1, player, Role.HITTER, 2015, day, 1, line, started_at=start, seen_at=start, turns=turns)
+    return GameLine(number + 1, player, Role.HITTER, 2015, day, 1, line, started_at=start, seen_at=start, credits=turns)
 
 
 async def fill(server, rng):

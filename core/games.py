@@ -1,18 +1,26 @@
 """Games, their plays, and each player's line in them."""
 
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime
 from enum import StrEnum
+from math import inf
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from core.outcomes import Line, Outcome, Role
+from core.outcomes import EMPTY, OUTS_PER_OUTCOME, Line, Outcome, Role
 from core.people import Level, Player
+
+AT_THE_PLATE = 99  # The `step` of the play that ends a plate appearance, after any on the bases.
+MAX_SPOILER_DELAY = 600  # Seconds.
+PITCH_LETTERS = {"balls": "B", "called_strikes": "C", "whiffs": "S", "foul_tips": "T", "fouls": "F", "in_play": "X"}
+_LONGEST_DOUBT = 30
 
 
 class GameKind(StrEnum):
     REGULAR = "regular"  # Only these count toward the season line.
     SPRING = "spring"
     POSTSEASON = "postseason"
+    ALL_STAR = "all_star"
     EXHIBITION = "exhibition"
 
 
@@ -27,6 +35,22 @@ class GameState(StrEnum):
 
 
 CALLED_OFF = (GameState.POSTPONED, GameState.CANCELLED)
+
+
+class Situation(Struct, frozen=True, array_like=True):
+    """How a game stands between plays."""
+
+    inning: int = 1
+    top: bool = True
+    outs: int = 0
+    runners: tuple[int, int, int] = (0, 0, 0)  # Who is on first, second and third; 0 for nobody.
+    away_score: int = 0
+    home_score: int = 0
+
+    @property
+    def bases(self) -> int:
+        """The occupied bases as bits, first base lowest."""
+        return sum(1 << base for base, runner in enumerate(self.runners) if runner)
 
 
 class Game(Struct, frozen=True):
@@ -46,6 +70,19 @@ class Game(Struct, frozen=True):
     level: Level = Level.MAJORS
     detail: str = ""  # "Completed Early: Rain"
     postponed_from: date | None = None  # The latest day on which it was called off.
+    resumed_on: date | None = None  # The latest day on which it goes on after a suspension.
+    innings: int = 9  # As scheduled.
+    # Of the people below, 0 or () is nobody, or not known.
+    away_starter_id: int = 0  # Probable, until the first pitch.
+    home_starter_id: int = 0
+    away_lineup: tuple[int, ...] = ()  # The starting batting order.
+    home_lineup: tuple[int, ...] = ()
+    situation: Situation | None = None  # With the batter and pitcher, only while it is being played.
+    batter_id: int = 0
+    pitcher_id: int = 0
+    winner_id: int = 0
+    loser_id: int = 0
+    saver_id: int = 0
 
     @property
     def counts(self) -> bool:
@@ -57,36 +94,98 @@ class Game(Struct, frozen=True):
         return (self.away_id, self.home_id)
 
 
-class Play(Struct, frozen=True):
-    """One finished plate appearance, charged as the box score charges it."""
+class Play(Struct, frozen=True, omit_defaults=True):
+    """A finished plate appearance, charged as the box score charges it, or a play on the bases during one."""
 
-    index: int  # MLB's atBatIndex, which with the game's id is its key.
+    index: int  # MLB's atBatIndex.
     batter_id: int
     pitcher_id: int
-    outcome: Outcome
+    outcome: Outcome | None  # None on the bases, and while the scorer has not ruled.
     inning: int
     top: bool
-    home_score: int
+    home_score: int  # The score, `outs` and `runners` are as the play left them.
     away_score: int
     description: str
     ended_at: datetime | None = None
     speed: float | None = None  # Off the bat, in mph.
     angle: float | None = None
+    distance: float | None = None  # Feet.
+    step: int = AT_THE_PLATE  # Plays on the bases count from 0 within their plate appearance.
+    event: str = ""  # MLB's code, such as "field_error" or "stolen_base_2b".
+    before: Situation | None = None  # None in a play that was stored before situations were kept.
+    outs: int = 0
+    runners: tuple[int, int, int] = (0, 0, 0)
+    rbi: int = 0
+    scored: tuple[int, ...] = ()
+    stole: tuple[int, ...] = ()
+    put_out: tuple[int, ...] = ()
+
+    @property
+    def key(self) -> tuple[int, int]:
+        """Its identity and its place in the game."""
+        return (self.index, self.step)
+
+    @property
+    def after(self) -> Situation:
+        return Situation(self.inning, self.top, self.outs, self.runners, self.away_score, self.home_score)
 
 
-class Turn(Struct, frozen=True, array_like=True):
-    """A play, as the detail of one player's line. Times are Unix seconds."""
+class Credit(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """What one play added to one player's line. Times are Unix seconds. It is stored by position: add fields last."""
 
     index: int
-    outcome: Outcome
+    outcome: Outcome | None  # None unless it was his plate appearance.
     ended_at: float
-    seen_at: float  # When the bot learnt of it, which a spoiler delay counts from.
+    seen_at: float  # When the bot learned of it, which a spoiler delay counts from.
     speed: float | None = None
     angle: float | None = None
+    step: int = AT_THE_PLATE
+    pitches: str = ""  # In `PITCH_LETTERS`.
+    grounder: bool | None = None  # Of an out in the field.
+    outside: int = 0  # The pitches that a hitter saw outside the zone, and his swings at them.
+    chases: int = 0
+    outs: int | None = None  # A pitcher's. None where they were not kept.
+    runs: int = 0
+    rbi: int = 0
+    sb: int = 0
+    cs: int = 0
+    earned_runs: int = 0
+    pitch_speed: float | None = None  # The mean of the pitches that he threw.
+    fastballs: int = 0
+    fastball_speed: float = 0.0
+    team_id: int = 0  # Only if it is not the line's.
+    box_score: Line | None = None  # What the final box score adds to the plays: a win, a save, a ruling.
+    withdrawn_at: float = 0.0  # When the bot learned that it no longer stands.
+
+    @property
+    def key(self) -> tuple[int, int]:
+        return (self.index, self.step)
+
+    @property
+    def result(self) -> tuple[object, ...]:
+        """What a correction changes. Times and measurements are revised all game long."""
+        counts = (self.outs, self.runs, self.rbi, self.sb, self.cs, self.earned_runs)
+        return (self.key, self.outcome, counts, self.box_score)
+
+
+def credited(credits: Sequence[Credit], role: Role = Role.HITTER) -> Line:
+    """Add up credits. Games and starts are no play's to give."""
+    pitches, fielded = "".join(credit.pitches for credit in credits), [credit.grounder for credit in credits]
+    outcomes = [credit.outcome for credit in credits if credit.outcome is not None]
+    unknown = (credit.outcome for credit in credits if credit.outs is None and role is Role.PITCHER)
+    guessed_outs = round(sum(OUTS_PER_OUTCOME[outcome] for outcome in unknown if outcome is not None))
+    line = Line.of(outcomes)._replace(
+        outs_recorded=sum(credit.outs or 0 for credit in credits) + guessed_outs,
+        ground_outs=fielded.count(True),
+        air_outs=fielded.count(False),
+        **{name: sum(getattr(each, name) for each in credits) for name in ("runs", "rbi", "sb", "cs", "earned_runs")},
+        **{name: pitches.count(letter) for name, letter in PITCH_LETTERS.items()},
+    )
+    return Line.total([line, *(credit.box_score for credit in credits if credit.box_score)])
 
 
 class GameLine(Struct, frozen=True):
-    """One player's official line in one game. A final line is the box score's, whatever the turns say.
+    """One player's official line in one game. If it came from the game's feed, its credits add up to it.
 
     With `game_id` 0 it is instead his total through `day`, and stands for every game up to that day.
     """
@@ -105,20 +204,134 @@ class GameLine(Struct, frozen=True):
     home_id: int | None = None  # Whose park it was played in.
     started_at: float = 0.0  # Unix seconds; 0 when unknown.
     seen_at: float = 0.0  # When the line last changed.
-    turns: tuple[Turn, ...] = ()
+    credits: tuple[Credit, ...] = ()
+    withdrawn: tuple[Credit, ...] = ()  # Overturned so lately that a spoiler delay may still show them.
+    slot: int | None = None  # A starting hitter's place in the order; 0 for a substitute, None where unknown.
 
     @property
     def is_total(self) -> bool:
         return self.game_id == 0
 
+    @property
+    def batted_balls(self) -> tuple[tuple[float, float], ...]:
+        """The speed and angle of each that was measured."""
+        return tuple((c.speed, c.angle) for c in self.credits if c.speed is not None and c.angle is not None)
+
+    @property
+    def pitch_speed(self) -> float | None:
+        """The mean speed of all that he threw, in mph."""
+        return _mean((len(c.pitches), c.pitch_speed) for c in self.credits if c.pitch_speed is not None)
+
+    @property
+    def fastballs(self) -> tuple[int, float | None]:
+        """How many he threw, and their mean speed."""
+        return sum(c.fastballs for c in self.credits), _mean((c.fastballs, c.fastball_speed) for c in self.credits)
+
+    # The line as it stood earlier, or None if he had done nothing yet. One that has no credits cannot be divided.
+
+    def through(self, play: Play) -> "GameLine | None":
+        return self._only(lambda credit: credit.key <= play.key)
+
+    def before(self, play: Play) -> "GameLine | None":
+        return self._only(lambda credit: credit.key < play.key)
+
+    def as_of(self, moment: float) -> "GameLine | None":
+        """Return what he had done by a moment."""
+        return self._only(lambda credit: credit.ended_at <= moment)
+
+    def as_seen(self, moment: float) -> "GameLine | None":
+        """Return what the bot knew at a moment, with any call that has since been overturned."""
+        if self.seen_at <= moment:
+            return self if self.line != EMPTY else None
+        standing = [credit for credit in self.withdrawn if credit.seen_at <= moment < credit.withdrawn_at]
+        seen = [credit for credit in self.credits if credit.seen_at <= moment]
+        if not self.withdrawn and len(seen) == len(self.credits):
+            return self
+        return self._made_of(sorted(seen + standing, key=lambda credit: credit.key))
+
+    def with_box_score(self, boxed: Line, last: Credit) -> "GameLine":
+        """Return it as final, with MLB's last word. What that adds to the plays is credited together with `last`."""
+        credits = [credit for credit in self.credits if not credit.box_score]
+        counted = credited(credits, self.role)
+        unsaid = ["games", "starts", *PITCH_LETTERS]
+        if boxed.pa and not (boxed.ground_outs or boxed.air_outs):
+            unsaid += ["ground_outs", "air_outs"]
+        if (rest := boxed.minus(counted)._replace(**dict.fromkeys(unsaid, 0))) != EMPTY:
+            credits.append(Credit(last.index, None, last.ended_at, last.seen_at, step=last.step, box_score=rest))
+        line = counted.plus(rest)._replace(games=1, starts=self.line.starts)
+        return structs.replace(self, line=line, credits=tuple(credits), final=True)
+
+    def by_club(self) -> list["GameLine"]:
+        """Return a line for each club. After a trade, a man can play for both sides of a suspended game."""
+        clubs = dict.fromkeys(credit.team_id for credit in self.credits)
+        if len(clubs) < 2:
+            return [self]
+        parts = {club: self._made_of([c for c in self.credits if c.team_id == club]) for club in clubs}
+        return [
+            structs.replace(part, team_id=club or self.team_id, final=self.final)
+            for club, part in parts.items()
+            if part
+        ]
+
+    def replacing(self, old: "GameLine | None", now: float) -> "GameLine":
+        """Return this fresh line, marked with when the bot first knew each part and with what it overturns."""
+        if old and old.line != EMPTY and not old.credits:  # His game log had already told of it.
+            credits = tuple(structs.replace(credit, seen_at=min(credit.ended_at, now)) for credit in self.credits)
+            return structs.replace(self, credits=credits, seen_at=old.seen_at)
+        known = {credit.result: credit for credit in old.credits} if old else {}
+        seen_at = [known.pop(c.result).seen_at if c.result in known else now for c in self.credits]
+        recent = [c for c in old.withdrawn if now - c.withdrawn_at <= MAX_SPOILER_DELAY] if old else []
+        return structs.replace(
+            self,
+            credits=tuple(structs.replace(c, seen_at=at) for c, at in zip(self.credits, seen_at, strict=True)),
+            withdrawn=(*recent, *(structs.replace(credit, withdrawn_at=now) for credit in known.values())),
+            seen_at=old.seen_at if old and not known and now not in seen_at else now,
+        )
+
+    def _only(self, wanted: Callable[[Credit], bool]) -> "GameLine | None":
+        credits = list(filter(wanted, self.credits))
+        return self if len(credits) == len(self.credits) else self._made_of(credits)
+
+    def _made_of(self, credits: Sequence[Credit]) -> "GameLine | None":
+        line = credited(credits, self.role)._replace(games=1, starts=self.line.starts)
+        if line.is_blank:
+            return None
+        return structs.replace(self, line=line, credits=tuple(credits), withdrawn=(), final=False)
+
 
 class Snapshot(Struct, frozen=True):
-    """One reading of a game's feed."""
+    """A game's feed at one moment."""
 
     game: Game
-    stamp: str  # MLB's time for the reading, which sorts as text; empty where a saved feed has none.
+    stamp: str  # MLB's time for it, which sorts as text; empty where a saved feed has none.
     wait: float  # Seconds until it is worth reading again.
     plays: tuple[Play, ...]
-    lines: tuple[GameLine, ...]  # Everyone who has batted or pitched. A turn's `seen_at` is not yet set.
+    lines: tuple[GameLine, ...]  # Everyone who has batted, run or pitched. A credit's `seen_at` is not yet set.
     players: tuple[Player, ...]  # The same people.
-    agrees: bool  # Whether the plays add up to the box score.
+    agrees: bool  # Whether the plate appearances add up to the box score.
+    unreadable: int = 0  # Finished plays that lack a part, such as their result.
+    doubt_ends_at: float = 0.0  # Until then the last play may yet be overturned.
+
+    def is_in_doubt(self, now: float) -> bool:
+        """Say whether the last play may yet be overturned. A slow host clock must not prolong the doubt."""
+        return self.doubt_ends_at == inf or 0 < self.doubt_ends_at - now <= _LONGEST_DOUBT
+
+    def without_last_play(self) -> "Snapshot":
+        last = self.plays[-1]
+        was = last.before or last.after
+        game = structs.replace(
+            self.game,
+            situation=was,
+            away_score=was.away_score,
+            home_score=was.home_score,
+            batter_id=last.batter_id,
+            pitcher_id=last.pitcher_id,
+        )
+        lines = tuple(earlier for line in self.lines if (earlier := line.before(last)))
+        return structs.replace(self, game=game, plays=self.plays[:-1], lines=lines, doubt_ends_at=0.0)
+
+
+def _mean(weighted: Iterable[tuple[int, float]]) -> float | None:
+    pairs = list(weighted)
+    count = sum(weight for weight, _ in pairs)
+    return sum(weight * value for weight, value in pairs) / count if count else None

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from msgspec import Struct, structs
 
-from core.games import GameLine, Turn
+from core.games import Credit, GameLine, credited
 from core.outcomes import EMPTY, OUTCOME_COUNT, OUTS_PER_OUTCOME, Line, Outcome, Role
 
 
@@ -51,7 +51,7 @@ class Piece(Struct, frozen=True):
     official: bool
     at: float = 0.0  # When the game started, or when it was typed; 0 if unknown.
     home_id: int | None = None
-    turns: tuple[Turn, ...] = ()
+    credits: tuple[Credit, ...] = ()
     after_day: date | None = None  # A total may hold anything later than this day.
 
 
@@ -61,14 +61,7 @@ EXTRAS = ("runs", "rbi", "sb", "cs", "earned_runs", "wins", "losses", "saves", "
 
 def as_seen(official: Iterable[GameLine], moment: float) -> Iterator[GameLine]:
     """Yield lines without the plays that the bot learnt of after `moment`, which a spoiler delay hides."""
-    for game in official:
-        # A game log fetched just now is old news, and so is a correction to a finished game.
-        if game.seen_at <= moment or not game.turns or max(turn.seen_at for turn in game.turns) <= moment:
-            yield game
-        elif turns := tuple(turn for turn in game.turns if turn.seen_at <= moment):
-            line = _with_innings(Line.of(turn.outcome for turn in turns), game.role)
-            line = line._replace(games=1, starts=game.line.starts)
-            yield structs.replace(game, line=line, turns=turns, final=False)
+    return (seen for game in official if (seen := game.as_seen(moment)))
 
 
 def merge(official: Sequence[GameLine], typed: Sequence[Entry]) -> Ledger:
@@ -77,7 +70,7 @@ def merge(official: Sequence[GameLine], typed: Sequence[Entry]) -> Ledger:
     covered = max((game.day for game in official if game.is_total), default=date.min)
     games = {(game.day, game.number): game for game in official if not game.is_total}
     pieces = [
-        Piece(game.day, game.number, game.line, True, game.started_at, game.home_id, game.turns)
+        Piece(game.day, game.number, game.line, True, game.started_at, game.home_id, game.credits)
         for game in official
         if not game.is_total and game.day > covered
     ]
@@ -104,9 +97,9 @@ def later_part(piece: Piece, day: date, moment: float) -> Line:
     if piece.after_day is not None:
         # A total that straddles the moment cannot be split, and the fan may have seen any of it.
         return piece.line if piece.after_day >= day else EMPTY
-    if piece.turns:
-        later = [turn.outcome for turn in piece.turns if turn.ended_at > moment]
-        return piece.line if len(later) == len(piece.turns) else Line.of(later) if later else EMPTY
+    if piece.credits:
+        later = [credit for credit in piece.credits if credit.ended_at > moment]
+        return piece.line if len(later) == len(piece.credits) else credited(later) if later else EMPTY
     return piece.line if (piece.day, piece.at) > (day, moment) else EMPTY
 
 

@@ -35,6 +35,8 @@ class Team(Struct, frozen=True):
     club: str  # "Red Sox"
     abbreviation: str
     level: Level = Level.MAJORS
+    venue_id: int = 0  # MLB's id of its home park.
+    parent_id: int = 0  # An affiliate's major-league club.
 
 
 class Player(Struct, frozen=True):
@@ -49,6 +51,8 @@ class Player(Struct, frozen=True):
     last_season: int = 0
     prominence: int = 0  # Recent plate appearances or batters faced, to rank suggestions.
     season_pa: int | None = None  # Only a server's own players have one.
+    nickname: str = ""
+    debut: date | None = None  # His first day in the majors.
 
     @property
     def is_custom(self) -> bool:
@@ -89,9 +93,42 @@ class SeasonLine(Struct, frozen=True):
     team_id: int | None = None
 
 
+class MoveKind(StrEnum):
+    INJURED = "injured"
+    ACTIVATED = "activated"
+    CALLED_UP = "called_up"
+    SENT_DOWN = "sent_down"
+    TRADED = "traded"  # Or claimed off waivers.
+    DROPPED = "dropped"  # Designated for assignment, released or retired.
+
+
+class RosterMove(Struct, frozen=True):
+    id: int  # MLB's, which the players of one trade share.
+    player_id: int
+    day: date
+    kind: MoveKind
+    team_id: int  # The major-league club that he is with afterward, or that dropped him.
+    from_team_id: int = 0  # In a trade.
+    list_days: int = 0  # Which injured list.
+    sentence: str = ""
+    status_before: RosterStatus = RosterStatus.UNKNOWN
+
+    @property
+    def status(self) -> RosterStatus:
+        """His status afterward."""
+        if self.kind is MoveKind.INJURED:
+            return RosterStatus.LONG_INJURY if self.list_days >= 60 else RosterStatus.SHORT_INJURY
+        return {
+            MoveKind.TRADED: self.status_before,
+            MoveKind.SENT_DOWN: RosterStatus.MINORS,
+            MoveKind.DROPPED: RosterStatus.INACTIVE,
+        }.get(self.kind, RosterStatus.ACTIVE)
+
+
 class StatcastSeason(Struct, frozen=True):
-    """One hitter's row of Baseball Savant's leaderboards. `measures` is keyed by Savant's column names."""
+    """One player's row of Baseball Savant's leaderboards. `measures` is keyed by Savant's column names."""
 
     player_id: int
     season: int
     measures: dict[str, float]
+    role: Role = Role.HITTER

@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.games import CALLED_OFF, GameKind, GameLine, Turn
+from core.games import CALLED_OFF, Credit, GameKind, GameLine
 from core.outcomes import Line, Role
 from core.people import Level, Player, RosterStatus, Season, SeasonLine, StatcastSeason, Team
 from storage.tables.base import line_of
@@ -19,26 +19,28 @@ from storage.tables.reference import players, season_lines, seasons, statcast_se
 
 _PLAYED = games.c.state.not_in(CALLED_OFF)
 _COUNTS_FOR_SEASON = (games.c.kind == GameKind.REGULAR) & (games.c.level == Level.MAJORS) & _PLAYED
-_TURNS = msgspec.msgpack.Decoder(tuple[Turn, ...])
+_CREDITS = msgspec.msgpack.Decoder(tuple[Credit, ...])
 _LINE_WIDTH = len(Line._fields)
 
 
 async def read_teams(connection: AsyncConnection) -> list[Team]:
     rows = await connection.execute(select(teams))
-    return [Team(row.id, row.name, row.club, row.abbreviation, Level(row.level)) for row in rows]
+    return [msgspec.convert(row._asdict(), Team) for row in rows]
 
 
 async def read_players(connection: AsyncConnection) -> Iterator[Player]:
     """Fetch everyone. Building the players is slow, so it is left to whichever thread goes through them."""
-    columns = players.c[
-        "id", "name", "position", "team_id", "birth_date", "level", "status", "last_season", "prominence"
-    ]
     rows = await connection.execute(
-        select(teams.c.abbreviation, *columns).select_from(players).outerjoin(teams, teams.c.id == players.c.team_id)
+        select(teams.c.abbreviation, players).select_from(players).outerjoin(teams, teams.c.id == players.c.team_id)
     )
     return (
-        Player(id_, name, position, team_id, team or "", born, Level(level), RosterStatus(status), *fame)
-        for team, id_, name, position, team_id, born, level, status, *fame in rows
+        Player(
+            *(row.id, row.name, row.position, row.team_id, row.abbreviation or "", row.birth_date),
+            *(Level(row.level), RosterStatus(row.status), row.last_season, row.prominence),
+            nickname=row.nickname,
+            debut=row.debut,
+        )
+        for row in rows
     )
 
 
@@ -87,7 +89,7 @@ async def past_lines(connection: AsyncConnection, player_ids: Collection[int]) -
 
 async def past_statcast(connection: AsyncConnection, player_ids: Collection[int]) -> list[StatcastSeason]:
     rows = await connection.execute(select(statcast_seasons).where(statcast_seasons.c.player_id.in_(player_ids)))
-    return [StatcastSeason(*row) for row in rows]
+    return [StatcastSeason(row.player_id, row.season, row.measures, Role(row.role)) for row in rows]
 
 
 async def season_games(connection: AsyncConnection, player_ids: Collection[int], season: int) -> list[GameLine]:
@@ -98,14 +100,17 @@ async def season_games(connection: AsyncConnection, player_ids: Collection[int],
 
 def select_game_lines() -> Select[*tuple[Any, ...]]:
     """Return the query whose rows `game_line` reads."""
-    return select(*(game_lines.c[name] for name in GameLine.__struct_fields__ if name != "line"), *line_of(game_lines))
+    names = ("turns" if name == "credits" else name for name in GameLine.__struct_fields__ if name != "line")
+    return select(*game_lines.c[tuple(names)], *line_of(game_lines))
 
 
 def game_line(row: Sequence[Any]) -> GameLine:
-    game_id, player_id, role, season, day, number, final, kind, level, team, home, started, seen, packed, *counts = row
+    columns, counts = row[:-_LINE_WIDTH], row[-_LINE_WIDTH:]
+    game_id, player_id, role, season, day, number, final, kind, level, *about, packed, withdrawn, slot = columns
     role, kind, level = _members(role, kind, level)
-    played = (season, day, number, Line._make(counts), final, kind, level)
-    return GameLine(game_id, player_id, role, *played, team, home, started, seen, _TURNS.decode(packed))
+    played = (season, day, number, Line._make(counts), final, kind, level, *about)
+    credits = (_CREDITS.decode(packed), _CREDITS.decode(withdrawn) if withdrawn else ())
+    return GameLine(game_id, player_id, role, *played, *credits, slot)
 
 
 @cache  # Calling an enum costs as much as the rest of a row.

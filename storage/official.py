@@ -9,7 +9,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import Any, NamedTuple
 
-from msgspec import Struct, convert, msgpack, structs
+from msgspec import Struct, convert, msgpack, structs, to_builtins
 from sqlalchemy import ColumnElement, Select, bindparam, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -20,7 +20,7 @@ from storage.calls import note_new_results
 from storage.database import upsert
 from storage.facts import game_line, select_game_lines
 from storage.tables.base import line_of
-from storage.tables.official import game_lines, games, readings
+from storage.tables.official import feeds, game_lines, games
 
 AT_ONCE = 0.0  # A `due_at` that has passed however the clock is set.
 
@@ -28,19 +28,22 @@ _COUNTS_FOR_SEASON = (game_lines.c.kind == GameKind.REGULAR) & (game_lines.c.lev
 _LINE_KEY = ("player_id", "season", "role", "game_id")
 
 
-class Reading(Struct, frozen=True):
+class StoredFeed(Struct, frozen=True):
     """The latest feed of a game that changed anything."""
 
     stamp: str = ""
     final_at: float | None = None
     settled: bool = False
     plays: tuple[Play, ...] = ()
+    changed_at: float | None = None  # When it last brought news. None if it was stored before runs and pitches were.
+    outdated: tuple[int, ...] = ()  # Checksums of the final box scores that a correction has replaced.
 
 
 class StoredGame(NamedTuple):
     game: Game
     due_at: float | None = None
     is_read: bool = False
+    lacks_detail: bool = False  # Its feed was stored before runs and pitches were.
 
 
 async def games_by_id(connection: AsyncConnection, game_ids: Collection[int]) -> dict[int, StoredGame]:
@@ -57,8 +60,9 @@ async def open_games(connection: AsyncConnection, first: date, last: date, now: 
 
 async def save_games(connection: AsyncConnection, changed: Iterable[StoredGame]) -> None:
     rows = [
-        structs.asdict(game) | {"starts_at": game.starts_at.timestamp(), "due_at": due_at}
-        for game, due_at, _ in changed
+        structs.asdict(game)
+        | {"starts_at": game.starts_at.timestamp(), "situation": to_builtins(game.situation), "due_at": due_at}
+        for game, due_at, *_ in changed
     ]
     await upsert(connection, games, rows)
 
@@ -67,22 +71,31 @@ async def mark_due(connection: AsyncConnection, game_ids: Collection[int]) -> No
     await connection.execute(update(games).where(games.c.id.in_(game_ids)).values(due_at=AT_ONCE))
 
 
-async def reading_of(connection: AsyncConnection, game_id: int) -> Reading:
-    row = (await connection.execute(_reading(), {"game": game_id})).first()
+async def feed_of(connection: AsyncConnection, game_id: int) -> StoredFeed:
+    row = (await connection.execute(_feed(), {"game": game_id})).first()
     if row is None:
-        return Reading()
-    return Reading(
-        row.stamp, row.final_at, row.settled, msgpack.decode(zlib.decompress(row.plays), type=tuple[Play, ...])
-    )
+        return StoredFeed()
+    plays = msgpack.decode(zlib.decompress(row.plays), type=tuple[Play, ...])
+    return StoredFeed(row.stamp, row.final_at, row.settled, plays, row.changed_at, tuple(row.outdated or ()))
 
 
-async def save_reading(connection: AsyncConnection, game_id: int, reading: Reading) -> None:
-    plays = zlib.compress(msgpack.encode(reading.plays), 1)
-    await upsert(connection, readings, [structs.asdict(reading) | {"game_id": game_id, "plays": plays}])
+async def save_feed(connection: AsyncConnection, game_id: int, feed: StoredFeed) -> None:
+    plays = zlib.compress(msgpack.encode(feed.plays), 1)
+    await upsert(connection, feeds, [structs.asdict(feed) | {"game_id": game_id, "plays": plays}])
 
 
-async def lines_of_game(connection: AsyncConnection, game_id: int) -> list[GameLine]:
-    return [game_line(row) for row in await connection.execute(_lines_of_game(), {"game": game_id})]
+async def games_without_detail(connection: AsyncConnection, season: int, before: date) -> list[int]:
+    """Return the finished games that count and of which only the lines are known, newest first."""
+    query = _games().with_only_columns(games.c.id).where(feeds.c.changed_at.is_(None), games.c.due_at.is_(None))
+    query = query.where(games.c.season == season, games.c.day < before, games.c.state == GameState.FINAL)
+    query = query.where(games.c.kind == GameKind.REGULAR, games.c.level == Level.MAJORS)
+    return list(await connection.scalars(query.order_by(games.c.day.desc(), games.c.id)))
+
+
+async def lines_of_game(connection: AsyncConnection, game_id: int, *, withdrawn: bool = False) -> list[GameLine]:
+    """Return a game's lines. With `withdrawn`, also those that hold nothing but an overturned call."""
+    lines = map(game_line, await connection.execute(_lines_of_game(), {"game": game_id}))
+    return [line for line in lines if withdrawn or not line.line.is_blank]
 
 
 async def lines_of_players(connection: AsyncConnection, player_ids: Collection[int], season: int) -> list[GameLine]:
@@ -115,7 +128,9 @@ async def save_lines(connection: AsyncConnection, lines: Sequence[GameLine]) -> 
     rows = []
     for line in lines:
         row = structs.asdict(line)
-        rows.append(row.pop("line")._asdict() | row | {"turns": msgpack.encode(line.turns)})
+        row["turns"] = msgpack.encode(row.pop("credits"))
+        row["withdrawn"] = msgpack.encode(line.withdrawn) if line.withdrawn else None
+        rows.append(row.pop("line")._asdict() | row)
     await upsert(connection, game_lines, rows)
     await note_new_results(connection, lines)
 
@@ -132,15 +147,15 @@ async def _lines(connection: AsyncConnection, *conditions: ColumnElement[bool]) 
 
 
 def _stored_game(row: Sequence[Any]) -> StoredGame:
-    due_at, stamp, *columns = row
-    fields = dict(zip(Game.__struct_fields__, columns, strict=True))
+    due_at, stamp, changed_at, *columns = row
+    fields = {name: value for name, value in zip(Game.__struct_fields__, columns, strict=True) if value is not None}
     game = convert(fields | {"starts_at": datetime.fromtimestamp(fields["starts_at"], UTC)}, Game)
-    return StoredGame(game, due_at, stamp is not None)
+    return StoredGame(game, due_at, stamp is not None, stamp is not None and changed_at is None)
 
 
 def _games() -> Select[*tuple[Any, ...]]:
-    query = select(games.c.due_at, readings.c.stamp, *(games.c[name] for name in Game.__struct_fields__))
-    return query.select_from(games.outerjoin(readings, readings.c.game_id == games.c.id))
+    query = select(games.c.due_at, feeds.c.stamp, feeds.c.changed_at, *games.c[Game.__struct_fields__])
+    return query.select_from(games.outerjoin(feeds, feeds.c.game_id == games.c.id))
 
 
 # The tracker runs these all day, and building a statement costs more than running it.
@@ -158,8 +173,8 @@ def _open_games() -> Select[*tuple[Any, ...]]:
 
 
 @cache
-def _reading() -> Select[*tuple[Any, ...]]:
-    return select(readings).where(readings.c.game_id == bindparam("game"))
+def _feed() -> Select[*tuple[Any, ...]]:
+    return select(feeds).where(feeds.c.game_id == bindparam("game"))
 
 
 @cache

@@ -19,6 +19,7 @@ from storage.tables.official import game_lines
 from storage.tables.reference import players, season_lines, seasons, statcast_seasons, teams
 
 VERSION_NOTE = "directory_version"
+_KEPT_UNLESS_SAID = ("name", "position", "birth_date", "last_season", "nickname", "debut")
 _LOOKED_UP = 0  # The `last_season` of a player who was asked for by id, and so is described as of now.
 
 
@@ -129,7 +130,7 @@ def _merged(stored: dict[str, Any] | None, player: Player, level: int) -> dict[s
     looked_up = player.last_season == _LOOKED_UP
     if not looked_up and player.last_season < stored["last_season"]:
         return stored
-    row = stored | {name: said[name] for name in ("name", "position", "birth_date", "last_season") if said[name]}
+    row = stored | {name: said[name] for name in _KEPT_UNLESS_SAID if said[name]}
     if player.status is not RosterStatus.UNKNOWN:
         row["status"] = player.status
     # The major-league lists give a minor leaguer's parent club, and his own is the one whose games he plays.

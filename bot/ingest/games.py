@@ -2,24 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
-from bot.ingest.totals import Reconciler
+from bot.ingest.totals import Reconciler, checksum, overruled
 from bot.ingest.watcher import GameChange, Watcher
 from bot.seasons.directory import Directory
 from core.games import CALLED_OFF, Game, GameLine, GameState, Snapshot
+from core.outcomes import EMPTY
 from core.people import RosterStatus
 from storage import official, reference
 from storage.database import Database
-from storage.official import Reading, StoredGame
+from storage.official import StoredFeed, StoredGame
 
 AGREEMENT_SECONDS = 600  # How long a final's plays get to agree with its box score.
 _AGREEMENT_POLL = 30
+_CLOCKS_DIFFER = 600  # By at most this, the host's and MLB's.
 _HOUR, _DAY = 3600, 86_400
 # A followed game is read again this long after it ended, for scoring changes to its posts.
 REREAD_AFTER = (900, 3 * _HOUR, _DAY, 3 * _DAY, 7 * _DAY, 14 * _DAY)
@@ -29,8 +31,11 @@ class _Difference(NamedTuple):
     """What a feed has that is not yet stored."""
 
     game: StoredGame | None
-    reading: Reading | None
-    change: GameChange | None
+    feed: StoredFeed | None = None
+    change: GameChange | None = None
+    saved: Sequence[GameLine] = ()
+    deleted: Sequence[GameLine] = ()
+    is_news: bool = False  # Otherwise it only adds detail to a game that was over.
 
 
 @dataclass
@@ -56,21 +61,35 @@ class GameRecorder:
             await self.reconciler.adopt_game_logs({line.player_id for line in covered}, game.season)
         if followed:
             async with self.db.read() as connection:
-                expected = (await _compare(connection, snapshot, now, followed)).change
-            if expected:
-                await watcher.prepare(expected)
+                expected = await _compare(connection, snapshot, now, followed)
+            if expected.change and expected.is_news:
+                await watcher.prepare(expected.change)
         async with self.db.write() as connection:
-            game_row, reading, change = await _compare(connection, snapshot, now, followed)
+            game_row, feed, change, saved, deleted, is_news = await _compare(connection, snapshot, now, followed)
             if game_row:
                 await official.save_games(connection, [game_row])
-            if reading:
-                await official.save_reading(connection, game.id, reading)
+            if feed:
+                await official.save_feed(connection, game.id, feed)
+            await official.delete_lines(connection, deleted)
+            if saved:
+                await official.save_lines(connection, saved)
             if change:
-                await official.delete_lines(connection, _gone(change))
-                await official.save_lines(connection, _changed(change))
                 await self._meet_players(connection, snapshot, change.lines_before)
-                await watcher.game_changed(connection, change)
+                if is_news:
+                    await watcher.game_changed(connection, change)
             return change
+
+    async def close_without_feed(self, listed: Game, watcher: Watcher, *, followed: bool) -> None:
+        """End a game that the schedule calls final and its feed does not, with its lines from the game logs."""
+        async with self.db.read() as connection:
+            feed = await official.feed_of(connection, listed.id)
+            known = {(line.player_id, line.role): line for line in await official.lines_of_game(connection, listed.id)}
+        members = (player.id for player in self.directory.players.values() if player.team_id in listed.team_ids)
+        lines = {key: structs.replace(line, final=True) for key, line in known.items()}
+        for logged in await self.reconciler.logged_lines(listed, {*members, *(player_id for player_id, _ in known)}):
+            lines[logged.player_id, logged.role] = overruled(known.get((logged.player_id, logged.role)), logged)
+        snapshot = Snapshot(listed, "", 0, feed.plays, tuple(lines.values()), (), agrees=True)
+        await self.record_snapshot(snapshot, watcher, followed=followed)
 
     async def _meet_players(self, connection: AsyncConnection, snapshot: Snapshot, before: Sequence[GameLine]) -> None:
         """Add newcomers. Entering today's game also shows a call-up or a trade before the daily lists do."""
@@ -92,48 +111,65 @@ class GameRecorder:
 async def _compare(connection: AsyncConnection, snapshot: Snapshot, now: float, followed: bool) -> _Difference:
     game = snapshot.game
     stored = (await official.games_by_id(connection, [game.id])).get(game.id)
-    old = await official.reading_of(connection, game.id) if stored and stored.is_read else Reading()
+    old = await official.feed_of(connection, game.id) if stored and stored.is_read else StoredFeed()
     if stored and _is_stale(snapshot, old):
-        return _Difference(stored._replace(due_at=_next_reading(old, now, followed)), None, None)
+        return _Difference(stored._replace(due_at=_next_reading(old, now, followed)))
+    if snapshot.is_in_doubt(now) and not (old.plays and old.plays[-1].key >= snapshot.plays[-1].key):
+        snapshot = snapshot.without_last_play()
     game = _continued(snapshot, stored.game if stored else None)
-    new = _reading(snapshot, game, old, now, followed)
-    before = await official.lines_of_game(connection, game.id)
-    lines = _as_seen(snapshot.lines, before, now)
+    before = await official.lines_of_game(connection, game.id, withdrawn=True)
+    lines = _marked(snapshot.lines, before, now)
     if game.counts and (covered := await _within_totals(connection, game, lines)):
         lines = [line for line in lines if line not in covered]
-    after = StoredGame(game, _next_reading(new, now, followed), True)
+    new = _feed(snapshot, game, old, now, followed)
     change = GameChange(
-        *(stored.game if stored else None, game, old.plays, new.plays, tuple(before), tuple(lines)),
+        *(stored.game if stored else None, game, old.plays, new.plays, _standing(before), _standing(lines)),
         players=snapshot.players,
         was_settled=old.settled,
         settled=new.settled,
     )
-    same_game = (game, new.plays, new.settled) == (change.before, old.plays, old.settled)
+    saved, kept = [line for line in lines if line not in before], {_key(line) for line in lines}
+    deleted = [line for line in before if _key(line) not in kept]
+    changed = bool(saved or deleted) or (game, new.plays, new.settled) != (change.before, old.plays, old.settled)
+    if changed or old.changed_at is None:
+        new = structs.replace(new, changed_at=now)
+    if old.settled and (replaced := checksum(before)) != checksum(lines):
+        new = structs.replace(new, outdated=(*old.outdated, replaced))
+    after = StoredGame(game, _next_reading(new, now, followed), True)
+    is_news = not (stored and stored.lacks_detail and old.settled)
     return _Difference(
         after if after != stored else None,
-        new if new != old or not (stored and stored.is_read) else None,
-        change if not same_game or _gone(change) or _changed(change) else None,
+        new if new != old else None,
+        change if changed else None,
+        saved,
+        deleted,
+        is_news,
     )
 
 
-def _gone(change: GameChange) -> list[GameLine]:
-    kept = {(line.player_id, line.role, line.season) for line in change.lines}
-    return [line for line in change.lines_before if (line.player_id, line.role, line.season) not in kept]
+def _key(line: GameLine) -> tuple[object, ...]:
+    return (line.player_id, line.role, line.season)
 
 
-def _changed(change: GameChange) -> list[GameLine]:
-    return [line for line in change.lines if line not in change.lines_before]
+def _standing(lines: Sequence[GameLine]) -> tuple[GameLine, ...]:
+    return tuple(line for line in lines if not line.line.is_blank)
 
 
-def _is_stale(snapshot: Snapshot, old: Reading) -> bool:
+def _is_stale(snapshot: Snapshot, old: StoredFeed) -> bool:
     state = snapshot.game.state
-    if snapshot.stamp and snapshot.stamp < old.stamp:
-        return True
     if old.plays and not snapshot.plays and state not in CALLED_OFF:
         return True
-    # A scoring change keeps its stamp, so an equal one is taken. But it cannot reopen a game.
-    reopened = old.final_at is not None and state is not GameState.FINAL
-    return reopened and (snapshot.stamp <= old.stamp or state is GameState.UNKNOWN)
+    if old.final_at is None:
+        # A final feed can be stamped earlier than the last live one.
+        return state is not GameState.FINAL and "" < snapshot.stamp < old.stamp
+    if state is GameState.FINAL:
+        # A scoring change keeps its stamp, and so does a copy from before it.
+        return "" < snapshot.stamp < old.stamp or checksum(snapshot.lines) in old.outdated
+    return state is GameState.UNKNOWN or snapshot.stamp <= max(old.stamp, _stamp_at(old.final_at))
+
+
+def _stamp_at(moment: float) -> str:
+    return f"{datetime.fromtimestamp(moment, UTC):%Y%m%d_%H%M%S}"
 
 
 def _continued(snapshot: Snapshot, stored: Game | None) -> Game:
@@ -142,41 +178,42 @@ def _continued(snapshot: Snapshot, stored: Game | None) -> Game:
     if game.state is GameState.UNKNOWN:
         state = GameState.LIVE if snapshot.plays else stored.state if stored else GameState.SCHEDULED
         game = structs.replace(game, state=state)
+    if stored and stored.resumed_on:
+        game = structs.replace(game, resumed_on=max(stored.resumed_on, game.resumed_on or date.min))
     if stored and stored.postponed_from:
         game = structs.replace(game, postponed_from=max(stored.postponed_from, game.postponed_from or date.min))
     return game
 
 
-def _reading(snapshot: Snapshot, game: Game, old: Reading, now: float, followed: bool) -> Reading:
-    stamp = snapshot.stamp or old.stamp
+def _feed(snapshot: Snapshot, game: Game, old: StoredFeed, now: float, followed: bool) -> StoredFeed:
+    # A stamp from the future would make every later feed look stale.
+    latest = _stamp_at(now + _CLOCKS_DIFFER)
+    stamp = next((stamp for stamp in (snapshot.stamp, old.stamp) if "" < stamp <= latest), "")
     if game.state is not GameState.FINAL:
-        return Reading(stamp, plays=snapshot.plays)
+        return StoredFeed(stamp, plays=snapshot.plays, changed_at=old.changed_at)
     final_at = old.final_at or now
     last_play = snapshot.plays[-1].ended_at if snapshot.plays else None
     long_over = last_play is not None and now - last_play.timestamp() > _HOUR
     waited = long_over or now - final_at >= AGREEMENT_SECONDS or not followed
-    return Reading(stamp, final_at, old.settled or waited or (snapshot.agrees and bool(snapshot.lines)), snapshot.plays)
+    settled = old.settled or waited or (snapshot.agrees and bool(snapshot.lines))
+    stamp = stamp if snapshot.stamp else ""  # Without a feed, any final one is welcome.
+    return structs.replace(old, stamp=stamp, final_at=final_at, settled=settled, plays=snapshot.plays)
 
 
-def _next_reading(reading: Reading, now: float, followed: bool) -> float | None:
-    if reading.final_at is None or not followed:
+def _next_reading(feed: StoredFeed, now: float, followed: bool) -> float | None:
+    if feed.final_at is None or not followed:
         return None
-    if not reading.settled:
+    if not feed.settled:
         return now + _AGREEMENT_POLL
-    return next((reading.final_at + age for age in REREAD_AFTER if reading.final_at + age > now), None)
+    return next((feed.final_at + age for age in REREAD_AFTER if feed.final_at + age > now), None)
 
 
-def _as_seen(lines: Sequence[GameLine], before: Sequence[GameLine], now: float) -> list[GameLine]:
-    """Mark each line and turn with when the bot first knew it, which a spoiler delay counts from."""
-    known = {(line.player_id, line.role): line for line in before}
-    marked = []
-    for line in lines:
-        old = known.get((line.player_id, line.role))
-        seen = {turn.index: turn.seen_at for turn in old.turns} if old else {}
-        turns = tuple(structs.replace(turn, seen_at=seen.get(turn.index, now)) for turn in line.turns)
-        same = old and old.line == line.line and all(turn.index in seen for turn in turns)
-        marked.append(structs.replace(line, turns=turns, seen_at=old.seen_at if old and same else now))
-    return marked
+def _marked(lines: Sequence[GameLine], before: Sequence[GameLine], now: float) -> list[GameLine]:
+    """Mark lines with when the bot knew what. One that was overturned whole stays, empty, while a delay may show it."""
+    known = {_key(line): line for line in before}
+    marked = [line.replacing(known.pop(_key(line), None), now) for line in lines]
+    emptied = (structs.replace(old, line=EMPTY, credits=()).replacing(old, now) for old in known.values())
+    return marked + [line for line in emptied if line.withdrawn]
 
 
 async def _within_totals(connection: AsyncConnection, game: Game, lines: Sequence[GameLine]) -> list[GameLine]:

@@ -44,12 +44,12 @@ class HistoryFetcher:
         if not self.mlb or not (wanted := [player for player in players if not player.is_custom]):
             return True
         key = (self.directory.version, self.clock.today(), *sorted(player.id for player in wanted))
-        return await self.mlb.errands.run(key, partial(self._fetch_history, wanted), patience)
+        return await self.mlb.on_demand.run(key, partial(self._fetch_history, wanted), patience)
 
     async def ensure_player(self, player_id: int, patience: float = PATIENCE) -> Player | None:
         """Return anyone whom MLB knows, with his history stored, adding him to the directory if he is new to it."""
         if self.mlb and player_id not in self.directory.players and 0 < player_id < 2**31:
-            await self.mlb.errands.run(
+            await self.mlb.on_demand.run(
                 (self.clock.today(), player_id), partial(self.look_up_players, [player_id]), patience
             )
         if player := self.directory.players.get(player_id):

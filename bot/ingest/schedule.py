@@ -13,7 +13,7 @@ from core.batches import batched
 from core.games import CALLED_OFF, Game, GameState
 from storage import official, reference
 from storage.database import Database
-from storage.official import AT_ONCE, Reading, StoredGame
+from storage.official import AT_ONCE, StoredFeed, StoredGame
 
 # After a longer outage, game logs fill in the older games with far fewer requests than their feeds would take.
 CATCH_UP = timedelta(days=14)
@@ -100,9 +100,9 @@ def _is_newly_called_off(before: Game, after: Game) -> bool:
 
 async def _call_off(connection: AsyncConnection, stored: StoredGame, after: Game, watcher: Watcher) -> None:
     """Tell the watcher. A game washed out before it was official is replayed from the start."""
-    reading = await official.reading_of(connection, after.id)
+    reading = await official.feed_of(connection, after.id)
     lines = await official.lines_of_game(connection, after.id) if reading.plays else []
     if reading.plays:
         await official.delete_lines(connection, lines)
-        await official.save_reading(connection, after.id, Reading(reading.stamp))
+        await official.save_feed(connection, after.id, StoredFeed(reading.stamp))
     await watcher.game_changed(connection, GameChange(stored.game, after, reading.plays, lines_before=tuple(lines)))

@@ -188,7 +188,7 @@ class DailySync:
     async def _fetch_totals(self, year: int, catch_up: Work | None) -> None:
         if catch_up:
             await catch_up()
-        await self.reconciler.reconcile(self.directory.season_of(year))
+        await self.reconciler.reconcile(self.directory.season_of(year), catch_up)
 
     async def _fetch_rosters(self, year: int) -> None:
         await self.directory.refresh()

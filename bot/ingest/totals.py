@@ -3,7 +3,8 @@
 One comparison does it all: the first install, a scoring change to any game, a long outage, a feed that never answered.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import zlib
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -15,9 +16,9 @@ from bot.ingest.online import online
 from bot.mlb.client import MlbClient, batches
 from bot.mlb.errors import FeedError
 from core.batches import batched
-from core.games import CALLED_OFF, GameLine, GameState
+from core.games import CALLED_OFF, Game, GameLine, GameState
 from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Role
-from core.people import Season
+from core.people import Level, Season
 from storage import official, reference
 from storage.database import Database
 from storage.official import StoredGame
@@ -33,8 +34,11 @@ class Reconciler:
     db: Database
     mlb: MlbClient | None
 
-    async def reconcile(self, season: Season) -> None:
-        """Compare each total through yesterday with ours. Where we have nothing, take it; where we differ, the log."""
+    async def reconcile(self, season: Season, read_due_feeds: Callable[[], Awaitable[object]] | None = None) -> None:
+        """Compare each total through yesterday with ours. Where we have nothing, take it; where we differ, the log.
+
+        A feed that a log contradicts is first read again, since only a feed can correct the posts about its plays.
+        """
         through = min(self.clock.today() - timedelta(days=1), season.last_day)
         totals = [total for role in Role for total in await online(self.mlb).totals(season, role, through)]
         theirs = {(total.player_id, total.role): total.line for total in totals}
@@ -46,40 +50,79 @@ class Reconciler:
                 await official.save_lines(connection, new)
                 await reference.mark_changed(connection)
         differing = {key[0] for key, line in ours.items() if line and not _alike(line, theirs.get(key, EMPTY))}
-        await self.adopt_game_logs(differing, season.year)
+        if disputed := await self.adopt_game_logs(differing, season.year):
+            if read_due_feeds:
+                await read_due_feeds()
+            await self.adopt_game_logs(disputed, season.year, overrule=True)
 
-    async def adopt_game_logs(self, player_ids: Collection[int], season: int) -> None:
-        """Replace players' totals by their game logs. Where a log contradicts a feed, have the feed read again."""
+    async def adopt_game_logs(self, player_ids: Collection[int], season: int, *, overrule: bool = False) -> set[int]:
+        """Replace players' totals by their game logs. Return those whose logs contradict a feed, which is then due."""
+        disputed: set[int] = set()
         for batch in batches(player_ids):
             logs = await online(self.mlb).game_logs(batch, season)
             for few in batched(batch, _LOGS_PER_WRITE):
                 async with self.db.write() as connection:
-                    await self._adopt(connection, [line for line in logs if line.player_id in few], season)
+                    theirs = [line for line in logs if line.player_id in few]
+                    disputed |= await self._adopt(connection, theirs, season, overrule)
+        return disputed
 
-    async def _adopt(self, connection: AsyncConnection, logs: Sequence[GameLine], season: int) -> None:
+    async def logged_lines(self, game: Game, player_ids: Collection[int]) -> list[GameLine]:
+        """Return what players' logs say of one finished game."""
+        logs = await online(self.mlb).game_logs(player_ids, game.season, minors=game.level is not Level.MAJORS)
+        return [_placed(line, {game.id: StoredGame(game)}) for line in logs if line.game_id == game.id]
+
+    async def _adopt(
+        self, connection: AsyncConnection, logs: Sequence[GameLine], season: int, overrule: bool
+    ) -> set[int]:
         today, now = self.clock.today(), self.clock.now().timestamp()
         # An empty log is more likely a fault than the truth, so a role without one keeps what it has.
         logged = {(line.player_id, line.role) for line in logs}
         lines = await official.lines_of_players(connection, {player_id for player_id, _ in logged}, season)
-        stored = _by_key(line for line in lines if (line.player_id, line.role) in logged)
+        stored = _by_key(line for line in lines if (line.player_id, line.role) in logged and not line.line.is_blank)
         games = await official.games_by_id(connection, {line.game_id for line in (*logs, *lines)})
         said = _by_key(line for line in (_placed(line, games) for line in logs) if line.day < today or line.final)
-        saved, deleted, doubted = [], [], set()
+        saved, deleted, disputed = [], [], []
         for key in said.keys() | stored.keys():
             old, new, game = stored.get(key), said.get(key), games.get(key[2])
             if old and new and _alike(old.line, new.line):
                 continue
-            if game and game.is_read and game.game.state is GameState.FINAL:
-                doubted.add(game.game.id)
-            if old and game and game.is_read:
-                continue
+            if game and game.is_read and game.game.state is not GameState.FINAL:
+                if old:
+                    continue  # It is the feed's until the schedule has ended it.
+            elif game and game.is_read and not game.lacks_detail:
+                # Today's game may not have reached the logs.
+                if old and not new and old.day >= today:
+                    continue
+                disputed.append(key)
+                if old and not overrule:
+                    continue
             if new:
-                saved.append(structs.replace(new, seen_at=now))
+                saved.append(structs.replace(overruled(old, new), seen_at=now))
             elif old:
                 deleted.append(old)
+        for game_id in {game_id for _, _, game_id in disputed} if overrule else ():
+            await _outdate_feed(connection, game_id)
         await official.delete_lines(connection, deleted)
         await official.save_lines(connection, saved)
-        await official.mark_due(connection, doubted)
+        await official.mark_due(connection, set() if overrule else {game_id for _, _, game_id in disputed})
+        return {player_id for player_id, _, _ in disputed}
+
+
+def overruled(ours: GameLine | None, logged: GameLine) -> GameLine:
+    """Return a log's line, with the plays that a feed gave it."""
+    return ours.with_box_score(logged.line, ours.credits[-1]) if ours and ours.credits else logged
+
+
+def checksum(lines: Iterable[GameLine]) -> int:
+    """Return a number that tells one version of a box score from another."""
+    counts = sorted((line.player_id, line.role.value, _official(line.line)) for line in lines if not line.line.is_blank)
+    return zlib.crc32(repr(counts).encode())
+
+
+async def _outdate_feed(connection: AsyncConnection, game_id: int) -> None:
+    """See that the feed as it now stands cannot undo what the logs are about to correct."""
+    feed, lines = await official.feed_of(connection, game_id), await official.lines_of_game(connection, game_id)
+    await official.save_feed(connection, game_id, structs.replace(feed, outdated=(*feed.outdated, checksum(lines))))
 
 
 def _placed(line: GameLine, games: Mapping[int, StoredGame]) -> GameLine:
@@ -100,5 +143,10 @@ def _by_key(lines: Iterable[GameLine]) -> dict[tuple[int, Role, int], GameLine]:
 
 
 def _alike(ours: Line, theirs: Line) -> bool:
-    # The other columns differ harmlessly: MLB also counts the games in which a player only ran or fielded.
-    return (ours[:OUTCOME_COUNT], ours.outs_recorded) == (theirs[:OUTCOME_COUNT], theirs.outs_recorded)
+    return _official(ours) == _official(theirs)
+
+
+def _official(line: Line) -> tuple[int, ...]:
+    # The other columns differ harmlessly: MLB also counts the games in which a player only fielded.
+    scoring = (line.runs, line.rbi, line.sb, line.cs, line.earned_runs, line.wins, line.losses, line.saves, line.holds)
+    return (*line[:OUTCOME_COUNT], line.outs_recorded, *scoring)

@@ -120,8 +120,8 @@ class Tracker:
             following = await self.watcher.following(connection)
             stored = await official.open_games(connection, today - _DAY, today, now)
         self._team_ids = followed_teams(self.directory, following)
-        due = {game.id: game for game, due_at, _ in stored if due_at is not None and due_at <= now}
-        return following, [game for game, _, _ in stored], due
+        due = {game.id: game for game, due_at, *_ in stored if due_at is not None and due_at <= now}
+        return following, [game for game, *_ in stored], due
 
     def _is_live(self, game: Game) -> bool:
         return game.state is GameState.LIVE and is_followed(game, self._team_ids)

@@ -17,7 +17,7 @@ class Following:
 
 @dataclass(frozen=True)
 class GameChange:
-    """One game, before and after a reading of its feed or a postponement in the schedule."""
+    """One game, before and after news from its feed or from the schedule, which has no plays or lines."""
 
     before: Game | None
     after: Game
@@ -33,23 +33,20 @@ class GameChange:
     @property
     def added(self) -> tuple[Play, ...]:
         """The new plays. After an outage that can be a whole game, hours old."""
-        known = {play.index for play in self.plays_before}
-        return tuple(play for play in self.plays if play.index not in known)
+        known = {play.key for play in self.plays_before}
+        return tuple(play for play in self.plays if play.key not in known)
 
     @property
     def removed(self) -> tuple[Play, ...]:
-        kept = {play.index for play in self.plays}
-        return tuple(play for play in self.plays_before if play.index not in kept)
+        kept = {play.key for play in self.plays}
+        return tuple(play for play in self.plays_before if play.key not in kept)
 
     @property
     def corrected(self) -> tuple[tuple[Play, Play], ...]:
-        """Each play, old and new, that has another outcome, batter or pitcher. New wording is no correction."""
-        known = {play.index: play for play in self.plays_before}
+        """Each play, old and new, that was ruled or charged otherwise. New wording is no correction."""
+        known = {play.key: play for play in self.plays_before}
         return tuple(
-            (old, new)
-            for new in self.plays
-            if (old := known.get(new.index))
-            and (old.outcome, old.batter_id, old.pitcher_id) != (new.outcome, new.batter_id, new.pitcher_id)
+            (old, new) for new in self.plays if (old := known.get(new.key)) and _ruling(old, old) != _ruling(new, old)
         )
 
     @property
@@ -57,6 +54,11 @@ class GameChange:
         """Whether it has just been called off. `after` may already describe the makeup."""
         called_off = self.after.postponed_from
         return bool(self.before and called_off and self.before.postponed_from != called_off >= self.before.day)
+
+
+def _ruling(play: Play, old: Play) -> tuple[object, ...]:
+    on_the_bases = (play.scored, play.stole, play.put_out, play.rbi) if old.before else ()
+    return (play.outcome, play.batter_id, play.pitcher_id, *on_the_bases)
 
 
 class Watcher(Protocol):

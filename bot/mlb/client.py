@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from bot.clock import Clock, SystemClock
 from bot.mlb import feed, lines, people, savant, schedule
-from bot.mlb.errands import Errands
 from bot.mlb.errors import FeedError, NotFound
 from bot.mlb.host import Host, Query
+from bot.mlb.on_demand import OnDemand
 from bot.mlb.shapes import fields_of
 from core.batches import batched
 from core.games import Game, GameLine, Snapshot
@@ -34,12 +34,12 @@ class MlbClient:
     def __init__(self, mlb_url: str, savant_url: str, clock: Clock | None = None, timeout: float = 10.0) -> None:
         clock = clock or SystemClock()
         self.timeout = timeout
-        self.errands = Errands(clock)
+        self.on_demand = OnDemand(clock)
         self._mlb = Host("MLB", mlb_url, clock)
         self._savant = Host("Baseball Savant", savant_url, clock)
 
     async def close(self) -> None:
-        await self.errands.close()
+        await self.on_demand.close()
         await self._mlb.close()
         await self._savant.close()
 

@@ -1,12 +1,15 @@
 """A game's feed, read into a snapshot."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
+from math import inf
+
+from msgspec import structs
 
 from bot.clock import baseball_day
-from bot.mlb.errors import NotFound
+from bot.mlb.errors import FeedError, NotFound
 from bot.mlb.plays import FeedPlay
+from bot.mlb.scorecard import PlayerRole, Scorecard
 from bot.mlb.shapes import (
     Count,
     Counts,
@@ -21,18 +24,17 @@ from bot.mlb.shapes import (
     in_utc,
     kind_of,
     level_of,
-    with_ground_outs,
 )
-from core.games import CALLED_OFF, Game, GameLine, GameState, Play, Snapshot, Turn
-from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Role
+from core.games import CALLED_OFF, Credit, Game, GameLine, GameState, Play, Situation, Snapshot, credited
+from core.outcomes import OUTCOME_COUNT, Line, Outcome, Role
 from core.people import Level
 
 USUAL_WAIT = 10.0
 _WAIT_LIMITS = (5.0, 60.0)
 _LONGEST_DELAY = 8 * 3600  # From the listed start to the first play; beyond it the listed time is a filler.
-_FIRST_TURN_SECONDS = 120
-
-_Key = tuple[int, Role]
+_FIRST_PLAY_SECONDS = 120
+_CHALLENGES_SINCE = 2026  # The season from which a called ball or strike can be challenged.
+_CHALLENGE_SECONDS = 15
 
 
 class _Meta(Shape):
@@ -50,6 +52,7 @@ class _Times(Shape):
     date_time: Moment
     official_date: date | None = None
     original_date: date | None = None
+    resume_date: date | None = None
 
 
 class _Club(Shape):
@@ -63,11 +66,17 @@ class _Clubs(Shape):
     away: _Club
 
 
+class _Probables(Shape):
+    home: Ref = Ref()
+    away: Ref = Ref()
+
+
 class _GameData(Shape):
     game: _Facts
     datetime: _Times
     status: Status
     teams: _Clubs
+    probable_pitchers: _Probables = _Probables()
     players: dict[str, Person] = {}  # noqa: RUF012 (msgspec copies an empty default)
 
 
@@ -86,6 +95,7 @@ class _Score(Shape):
 
 class _Linescore(Shape):
     teams: _Score = _Score()
+    scheduled_innings: Count = 9
 
 
 class _Stats(Shape):
@@ -96,11 +106,18 @@ class _Stats(Shape):
 class _BoxPlayer(Shape):
     person: Person
     stats: _Stats = _Stats()
+    batting_order: Count = 0  # 300 for the third man in the starting order, 301 for his first substitute.
 
 
 class _BoxSide(Shape):
     players: dict[str, _BoxPlayer] = {}  # noqa: RUF012
     pitchers: tuple[Id, ...] = ()
+
+    @property
+    def lineup(self) -> tuple[int, ...]:
+        order = {entry.batting_order: entry.person.id for entry in self.players.values()}
+        lineup = tuple(order.get(100 * slot, 0) for slot in range(1, 10))
+        return lineup if any(lineup) else ()
 
 
 class _BoxSides(Shape):
@@ -112,10 +129,17 @@ class _Box(Shape):
     teams: _BoxSides
 
 
+class _Decisions(Shape):
+    winner: Ref = Ref()
+    loser: Ref = Ref()
+    save: Ref = Ref()
+
+
 class _LiveData(Shape):
     boxscore: _Box
     plays: _Plays = _Plays()
     linescore: _Linescore = _Linescore()
+    decisions: _Decisions = _Decisions()
 
 
 class _Header(Shape):
@@ -138,17 +162,25 @@ def parse(body: bytes) -> Snapshot:
         raise NotFound("MLB knows no such game.")
     feed = decode(body, Feed)
     game, sides = _game(feed), feed.live_data.boxscore.teams
-    listed = (
-        play.plate_appearance((sides.home if play.top else sides.away).pitchers)
-        for play in feed.live_data.plays.all_plays
-    )
     # A game that is called off after it began counts for nothing.
     void = game.state in CALLED_OFF
-    plays = () if void else tuple({play.index: play for play in listed if play}.values())
-    if plays and not (sides.home.players or sides.away.players):
+    entries = [] if void else list({each.about.at_bat_index: each for each in feed.live_data.plays.all_plays}.values())
+    card = Scorecard(game.away_id, game.home_id, game.starts_at.timestamp())
+    for entry in entries:
+        card.enter(entry, (sides.home if entry.top else sides.away).pitchers)
+    finished = [entry for entry in entries if entry.about.is_complete]
+    if len(finished) > 1 and not any(entry.result.event_type for entry in finished):
+        raise FeedError("MLB's feed does not say how its plays ended.")
+    if card.plays and not (sides.home.players or sides.away.players):
         raise MissingBoxScore("MLB's feed has plays but no box score.")
-    box, clubs = ({}, {}) if void else _box_lines(game, sides)
-    lines, agrees = _lines(game, plays, box, clubs)
+    box = {} if void else _box_lines(game, sides)
+    lines = tuple(_lines(game, card, box))
+    agrees = all(
+        Line.total(box.get(part, {}).values())[:OUTCOME_COUNT] == credited(card.credits[part])[:OUTCOME_COUNT]
+        for part in (*box, *card.credits)
+    )
+    if game.state in (GameState.LIVE, GameState.SUSPENDED):
+        game = _in_progress(game, card.now, entries[-1] if entries else None)
     people = {entry.person.id: entry.person for side in (sides.home, sides.away) for entry in side.players.values()}
     people |= {person.id: person for person in feed.game_data.players.values()}
     players = {
@@ -156,11 +188,16 @@ def parse(body: bytes) -> Snapshot:
         for line in lines
     }
     wait = min(max(feed.meta_data.wait, _WAIT_LIMITS[0]), _WAIT_LIMITS[1])
-    return Snapshot(game, feed.meta_data.time_stamp, wait, plays, lines, tuple(players.values()), agrees)
+    return Snapshot(
+        *(game, feed.meta_data.time_stamp, wait, tuple(card.plays), lines, tuple(players.values()), agrees),
+        unreadable=card.unreadable,
+        doubt_ends_at=_doubt_ends_at(feed, card.plays[-1]) if card.plays and game.state is GameState.LIVE else 0.0,
+    )
 
 
 def _game(feed: Feed) -> Game:
     data, score = feed.game_data, feed.live_data.linescore.teams
+    sides, decisions = feed.live_data.boxscore.teams, feed.live_data.decisions
     starts_at = in_utc(data.datetime.date_time)
     day = data.datetime.official_date or data.datetime.original_date or baseball_day(starts_at)
     return Game(
@@ -180,55 +217,74 @@ def _game(feed: Feed) -> Game:
         level=level_of(data.teams.home.sport) or Level.MAJORS,
         detail=data.status.detailed_state,
         postponed_from=(data.datetime.original_date or day) if data.status.state is GameState.POSTPONED else None,
+        resumed_on=data.datetime.resume_date,
+        innings=feed.live_data.linescore.scheduled_innings,
+        away_starter_id=next(iter(sides.away.pitchers), data.probable_pitchers.away.id),
+        home_starter_id=next(iter(sides.home.pitchers), data.probable_pitchers.home.id),
+        away_lineup=sides.away.lineup,
+        home_lineup=sides.home.lineup,
+        winner_id=decisions.winner.id,
+        loser_id=decisions.loser.id,
+        saver_id=decisions.save.id,
     )
 
 
-def _box_lines(game: Game, sides: _BoxSides) -> tuple[dict[_Key, Line], dict[_Key, int]]:
-    """Return each player's line and club. After a trade, a player can be on both sides of a suspended game."""
-    lines: dict[_Key, Line] = {}
-    clubs: dict[_Key, int] = {}
+def _in_progress(game: Game, now: Situation, latest: FeedPlay | None) -> Game:
+    if now.outs == 3:
+        now = Situation(now.inning + (not now.top), not now.top, 0, (0, 0, 0), now.away_score, now.home_score)
+    up = latest.matchup if latest and not latest.about.is_complete else None
+    return structs.replace(
+        game, situation=now, batter_id=up.batter.id if up else 0, pitcher_id=up.pitcher.id if up else 0
+    )
+
+
+def _doubt_ends_at(feed: Feed, last: Play) -> float:
+    entries = feed.live_data.plays.all_plays
+    entry = next(entry for entry in reversed(entries) if entry.about.at_bat_index == last.index)
+    # A review cannot reach back past a later pitch.
+    if entry is not entries[-1] and entries[-1].pitches:
+        return 0.0
+    if entry.is_under_review or feed.game_data.status.is_under_review:
+        return inf
+    called = last.outcome in (Outcome.STRIKEOUT, Outcome.WALK) and entry.pitches.endswith(("B", "C"))
+    if called and last.ended_at and feed.game_data.game.season >= _CHALLENGES_SINCE:
+        return last.ended_at.timestamp() + _CHALLENGE_SECONDS
+    return 0.0
+
+
+def _box_lines(game: Game, sides: _BoxSides) -> dict[PlayerRole, dict[int, Line]]:
+    """Return each player's line by club. After a trade, a player can be on both sides of a suspended game."""
+    lines: dict[PlayerRole, dict[int, Line]] = {}
     for side, team_id in ((sides.away, game.away_id), (sides.home, game.home_id)):
         for entry in side.players.values():
             for role, counts in ((Role.HITTER, entry.stats.batting), (Role.PITCHER, entry.stats.pitching)):
                 if line := counts.line(role):
-                    key = (entry.person.id, role)
-                    lines[key], clubs[key] = lines.get(key, EMPTY).plus(line), team_id
-    return lines, clubs
+                    lines.setdefault((entry.person.id, role), {})[team_id] = line
+    return lines
 
 
-def _lines(
-    game: Game, plays: Sequence[Play], box: dict[_Key, Line], clubs: dict[_Key, int]
-) -> tuple[tuple[GameLine, ...], bool]:
-    """Return the lines that count, and whether the plays add up to the box score."""
-    final = game.state is GameState.FINAL
-    started_at = _started_at(game, plays)
-    turns: dict[_Key, list[Turn]] = defaultdict(list)
-    for play in plays:
-        ended_at = play.ended_at.timestamp() if play.ended_at else started_at
-        turn = Turn(play.index, play.outcome, ended_at, 0.0, play.speed, play.angle)
-        batting, fielding = game.team_ids if play.top else reversed(game.team_ids)
-        for key, team_id in (((play.batter_id, Role.HITTER), batting), ((play.pitcher_id, Role.PITCHER), fielding)):
-            turns[key].append(turn)
-            clubs.setdefault(key, team_id)
-    lines, agrees = [], True
-    for key, team_id in clubs.items():
-        boxed, counted = box.get(key, EMPTY), Line.of(turn.outcome for turn in turns[key])
-        agrees &= boxed[:OUTCOME_COUNT] == counted[:OUTCOME_COUNT]
-        # During a game the box score can run ahead of the plays or behind them.
-        line = (boxed if final else counted)._replace(outs_recorded=boxed.outs_recorded, games=1, starts=boxed.starts)
-        if boxed.ground_outs or boxed.air_outs:
-            line = with_ground_outs(line, boxed.ground_outs)
-        if line.pa or line.outs_recorded:
-            lines.append(
-                GameLine(
-                    *(game.id, *key, game.season, game.day, game.number, line, final, game.kind, game.level),
-                    team_id=team_id,
-                    home_id=game.home_id,
-                    started_at=started_at,
-                    turns=tuple(turns[key]),
-                )
-            )
-    return tuple(lines), agrees
+def _lines(game: Game, card: Scorecard, box: dict[PlayerRole, dict[int, Line]]) -> Iterator[GameLine]:
+    """Yield the lines that count. During a game they are the plays', since the box score can run ahead or behind."""
+    started_at = _started_at(game, card.plays)
+    index, step = card.plays[-1].key if card.plays else (0, 0)
+    last = Credit(index, None, card.time, 0.0, step=step)
+    slots = {id_: slot for order in (game.away_lineup, game.home_lineup) for slot, id_ in enumerate(order, 1)}
+    for player_id, role in dict.fromkeys((*box, *card.credits)):
+        credits, boxed = card.credits[player_id, role], box.get((player_id, role), {})
+        team_id = credits[-1].team_id if credits else list(boxed)[-1]
+        credits = [structs.replace(each, team_id=0) if each.team_id == team_id else each for each in credits]
+        started = role is Role.PITCHER and player_id in (game.away_starter_id, game.home_starter_id)
+        line = GameLine(
+            *(game.id, player_id, role, game.season, game.day, game.number),
+            credited(credits)._replace(games=1, starts=int(started)),
+            *(False, game.kind, game.level, team_id, game.home_id, started_at),
+            credits=tuple(credits),
+            slot=slots.get(player_id, 0) if slots and role is Role.HITTER else None,
+        )
+        if game.state is GameState.FINAL:
+            line = line.with_box_score(Line.total(boxed.values()), last)
+        if not line.line.is_blank:
+            yield line
 
 
 def _started_at(game: Game, plays: Sequence[Play]) -> float:
@@ -237,4 +293,4 @@ def _started_at(game: Game, plays: Sequence[Play]) -> float:
     if not plays or not plays[0].ended_at:
         return listed
     first = plays[0].ended_at.timestamp()
-    return listed if 0 <= first - listed <= _LONGEST_DELAY else first - _FIRST_TURN_SECONDS
+    return listed if 0 <= first - listed <= _LONGEST_DELAY else first - _FIRST_PLAY_SECONDS

@@ -1,16 +1,12 @@
-"""Which of a feed's plays are plate appearances, and whom they are charged to."""
+"""One entry of a feed's `allPlays`: a batter's time at the plate, with all that happened during it."""
 
-import logging
 from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta
 
-from bot.mlb.shapes import Count, Id, Moment, Position, Ref, Shape, in_utc
-from core.games import Play
+from bot.mlb.shapes import Code, Count, Id, Moment, Position, Ref, Shape
 from core.outcomes import Outcome
-
-log = logging.getLogger(__name__)
 
 _EVENTS = {
     Outcome.STRIKEOUT: "strikeout strike_out strikeout_double_play strikeout_triple_play",
@@ -30,7 +26,7 @@ _EVENTS = {
 OUTCOME_OF_EVENT = {event: outcome for outcome, events in _EVENTS.items() for event in events.split()}
 
 # How the codes begin of plays that end on the bases, or wait for the scorer. Any other code is worth a log line.
-_NO_RESULT = (
+NO_RESULT = (
     *("caught_stealing", "cs_double_play", "pickoff", "stolen_base", "other_", "runner_", "wild_pitch", "passed_ball"),
     *("balk", "forced_balk", "error", "defensive_indiff", "game_advisory", "os_ruling_pending"),
 )
@@ -38,11 +34,27 @@ _NO_RESULT = (
 _HITTERS_COUNTS = {(2, 0), (2, 1), (3, 0), (3, 1), (3, 2)}
 
 
+# MLB's calls, by `PITCH_LETTERS`. Those that begin with V or A are given without a pitch.
+_CALLS = {
+    "B": "B *B P I V VB VC VP VS",
+    "C": "C A AB AC K",
+    "S": "S W M Q",
+    "T": "T O",
+    "F": "F L R",
+    "X": "X D E Y J Z",
+}
+_LETTER_OF_CALL = {call: letter for letter, calls in _CALLS.items() for call in calls.split()}
+_FASTBALLS = ("FF", "FA", "FT", "SI")
+
+_Speed = Annotated[float, Meta(ge=0, le=1000)]
+
+
 class _Result(Shape):
     event_type: str = ""
     description: str = ""
-    home_score: Count = 0
-    away_score: Count = 0
+    rbi: Count = 0
+    home_score: Count | None = None
+    away_score: Count | None = None
 
 
 class _About(Shape):
@@ -64,80 +76,132 @@ class _Matchup(Shape):
 
 class _Details(Shape):
     event_type: str = ""
+    description: str = ""
+    code: str = ""
+    type: Code = Code()
 
 
-class _BallsAndStrikes(Shape):
+class _Tally(Shape):
     balls: int = 0
     strikes: int = 0
+    outs: Annotated[int, Meta(ge=0, le=4)] | None = None
 
 
-class _Contact(Shape):
-    launch_speed: Annotated[float, Meta(ge=0, le=1000)] | None = None
+class Contact(Shape):
+    launch_speed: _Speed | None = None
     launch_angle: Annotated[float, Meta(ge=-360, le=360)] | None = None
+    total_distance: _Speed | None = None
+    trajectory: str = ""
 
 
-class _Event(Shape):
+class _Flight(Shape):
+    start_speed: _Speed | None = None
+    zone: int = 0  # 1 to 9 are in the strike zone, 11 to 14 outside it.
+
+
+class _Review(Shape):
+    in_progress: bool = False
+
+
+class Event(Shape):
+    """A pitch, a throw to a base, or an action such as a steal or a substitution."""
+
     details: _Details = _Details()
-    count: _BallsAndStrikes = _BallsAndStrikes()
-    hit_data: _Contact | None = None
+    count: _Tally = _Tally()
+    is_pitch: bool = False
+    end_time: Moment | None = None
+    pitch_data: _Flight = _Flight()
+    hit_data: Contact | None = None
+    review_details: _Review = _Review()
     player: Ref = Ref()
     replaced_player: Ref = Ref()
     position: Position = Position()
+    base: int = 0  # Where a pinch runner or the extra-innings runner is put.
+
+
+class _Movement(Shape):
+    start: str | None = None  # "1B"; None for the batter.
+    end: str | None = None  # Or "score".
+    is_out: bool | None = None
+
+
+class _Advance(Shape):
+    runner: _Player
+    play_index: int = 0  # Of the event on which he moved.
+    event_type: str | None = None
+    movement_reason: str | None = None
+    responsible_pitcher: Ref | None = None
+    earned: bool = False
+
+
+class Runner(Shape):
+    """One leg of a runner's or the batter's way around the bases."""
+
+    details: _Advance
+    movement: _Movement = _Movement()
 
 
 class FeedPlay(Shape):
     about: _About
     matchup: _Matchup | None = None
     result: _Result = _Result()
-    play_events: tuple[_Event, ...] = ()
+    count: _Tally = _Tally()
+    play_events: tuple[Event, ...] = ()
+    runners: tuple[Runner, ...] = ()
+    review_details: _Review = _Review()
 
     @property
     def top(self) -> bool:
         return self.about.half_inning == "top"
 
-    def plate_appearance(self, staff: Sequence[int]) -> Play | None:
-        """Return the play if it ended a turn at bat. `staff` is the fielding side's pitchers in order."""
+    @property
+    def outcome(self) -> Outcome | None:
         # An open play borrows the code of its latest action.
-        if not self.about.is_complete or not self.matchup:
-            return None
-        code = self.result.event_type
-        if (outcome := OUTCOME_OF_EVENT.get(code)) is None:
-            if not code.startswith(_NO_RESULT):
-                log.info("Unknown event code %r; the box score will settle it.", code[:50])
-            return None
-        # Only the last pitch can be the one put in play; fouls may be measured too.
-        contact = next((event.hit_data for event in reversed(self.play_events) if event.hit_data), None)
-        contact = contact if contact and Outcome.SINGLE <= outcome <= Outcome.SAC_BUNT else _Contact()
-        return Play(
-            index=self.about.at_bat_index,
-            batter_id=self._batter_who_left(outcome) or self.matchup.batter.id,
-            pitcher_id=self._pitcher_who_left(outcome, staff) or self.matchup.pitcher.id,
-            outcome=outcome,
-            inning=self.about.inning,
-            top=self.top,
-            home_score=self.result.home_score,
-            away_score=self.result.away_score,
-            description=self.result.description,
-            ended_at=in_utc(self.about.end_time) if self.about.end_time else None,
-            speed=contact.launch_speed,
-            angle=contact.launch_angle,
-        )
+        return OUTCOME_OF_EVENT.get(self.result.event_type) if self.about.is_complete else None
 
-    def _batter_who_left(self, outcome: Outcome) -> int | None:
+    @property
+    def is_under_review(self) -> bool:
+        return any(part.review_details.in_progress for part in (self, *self.play_events[-2:]))
+
+    @property
+    def pitches(self) -> str:
+        return "".join(_LETTER_OF_CALL.get(event.details.code, "") for event in self.play_events)
+
+    @property
+    def pitches_outside(self) -> str:
+        outside = (event for event in self.play_events if event.pitch_data.zone > 10)
+        return "".join(_LETTER_OF_CALL.get(event.details.code, "B") for event in outside)
+
+    @property
+    def contact(self) -> Contact:
+        # Only the last pitch can be the one put in play; fouls may be measured too.
+        in_play = self.outcome is not None and Outcome.SINGLE <= self.outcome <= Outcome.SAC_BUNT
+        return next((event.hit_data for event in self.play_events[::-1] if event.hit_data and in_play), Contact())
+
+    def speeds(self, *, fastballs: bool = False) -> list[float]:
+        """Return the speed of each pitch that was measured."""
+        thrown = (event for event in self.play_events if not fastballs or event.details.type.code in _FASTBALLS)
+        return [event.pitch_data.start_speed for event in thrown if event.pitch_data.start_speed]
+
+    def batter_who_left(self) -> int | None:
         """Apply scoring rule 9.15(b): a strikeout belongs to a batter who left with two strikes."""
-        if outcome is Outcome.STRIKEOUT:
+        if self.outcome is Outcome.STRIKEOUT:
             for event in self._events("offensive_substitution"):
                 if event.position.abbreviation == "PH" and event.count.strikes == 2:
                     return event.replaced_player.id
         return None
 
-    def _pitcher_who_left(self, outcome: Outcome, staff: Sequence[int]) -> int | None:
-        if outcome in (Outcome.WALK, Outcome.INTENTIONAL_WALK):
-            for event in self._events("pitching_substitution"):
-                # The event names only the reliever.
-                if (event.count.balls, event.count.strikes) in _HITTERS_COUNTS and event.player.id in staff[1:]:
-                    return staff[staff.index(event.player.id, 1) - 1]
+    def pitcher_who_left(self, staff: Sequence[int], after_event: int | None = None) -> int | None:
+        """Return who was relieved after an event or, by default, is charged with the walk although he was.
+
+        `staff` is the fielding side's pitchers in order, since a substitution names only the reliever.
+        """
+        for event in self._events("pitching_substitution", after_event or 0):
+            behind = (event.count.balls, event.count.strikes) in _HITTERS_COUNTS
+            charged = after_event is not None or (behind and self.outcome in (Outcome.WALK, Outcome.INTENTIONAL_WALK))
+            if charged and event.player.id in staff[1:]:
+                return staff[staff.index(event.player.id, 1) - 1]
         return None
 
-    def _events(self, code: str) -> list[_Event]:
-        return [event for event in self.play_events if event.details.event_type == code]
+    def _events(self, code: str, first: int = 0) -> list[Event]:
+        return [event for event in self.play_events[first:] if event.details.event_type == code]

@@ -29,7 +29,8 @@ _STATES = {
     "D": GameState.POSTPONED,
     "C": GameState.CANCELLED,
 }
-_KINDS = {"R": GameKind.REGULAR, "S": GameKind.SPRING, **dict.fromkeys("FDLWCP", GameKind.POSTSEASON)}
+_KINDS = {"R": GameKind.REGULAR, "S": GameKind.SPRING, "A": GameKind.ALL_STAR}
+_KINDS |= dict.fromkeys("FDLWCP", GameKind.POSTSEASON)
 _LEVELS = {level.value: level for level in Level}
 
 
@@ -51,14 +52,24 @@ class Status(Shape):
     detailed_state: str = ""
 
     @property
+    def is_under_review(self) -> bool:
+        return self.coded_game_state in ("M", "N")
+
+    @property
     def state(self) -> GameState:
         # `abstractGameState` misleads: it calls a warm-up live and a postponement final.
         return _STATES.get(self.coded_game_state, GameState.UNKNOWN)
 
 
+class Code(Shape):
+    code: str = ""
+
+
 class Person(Shape):
     id: Id
     full_name: str = ""
+    nick_name: str = ""
+    mlb_debut_date: date | None = None
     birth_date: date | None = None
     primary_position: Position = Position()
 
@@ -71,6 +82,8 @@ class Person(Shape):
             birth_date=self.birth_date,
             level=level,
             last_season=season,
+            nickname=self.nick_name,
+            debut=self.mlb_debut_date,
         )
 
 

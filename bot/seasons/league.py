@@ -9,8 +9,9 @@ from math import inf
 
 from bot.clock import Clock
 from bot.seasons.directory import Directory
-from bot.seasons.records import MAX_SPOILER_DELAY, Record, RecordBook
+from bot.seasons.records import Record, RecordBook
 from core.batches import batched
+from core.games import MAX_SPOILER_DELAY
 from core.house.facts import Outlook
 from core.ledger import as_seen
 from core.outcomes import Role

@@ -14,7 +14,7 @@ from bot.seasons.directory import Directory
 from bot.seasons.typed_results import peers_of, visible_entries, warn_of_typed
 from bot.ui.caller import Caller
 from core.constants import constants_of
-from core.games import GameLine
+from core.games import MAX_SPOILER_DELAY, GameLine
 from core.house.facts import Appearance, LeagueFacts, Outlook, PlayerFacts
 from core.house.model import House
 from core.ledger import Entry, Ledger, as_seen, merge, season_line
@@ -23,8 +23,6 @@ from core.own_players import own_outlook
 from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
 from core.stats import Stat
 from storage import facts
-
-MAX_SPOILER_DELAY = 600  # Seconds.
 
 History = tuple[list[SeasonLine], list[StatcastSeason]]
 
@@ -63,7 +61,7 @@ class Record:
                 piece.day,
                 piece.line,
                 piece.home_id,
-                tuple((t.speed, t.angle) for t in piece.turns if t.speed is not None and t.angle is not None),
+                tuple((t.speed, t.angle) for t in piece.credits if t.speed is not None and t.angle is not None),
             )
             for piece in self.ledger
         )

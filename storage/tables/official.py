@@ -1,6 +1,6 @@
 """Official results, shared by all servers."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Date, Double, Index, Integer, LargeBinary, String, Table
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Date, Double, Index, Integer, LargeBinary, String, Table
 
 from storage.tables.base import line_columns, metadata
 
@@ -24,12 +24,21 @@ games = Table(
     Column("detail", String, nullable=False),
     Column("postponed_from", Date),
     Column("due_at", Double, index=True),  # When its feed should next be read, live polling aside.
+    Column("resumed_on", Date),
+    Column("innings", Integer, nullable=False, server_default="9"),
+    *(
+        Column(f"{name}_id", Integer, nullable=False, server_default="0")
+        for name in ("away_starter", "home_starter", "batter", "pitcher", "winner", "loser", "saver")
+    ),
+    Column("away_lineup", JSON(none_as_null=True)),
+    Column("home_lineup", JSON(none_as_null=True)),
+    Column("situation", JSON(none_as_null=True)),
     Index(None, "home_id", "day"),
     Index(None, "away_id", "day"),
 )
 
-# The latest reading of each game's feed that changed anything.
-readings = Table(
+# A row is a `storage.official.StoredFeed`.
+feeds = Table(
     "readings",
     metadata,
     Column("game_id", BigInteger, primary_key=True, autoincrement=False),
@@ -37,6 +46,8 @@ readings = Table(
     Column("final_at", Double),  # When the bot first saw it final.
     Column("settled", Boolean, nullable=False),
     Column("plays", LargeBinary, nullable=False),  # Compressed MessagePack of `Play`s.
+    Column("changed_at", Double),
+    Column("outdated", JSON(none_as_null=True)),
 )
 
 # A row is a `core.games.GameLine`.
@@ -56,7 +67,9 @@ game_lines = Table(
     Column("home_id", Integer),
     Column("started_at", Double, nullable=False),
     Column("seen_at", Double, nullable=False),
-    Column("turns", LargeBinary, nullable=False),  # MessagePack of `Turn`s.
+    Column("turns", LargeBinary, nullable=False),  # MessagePack of `Credit`s.
     *line_columns(),
+    Column("withdrawn", LargeBinary),  # Likewise, if there are any.
+    Column("slot", Integer),
     Index(None, "season", "day"),
 )

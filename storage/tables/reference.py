@@ -12,6 +12,8 @@ teams = Table(
     Column("club", String, nullable=False),
     Column("abbreviation", String, nullable=False),
     Column("level", Integer, nullable=False),
+    Column("venue_id", Integer, nullable=False, server_default="0"),
+    Column("parent_id", Integer, nullable=False, server_default="0"),
 )
 
 players = Table(
@@ -27,6 +29,8 @@ players = Table(
     Column("last_season", Integer, nullable=False),
     Column("prominence", Integer, nullable=False),
     Column("career_day", Date),  # When his lines by season and club were last fetched.
+    Column("nickname", String, nullable=False, server_default=""),
+    Column("debut", Date),
 )
 
 seasons = Table(
@@ -56,4 +60,30 @@ statcast_seasons = Table(
     Column("player_id", BigInteger, primary_key=True),
     Column("season", Integer, primary_key=True),
     Column("measures", JSON, nullable=False),
+    Column("role", String, primary_key=True, server_default="hitter"),
+)
+
+published_lines = Table(
+    "published_lines",
+    metadata,
+    Column("player_id", BigInteger, primary_key=True),
+    Column("season", Integer, primary_key=True),
+    Column("role", String, primary_key=True),
+    Column("publisher", String, primary_key=True),
+    Column("figures", JSON, nullable=False),  # The whole `PublishedLine`.
+)
+
+# A row is a `core.people.RosterMove`.
+roster_moves = Table(
+    "roster_moves",
+    metadata,
+    Column("id", BigInteger, primary_key=True),
+    Column("player_id", BigInteger, primary_key=True, index=True),
+    Column("day", Date, nullable=False, index=True),
+    Column("kind", String, nullable=False),
+    Column("team_id", Integer, nullable=False),
+    Column("from_team_id", Integer, nullable=False),
+    Column("list_days", Integer, nullable=False),
+    Column("sentence", String, nullable=False),
+    Column("status_before", String, nullable=False),
 )

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from core.games import GameLine, Turn
+from core.games import Credit, GameLine
 from core.ledger import Entry, Reach, as_seen, later_part, merge, season_line
 from core.outcomes import OUTCOME_COUNT, Line, Outcome, Role
 
@@ -23,9 +23,9 @@ def typed(day, *outcomes, line=None, reach=Reach.PLAYS, number=1, follows=0, at=
 
 
 def official(day, *outcomes, final=True, number=1):
-    turns = tuple(Turn(index, outcome, 100.0 * index, 100.0 * index + 5) for index, outcome in enumerate(outcomes, 1))
+    turns = tuple(Credit(index, outcome, 100.0 * index, 100.0 * index + 5) for index, outcome in enumerate(outcomes, 1))
     game = (day * 10 + number, 1, Role.HITTER, 2015, april(day), number, Line.of(outcomes), final)
-    return GameLine(*game, seen_at=turns[-1].seen_at, turns=turns)
+    return GameLine(*game, seen_at=turns[-1].seen_at, credits=turns)
 
 
 def total(official_lines, entries):

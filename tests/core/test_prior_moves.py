@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 import numpy as np
 import pytest
 
-from core.games import GameLine, Turn
+from core.games import Credit, GameLine
 from core.ledger import merge, season_line
 from core.outcomes import Line, Outcome, Role
 from core.outlook import Outlook
@@ -36,9 +36,9 @@ def season(random):
         start, outcomes = START + timedelta(days=count), list(map(Outcome, random.choice(12, 4, p=MIX)))
         hours = [1, 2, 340, 341] if count == 3 else [1, 2, 3, 4]
         ends = [start.timestamp() + 3600 * hour for hour in hours]
-        turns = tuple(Turn(index, outcomes[index], end, end) for index, end in enumerate(ends) if count % 5)
+        turns = tuple(Credit(index, outcomes[index], end, end) for index, end in enumerate(ends) if count % 5)
         game = (count + 1, 1, Role.HITTER, 2015, start.date(), 1, Line.of(outcomes))
-        games.append(GameLine(*game, started_at=start.timestamp(), turns=turns))
+        games.append(GameLine(*game, started_at=start.timestamp(), credits=turns))
     return games
 
 

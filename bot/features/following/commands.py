@@ -17,13 +17,13 @@ from bot.features.following.samples import Samples
 from bot.features.following.status import server_status
 from bot.features.options import ANY_PLAYER_HINT, MOST_CHOICES, AnyPlayerOption, PlayerOption, StatOption, TeamOption
 from bot.seasons.directory import Directory
-from bot.seasons.records import MAX_SPOILER_DELAY
 from bot.ui.caller import Caller, check_may_schedule
 from bot.ui.card import Card
 from bot.ui.pages import Page
 from bot.ui.replies import caller_of, check_can_post
 from bot.ui.topic import Topic, button
 from bot.ui.words import clip
+from core.games import MAX_SPOILER_DELAY
 from storage.database import Database
 from storage.follows import Mode
 

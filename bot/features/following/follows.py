@@ -11,10 +11,10 @@ from bot.ingest.history import HistoryFetcher
 from bot.ingest.search import PlayerSearch
 from bot.seasons.directory import Directory
 from bot.seasons.players import stat_for
-from bot.seasons.records import MAX_SPOILER_DELAY
 from bot.seasons.teams import find_team, suggest_teams
 from bot.ui.caller import Caller, check_may_schedule
 from core.errors import Refusal
+from core.games import MAX_SPOILER_DELAY
 from core.people import Player, Team
 from core.reading.names import NameIndex
 from core.reading.text import quote

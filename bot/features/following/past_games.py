@@ -24,7 +24,7 @@ from storage import official, team_games
 from storage.database import Database
 from storage.facts import spoiler_delay
 from storage.follows import follows_in
-from storage.official import Reading
+from storage.official import StoredFeed
 
 _FETCH_SECONDS = 10.0
 _OLD_NEWS = 3600  # Seconds after its last play, from when a game is no spoiler however late the bot read it.
@@ -63,7 +63,7 @@ class PastGames:
         for game_id in game_ids:
             await self._read_if_new(game_id, watcher)
             async with self.db.read() as connection:
-                reading = await official.reading_of(connection, game_id)
+                reading = await official.feed_of(connection, game_id)
                 if may_know_result(reading, self.clock.now().timestamp(), delay):
                     return await self._recap_of(connection, caller, game_id, reading, interests)
         raise Refusal(_nothing_found(day, number))
@@ -94,7 +94,7 @@ class PastGames:
         raise Refusal("That game is from before the bot's records, and MLB is not answering. Try again later.")
 
     async def _recap_of(
-        self, connection: AsyncConnection, caller: Caller, game_id: int, reading: Reading, interests: list[Interest]
+        self, connection: AsyncConnection, caller: Caller, game_id: int, reading: StoredFeed, interests: list[Interest]
     ) -> tuple[Recap, Rows]:
         game = (await official.games_by_id(connection, [game_id]))[game_id].game
         box = box_of(self.directory, game, reading.plays, await official.lines_of_game(connection, game_id))
@@ -102,7 +102,7 @@ class PastGames:
         return await self.recapper.work_out_recap(connection, box, rows, [caller.scope_id]), rows
 
 
-def may_know_result(reading: Reading, now: float, delay: int) -> bool:
+def may_know_result(reading: StoredFeed, now: float, delay: int) -> bool:
     """Say whether a game has ended, for a channel with this spoiler delay."""
     if not reading.settled or reading.final_at is None:
         return False

@@ -13,7 +13,7 @@ from bot.parameters import Parameters
 from bot.seasons.directory import Directory
 from bot.seasons.records import RecordBook
 from bot.ui.caller import Caller
-from core.games import Game, GameKind, GameLine, GameState, Play, Turn
+from core.games import Credit, Game, GameKind, GameLine, GameState, Play
 from core.outcomes import Line, Outcome, Role
 from core.people import Level, Player, Team
 from core.stats import STATS, Stat
@@ -74,6 +74,6 @@ def _made_up_game(clock: Clock, directory: Directory, player: Player, role: Role
         *(game.id, player.id, role, game.season, today, _AFTER_REAL_GAMES, Line.of([outcome])),
         level=game.level,
         team_id=game.home_id,
-        turns=(Turn(play.index, outcome, now.timestamp(), now.timestamp()),),
+        credits=(Credit(play.index, outcome, now.timestamp(), now.timestamp()),),
     )
     return box_of(directory, game, [play], [line], [player])

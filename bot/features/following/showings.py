@@ -11,9 +11,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.clock import baseball_day
 from bot.seasons.directory import Directory
 from bot.seasons.records import Record, RecordBook
-from core.games import Game, GameLine, Play, Turn
+from core.games import Game, GameLine, Play
 from core.house.facts import Outlook
-from core.outcomes import OUTS_PER_OUTCOME, Line, Role
+from core.outcomes import Line, Role
 from core.people import Player, RosterStatus
 from core.projection import Projection
 from core.stats import LEAD_STAT, STATS, Stat
@@ -85,7 +85,7 @@ def box_of(
         team.club if (team := directory.teams.get(team_id)) else name
         for team_id, name in zip(game.team_ids, (game.away_name, game.home_name), strict=True)
     )
-    in_order = sorted(lines, key=lambda line: (line.turns[0].index if line.turns else len(plays), line.player_id))
+    in_order = sorted(lines, key=lambda line: (line.credits[0].index if line.credits else len(plays), line.player_id))
     return Box(game, (away, home), plays, {(line.player_id, line.role): line for line in in_order}, players)
 
 
@@ -150,25 +150,16 @@ def showings(
 
 
 def _steps(whole: GameLine, through: Play) -> list[GameLine]:
-    turns = [turn for turn in whole.turns if turn.index <= through.index]
-    return [_cut_to(whole, turns[: count + 1]) for count in range(len(turns))]
-
-
-def _cut_to(whole: GameLine, turns: Sequence[Turn]) -> GameLine:
-    # A play does not say how many outs it made, and the box score's count includes later ones.
-    outs = round(sum(OUTS_PER_OUTCOME[turn.outcome] for turn in turns)) if whole.role is Role.PITCHER else 0
-    line = Line.of(turn.outcome for turn in turns)._replace(games=1, starts=whole.line.starts, outs_recorded=outs)
-    return structs.replace(whole, line=line, turns=tuple(turns), final=False)
+    ends = sorted({credit.ended_at for credit in whole.credits if credit.key < through.key})
+    return [step for step in (*map(whole.as_of, ends), whole.through(through)) if step]
 
 
 def _played_by(official: Sequence[GameLine], game: Game, day: date, moment: float) -> Iterator[GameLine]:
     for line in official:
         if line.game_id == game.id:
             continue
-        if not line.turns:
+        if not line.credits:
             if line.is_total or (line.day, line.number) < (day, game.number):
                 yield line
-        elif line.turns[-1].ended_at <= moment:
-            yield line
-        elif turns := [turn for turn in line.turns if turn.ended_at <= moment]:
-            yield _cut_to(line, turns)
+        elif so_far := line.as_of(moment):
+            yield so_far

@@ -58,7 +58,7 @@ async def _games(clock: Clock, connection: AsyncConnection, team_ids: set[int]) 
 
 async def _as_known(clock: Clock, connection: AsyncConnection, game: Game, delay: int) -> Game:
     if delay and game.state in (GameState.FINAL, GameState.SUSPENDED):
-        reading = await official.reading_of(connection, game.id)
+        reading = await official.feed_of(connection, game.id)
         if not may_know_result(reading, clock.now().timestamp(), delay):
             return structs.replace(game, state=GameState.LIVE)
     return game

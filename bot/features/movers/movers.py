@@ -19,10 +19,10 @@ from bot.features.odds.questions import OVERALL_STAT
 from bot.ingest.history import HistoryFetcher
 from bot.seasons.directory import Directory
 from bot.seasons.league import LeagueOutlooks, When
-from bot.seasons.records import MAX_SPOILER_DELAY
 from bot.seasons.teams import find_team
 from bot.ui.caller import Caller, check_may_schedule
 from core.errors import Refusal
+from core.games import MAX_SPOILER_DELAY
 from core.house.facts import Outlook
 from core.outcomes import Floats, Line
 from core.outlook import expected_all
@@ -32,7 +32,7 @@ from storage import movers as stored
 from storage import team_games
 from storage.database import Database
 from storage.facts import spoiler_delay
-from storage.official import reading_of
+from storage.official import feed_of
 
 SHOWN = 5  # Risers, and as many fallers.
 MAX_SUBSCRIPTIONS = 20  # In one server.
@@ -141,7 +141,7 @@ class Rankings:
         majors = [club.id for club in self.directory.teams.values() if club.level is Level.MAJORS]
         now, today = self.clock.now().timestamp(), self.clock.today()
         for game_id in await team_games.latest(connection, [team.id] if team else majors, (), today.year, today):
-            if may_know_result(await reading_of(connection, game_id), now, MAX_SPOILER_DELAY):
+            if may_know_result(await feed_of(connection, game_id), now, MAX_SPOILER_DELAY):
                 return True
         return False
 

@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import count
 
-from core.games import GameLine, Turn
+from core.games import Credit, GameLine
 from core.outcomes import Role
 from core.reading.results import parse_results
 from storage.facts import season_games
@@ -35,10 +35,10 @@ def game_line(server, player_id, day, results, *, final=True):
     seen = (server.clock.now() if day == server.app.clock.today() else evening_of(day)).timestamp()
     role = Role.PITCHER if typed.line.outs_recorded else Role.HITTER
     line = typed.line._replace(games=1, starts=int(role is Role.PITCHER))
-    turns = tuple(Turn(index, outcome, seen, seen) for index, outcome in enumerate(typed.outcomes))
+    turns = tuple(Credit(index, outcome, seen, seen) for index, outcome in enumerate(typed.outcomes))
     team = server.app.directory.players[player_id].team_id
     about = (day.toordinal(), player_id, role, day.year, day, 1, line, final)
-    return GameLine(*about, team_id=team, started_at=seen, seen_at=server.clock.now().timestamp(), turns=turns)
+    return GameLine(*about, team_id=team, started_at=seen, seen_at=server.clock.now().timestamp(), credits=turns)
 
 
 async def play(server, player_id, games, *, first=None, every=1, final=True):

@@ -51,7 +51,7 @@ async def test_snapshots_twice_or_in_any_order_give_the_same_record(bot, shared_
         assert not any(change.corrected or change.removed for change in watcher.changes)
         async with bot.app.db.read() as connection:
             stored = await official.lines_of_game(connection, pk)
-            assert (await official.reading_of(connection, pk)).plays == snapshots[-1].plays
+            assert (await official.feed_of(connection, pk)).plays == snapshots[-1].plays
         assert {(line.player_id, line.line) for line in stored} == {
             (line.player_id, line.line) for line in snapshots[-1].lines
         }

@@ -56,7 +56,9 @@ def test_the_plays_of_every_recorded_feed_add_up_to_its_box_score_with_or_withou
                     if (stat := entry["stats"][group]).get(pa):
                         columns = (pa, "atBats", "hits", "homeRuns", "baseOnBalls", "strikeOuts")
                         boxed[entry["person"]["id"], role] = tuple(stat[name] for name in columns)
-        counted = {(line.player_id, line.role): Line.of(turn.outcome for turn in line.turns) for line in snapshot.lines}
+        counted = {
+            (line.player_id, line.role): Line.of(turn.outcome for turn in line.credits) for line in snapshot.lines
+        }
         for lines in (counted, {(line.player_id, line.role): line.line for line in snapshot.lines}):
             assert {key: (n.pa, n.ab, n.hits, n.hr, n.walks, n.so) for key, n in lines.items() if n.pa} == boxed
 

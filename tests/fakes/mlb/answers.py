@@ -74,7 +74,7 @@ def schedule(league, query):
         if game.may_be_listed(first, last) and game.sport in sports and (not clubs or clubs & {game.away, game.home}):
             for day, row in game.rows(now, league):
                 if first <= day <= last:
-                    days[day].append(row)
+                    days[day].append(game.hydrated(row, now, query.get("hydrate", "")))
     return {"dates": [{"date": str(day), "games": days[day]} for day in sorted(days)]}
 
 

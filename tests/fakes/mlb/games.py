@@ -2,59 +2,27 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 
-from msgspec import Struct
+from tests.fakes.mlb.plays import COLUMNS, MAKES_AN_OUT, FakePlay, Leg, stamp
 
 SECONDS_PER_PLAY = 140
+LINEUPS_POSTED = timedelta(hours=3)  # Before the start.
+PROBABLES_NAMED = timedelta(days=3)
 OVER_TO_FINAL = timedelta(minutes=2)
 
-_HIT = ("plateAppearances", "atBats", "hits")
-_AT_BAT = ("plateAppearances", "atBats")
-_OUTS = ("field_out", "force_out", "double_play", "grounded_into_double_play", "fielders_choice_out", "triple_play")
-# The box score's columns that each event adds to, written apart from the bot's own table.
-COLUMNS = {
-    "single": _HIT,
-    "double": (*_HIT, "doubles"),
-    "triple": (*_HIT, "triples"),
-    "home_run": (*_HIT, "homeRuns"),
-    "strikeout": (*_AT_BAT, "strikeOuts"),
-    "strikeout_double_play": (*_AT_BAT, "strikeOuts"),
-    **dict.fromkeys((*_OUTS, "field_error", "fielders_choice"), _AT_BAT),
-    "walk": ("plateAppearances", "baseOnBalls"),
-    "intent_walk": ("plateAppearances", "baseOnBalls", "intentionalWalks"),
-    "hit_by_pitch": ("plateAppearances", "hitByPitch"),
-    "sac_fly": ("plateAppearances", "sacFlies"),
-    "sac_bunt": ("plateAppearances", "sacBunts"),
-    "catcher_interf": ("plateAppearances", "catchersInterference"),
-}
-MAKES_AN_OUT = {*_OUTS, "strikeout", "strikeout_double_play", "sac_fly", "sac_bunt"}
+_DECISIONS = {"wins": "winner", "losses": "loser", "saves": "save"}
 _STATUSES = {
     "S": ("Preview", "Scheduled"),
     "I": ("Live", "In Progress"),
+    "M": ("Live", "Manager challenge"),
     "U": ("Live", "Suspended: Rain"),
     "O": ("Final", "Game Over"),
     "F": ("Final", "Final"),
     "D": ("Final", "Postponed"),
     "C": ("Final", "Cancelled"),
 }
-
-
-class FakePlay(Struct, gc=False):
-    batter: int
-    pitcher: int
-    event: str
-    inning: int = 1
-    top: bool = True
-    outs: int = 0  # Made on this play.
-    away_score: int = 0
-    home_score: int = 0
-    grounder: bool = False
-    description: str = ""
-    events: list | tuple = ()  # The feed's `playEvents`.
-    boxed_as: str | None = None  # What the box score makes of it, where that differs.
-    complete: bool = True
 
 
 @dataclass(eq=False)
@@ -73,6 +41,9 @@ class FakeGame:
     final_detail: str = "Final"
     recording: dict | None = None  # A real feed, served whole once the game is over and until it is rescored.
     version: int = 0
+    innings: int = 9
+    lineups: dict = field(default_factory=dict)  # Club to starting order.
+    decisions: dict = field(default_factory=dict)  # (club, pitcher) to his columns, such as ("wins",).
 
     def __post_init__(self):
         self.start = self.start or evening(self.day)
@@ -145,24 +116,54 @@ class FakeGame:
         box, started = defaultdict(Counter), set()
         for play in self.plays[:played]:
             batting, fielding = (self.away, self.home) if play.top else (self.home, self.away)
+            first = next((action.pitcher for action in play.actions if action.pitcher), play.pitcher)
+            for arm in (first, play.pitcher):
+                box[fielding, arm, "pitching"]["gamesPlayed"] = 1
             pitcher = box[fielding, play.pitcher, "pitching"]
             pitcher["outs"] += play.outs
-            pitcher["gamesPlayed"] = 1
+            for action in play.actions:
+                if action.outs:
+                    pitcher["outs"] -= action.outs
+                    box[fielding, action.pitcher, "pitching"]["outs"] += action.outs
             if fielding not in started:
                 started.add(fielding)
-                pitcher["gamesStarted"] = 1
+                box[fielding, first, "pitching"]["gamesStarted"] = 1
             if play.complete and (columns := COLUMNS.get(play.boxed_as or play.event)):
                 hitter = box[batting, play.batter, "hitting"]
                 hitter["gamesPlayed"] = 1
+                hitter["rbi"] += play.runs_batted_in
                 grounded = play.grounder and "hits" not in columns
                 hitter["groundOuts"] += grounded
                 pitcher["groundOuts"] += grounded
                 for column in columns:
                     hitter[column] += 1
                     pitcher["battersFaced" if column == "plateAppearances" else column] += 1
+            for leg in play.legs if play.complete else ():
+                for column in leg.columns:
+                    box[batting, leg.runner, "hitting"][column] += 1
+                    box[batting, leg.runner, "hitting"]["gamesPlayed"] = 1
+                if leg.end >= 4:
+                    box[fielding, leg.pitcher or play.pitcher, "pitching"].update(runs=1, earnedRuns=int(leg.end != 5))
         if played == len(self.plays):
+            for (club, pitcher), columns in self.decisions.items():
+                box[club, pitcher, "pitching"].update(columns)
             self._final_box = box
         return box
+
+    def changed(self, now):
+        """Return when its feed last changed."""
+        played = self.played(now)
+        if self.state(now) == "F":
+            return self.end + OVER_TO_FINAL
+        return self._mid_play(now) or (self.ends[played - 1] if played else min(now, self.start))
+
+    def _mid_play(self, now):
+        """Return when the plays on the bases came, halfway through the open plate appearance, if they have."""
+        played = self.played(now)
+        if self.state(now) == "I" and played < len(self.plays) and self.plays[played].early_legs:
+            halfway = self.ends[played] - timedelta(seconds=self.pace / 2)
+            return halfway if halfway <= now else None
+        return None
 
     def rows(self, now, league):
         """Return its rows in the schedule, each with the day that it is listed on."""
@@ -182,6 +183,20 @@ class FakeGame:
                 rows.append(((resumes - timedelta(hours=9)).date(), row | resumed))
         return rows
 
+    def hydrated(self, row, now, hydrate):
+        """Return a row with what `hydrate` asks for."""
+        row = dict(row)
+        if "probablePitcher" in hydrate:
+            named = self._probables(now)
+            row["teams"] = {
+                side: team | ({"probablePitcher": named[side]} if side in named else {})
+                for side, team in row["teams"].items()
+            }
+        if "lineups" in hydrate:
+            orders = {side: self._lineup(now, team) for side, team in self._sides()}
+            row["lineups"] = {f"{side}Players": [{"id": id_} for id_ in ids] for side, ids in orders.items() if ids}
+        return row | ({"linescore": self._linescore(now)} if "linescore" in hydrate else {})
+
     def may_be_listed(self, first, last):
         return bool(self._postponements or self._suspension) or first <= self.day <= last
 
@@ -189,16 +204,14 @@ class FakeGame:
         state, played = self.state(now), self.played(now)
         if self.recording and state == "F":
             return self.recording
-        over = self.end + OVER_TO_FINAL
-        changed = over if state == "F" else self.ends[played - 1] if played else min(now, self.start)
-        box = self.box(now)
-        plays = [self._play(index, league, done=True) for index in range(played)]
-        if state == "I" and played < len(self.plays):
-            plays.append(self._play(played, league, done=False))
-        score = self._score(now)
+        box, plays, outs = self.box(now), [], Counter()
+        for index, play in enumerate(self.plays[: played + (state in "IM")]):
+            shown = "whole" if index < played else "bases" if self._mid_play(now) else "open"
+            plays.append(play.json(index, league, shown, outs[play.inning, play.top], self.ends[index], self.pace))
+            outs[play.inning, play.top] += play.outs
         return {
             "gamePk": self.pk,
-            "metaData": {"wait": 10, "timeStamp": f"{changed:%Y%m%d_%H%M%S}"},
+            "metaData": {"wait": 10, "timeStamp": f"{self.changed(now):%Y%m%d_%H%M%S}"},
             "gameData": {
                 "game": {"pk": self.pk, "type": self.type, "season": str(self.day.year), "gameNumber": self.number},
                 "datetime": {
@@ -208,21 +221,53 @@ class FakeGame:
                 },
                 "status": self._status(state),
                 "teams": {side: league.team(team) for side, team in self._sides()},
+                "probablePitchers": self._probables(now),
                 "players": {f"ID{player}": league.person(player) for _, player, _ in box},
             },
             "liveData": {
                 "plays": {"allPlays": plays},
-                "linescore": {"teams": {side: {"runs": score[side]} for side in score}},
-                "boxscore": {"teams": {side: _box_side(team, box) for side, team in self._sides()}},
+                "linescore": self._linescore(now),
+                "boxscore": {
+                    "teams": {side: _box_side(team, box, self._lineup(now, team)) for side, team in self._sides()}
+                },
+                "decisions": {
+                    _DECISIONS[column]: {"id": pitcher}
+                    for (_, pitcher), columns in (self.decisions.items() if state in "OF" else ())
+                    for column in columns
+                    if column in _DECISIONS
+                },
             },
         }
+
+    def _lineup(self, now, team):
+        return self.lineups.get(team, ()) if now >= self.start - LINEUPS_POSTED else ()
+
+    def _probables(self, now):
+        firsts = {"home" if play.top else "away": {"id": play.pitcher} for play in self.plays[30::-1]}
+        return firsts if now >= self.start - PROBABLES_NAMED else {}
+
+    def _linescore(self, now):
+        score, played = self._score(now), self.played(now)
+        linescore = {"teams": {side: {"runs": score[side]} for side in score}, "scheduledInnings": self.innings}
+        if self.state(now) in "IMU" and played < len(self.plays):
+            up = self.plays[played]
+            outs = sum(play.outs for play in self.plays[:played] if (play.inning, play.top) == (up.inning, up.top))
+            offense = {
+                base: {"id": on} for base, on in zip(("first", "second", "third"), up.on_base, strict=True) if on
+            }
+            linescore |= {"currentInning": up.inning, "isTopInning": up.top, "outs": outs, "offense": offense}
+        return linescore
 
     def _sides(self):
         return (("away", self.away), ("home", self.home))
 
     def _score(self, now):
         last = self.plays[played - 1] if (played := self.played(now)) else FakePlay(0, 0, "")
-        return {"away": last.away_score, "home": last.home_score}
+        score = {"away": last.away_score, "home": last.home_score}
+        if self._mid_play(now):
+            up = self.plays[played]
+            score["away" if up.top else "home"] += sum(leg.end >= 4 for leg in up.early_legs)
+        return score
 
     def _status(self, state):
         abstract, detail = _STATUSES.get(state, ("Other", "Unknown"))
@@ -238,6 +283,7 @@ class FakeGame:
             "gameDate": stamp(start),
             "officialDate": str(day),
             "gameNumber": self.number,
+            "scheduledInnings": self.innings,
             "status": self._status(state),
             "teams": {
                 side: {"team": {"id": team, "name": league.team(team)["name"]}}
@@ -246,43 +292,25 @@ class FakeGame:
             },
         }
 
-    def _play(self, index, league, done):
-        play, done = self.plays[index], done and self.plays[index].complete
-        about = {"atBatIndex": index, "inning": play.inning, "halfInning": "top" if play.top else "bottom"}
-        if done:
-            words = play.description or f"{league.person(play.batter)['fullName']}: {play.event.replace('_', ' ')}."
-            result = {"eventType": play.event, "description": words}
-            result |= {"awayScore": play.away_score, "homeScore": play.home_score}
-            about["endTime"] = stamp(self.ends[index])
-        else:
-            result = {"eventType": "batter_timeout", "description": "Batter Timeout."}
-        return {
-            "result": {"type": "atBat", **result},
-            "about": {**about, "isComplete": done},
-            "matchup": {"batter": {"id": play.batter}, "pitcher": {"id": play.pitcher}},
-            "playEvents": play.events if done else [],
-        }
 
-
-def _box_side(team, box):
+def _box_side(team, box, lineup):
     players, pitchers = {}, []
+
+    def entry(player):
+        return players.setdefault(f"ID{player}", {"person": {"id": player}, "stats": {"batting": {}, "pitching": {}}})
+
     for (club, player, group), columns in box.items():
         if club == team:
-            entry = players.setdefault(
-                f"ID{player}", {"person": {"id": player}, "stats": {"batting": {}, "pitching": {}}}
-            )
-            entry["stats"]["batting" if group == "hitting" else group] = columns
+            entry(player)["stats"]["batting" if group == "hitting" else group] = columns
             if group == "pitching":
                 pitchers.append(player)
+    for slot, player in enumerate(lineup, 1):
+        entry(player)["battingOrder"] = f"{slot}00"
     return {"players": players, "pitchers": pitchers}
 
 
 def evening(day):
     return datetime.combine(day, time(23, 5), UTC)
-
-
-def stamp(moment):
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def invented_game(pk, day, events, *, away=111, home=147, **options):
@@ -315,6 +343,8 @@ def unrolled_game(feed):
                 description=result.get("description", ""),
                 events=play["playEvents"],
                 complete=about["isComplete"],
+                runners=[Leg.recorded(runner, len(play["playEvents"])) for runner in play["runners"]],
+                rbi=result.get("rbi", 0),
             )
         )
     times = data["datetime"]
@@ -329,6 +359,14 @@ def unrolled_game(feed):
         data["game"]["type"],
         final_detail=data["status"]["detailedState"],
     )
+    game.innings = feed["liveData"]["linescore"]["scheduledInnings"]
+    for side, team in game._sides():
+        entries = feed["liveData"]["boxscore"]["teams"][side]["players"].values()
+        order = {entry.get("battingOrder"): entry["person"]["id"] for entry in entries}
+        game.lineups[team] = [order[f"{slot}00"] for slot in range(1, 10)]
+        for entry in entries:
+            if won := [name for name in (*_DECISIONS, "holds") if entry["stats"]["pitching"].get(name)]:
+                game.decisions[team, entry["person"]["id"]] = won
     meta = {"wait": 10, "timeStamp": f"{game.end + OVER_TO_FINAL:%Y%m%d_%H%M%S}"}
     game.recording = feed | {"metaData": meta, "gameData": data | {"status": game._status("F")}}
     return game

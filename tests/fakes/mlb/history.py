@@ -1,27 +1,19 @@
-"""The history folder, read into the API's vocabulary. Ids of games, times, outs and scores are invented."""
+"""The history folder, read into the API's vocabulary."""
 
 import csv
 import gzip
 import zlib
 from collections import Counter, defaultdict
-from datetime import date, timedelta
 from functools import cache
-from itertools import groupby
-from operator import itemgetter
 
 from bot.backtest.tables import TEAM_IDS
-from tests.fakes.mlb.clubs import WEST_COAST
-from tests.fakes.mlb.games import MAKES_AN_OUT, FakeGame, FakePlay, evening
+from tests.fakes.mlb.seasons import PlayedSeason
 
-_EVENTS = {
-    "out": "field_out",
-    "reached_on_error": "field_error",
-    "intentional_walk": "intent_walk",
-    "catcher_interference": "catcher_interf",
-}
 _SPORTS = {"AAA": 11, "AA": 12, "A+": 13, "A": 14, "A-": 15, "Rk": 16, "R": 16}
 _SHARED = {"gamesPlayed": "g", "hits": "h", "homeRuns": "hr", "baseOnBalls": "bb", "intentionalWalks": "ibb"}
-_SHARED |= {"strikeOuts": "so", "hitByPitch": "hbp", "sacFlies": "sf", "sacBunts": "sh"}
+_SHARED |= {"strikeOuts": "so", "hitByPitch": "hbp", "sacFlies": "sf", "sacBunts": "sh", "runs": "r"}
+_HITTERS = {"rbi": "rbi", "stolenBases": "sb", "caughtStealing": "cs"}
+_PITCHERS = {"earnedRuns": "er", "wins": "w", "losses": "l", "saves": "sv"}
 _FILES = {
     ("hitting", False): "batting_seasons",
     ("pitching", False): "pitching_seasons",
@@ -52,33 +44,24 @@ class History:
         self._table = cache(lambda name: _Table(folder / f"{name}.csv.gz"))
         # Every server in a test process asks the same things.
         self.person, self.career, self.season = cache(self._person), cache(self._career), cache(self._season)
-        self._game_rows = cache(self._read_game_rows)
+        self._played = cache(lambda year: PlayedSeason(folder, year))
         with (folder / "calendar.csv").open() as file:
             self.calendar = {int(row["season"]): (row["first_day"], row["last_day"]) for row in csv.DictReader(file)}
 
     def games(self, year, teams=None):
         """Return a season's games, new each time so that a test may change them."""
-        return [
-            _game(year * 10_000 + count, rows)
-            for count, rows in enumerate(self._game_rows(year), 1)
-            if teams is None or any(TEAM_IDS[team] in teams for team in rows[0][4:6])
-        ]
+        return self._played(year).games(teams)
 
     def leaderboard(self, name, year):
         return list(self._table(f"statcast/{name}").where(0, year))
-
-    def _read_game_rows(self, year):
-        with gzip.open(self.folder / "plate_appearances" / f"{year}.csv.gz", "rt") as file:
-            rows = csv.reader(file)
-            columns = "game_id date inning half batting_team fielding_team batter_id pitcher_id outcome rbi batted_ball"
-            wanted = itemgetter(*map(next(rows).index, columns.split()))
-            return [list(game) for _, game in groupby(map(wanted, rows), itemgetter(0))]
 
     def _person(self, player):
         for row in self._table("people").where(0, player):
             name = " ".join(filter(None, (row["first"], row["last"], row["suffix"])))
             position = "TWP" if player == 660271 else row["primary_position"]
-            return person_json(player, name, position, row["birth_date"] or None)
+            return person_json(player, name, position, row["birth_date"] or None) | {
+                "mlbDebutDate": row["debut"] or None
+            }
         for group, position in (("hitting", "OF"), ("pitching", "P")):
             for row in self._table(_FILES[group, True]).where(0, player):
                 return person_json(player, row["name"], position, f"{int(row['season']) - int(row['age'] or 21)}-01-15")
@@ -127,7 +110,7 @@ def _number(row, *names):
 
 
 def _hitting(row):
-    stat = {column: _number(row, name) for column, name in _SHARED.items()}
+    stat = {column: _number(row, name) for column, name in (_SHARED | _HITTERS).items()}
     stat |= {"atBats": _number(row, "ab"), "doubles": _number(row, "2b", "doubles")}
     stat["triples"] = _number(row, "3b", "triples")
     if not row["ab"]:  # Some minor-league rows have only rates.
@@ -140,7 +123,7 @@ def _hitting(row):
 
 
 def _pitching(row):
-    stat = {column: _number(row, name) for column, name in _SHARED.items()}
+    stat = {column: _number(row, name) for column, name in (_SHARED | _PITCHERS).items()}
     outs = _number(row, "ipouts", "outs")
     if not row["h"]:
         rates = {"strikeOuts": "k9", "baseOnBalls": "bb9", "homeRuns": "hr9"}
@@ -151,26 +134,3 @@ def _pitching(row):
     stat |= {"outs": outs, "gamesStarted": _number(row, "gs"), "battersFaced": faced, "atBats": faced - free}
     stat["doubles"] = (stat["hits"] - stat["homeRuns"]) // 4
     return {column: round(count) for column, count in stat.items()}
-
-
-def _game(pk, rows):
-    game_id, day, _, half, batting, fielding = rows[0][:6]
-    away, home = (TEAM_IDS[team] for team in ((batting, fielding) if half == "top" else (fielding, batting)))
-    plays, score, outs = [], [0, 0], 0
-    for row, following in zip(rows, [*rows[1:], None], strict=True):
-        _, _, inning, half, _, _, batter, pitcher, outcome, rbi, batted_ball = row
-        event, top = _EVENTS.get(outcome, outcome), half == "top"
-        score[not top] += int(rbi)
-        if following is None and score[0] == score[1]:
-            score[not top] += 1
-        if following is None and score[not top] > score[top]:
-            made = 0  # A walk-off.
-        elif following is None or following[3] != half:
-            made = 3 - outs
-        else:
-            made = int(event in MAKES_AN_OUT and outs < 2)
-        outs = (outs + made) % 3
-        plays.append(FakePlay(int(batter), int(pitcher), event, int(inning), top, made, *score, batted_ball == "G"))
-    day, number = date.fromisoformat(day), int(game_id[-1])
-    hours = -7 if number == 1 else 3 if home in WEST_COAST else 0
-    return FakeGame(pk, day, away, home, plays, evening(day) + timedelta(hours=hours), max(number, 1))

@@ -5,6 +5,7 @@ import io
 from collections import Counter, defaultdict
 from datetime import date, timedelta
 
+from bot.clock import baseball_day
 from tests.fakes.mlb.clubs import CLUBS
 from tests.fakes.mlb.history import person_json
 
@@ -56,6 +57,8 @@ class League:
         found = self.people.get(player) or (self.history and self.history.person(player))
         if not found and player in self.appearances:
             return person_json(player, f"Player {player}", "P" if player % 1000 == 99 else "OF")
+        if found and self.clock and (found.get("mlbDebutDate") or "") >= str(baseball_day(self.clock.now())):
+            return {name: value for name, value in found.items() if name != "mlbDebutDate"}
         return found
 
     def person(self, player):
@@ -78,6 +81,14 @@ class League:
             for game in sorted(self.games.values(), key=lambda game: game.start):
                 clubs = {play.batter: game.away if play.top else game.home for play in game.plays}
                 clubs |= {play.pitcher: game.home if play.top else game.away for play in game.plays}
+                for play in game.plays:
+                    for action in play.actions:
+                        batting = action.base > 0
+                        player = action.player if batting else action.pitcher
+                        clubs.setdefault(player, game.away if play.top == batting else game.home)
+                    for leg in play.runners or ():
+                        clubs.setdefault(leg.runner, game.away if play.top else game.home)
+                clubs.pop(0, None)
                 for player, team in clubs.items():
                     self._appearances[player].append((game, team))
         return self._appearances

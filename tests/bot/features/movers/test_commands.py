@@ -55,14 +55,14 @@ async def test_each_span_team_and_role_has_its_own_movers(may):
 
 
 async def test_a_new_bot_claims_only_the_days_that_it_has_games_for(may):
-    total = structs.replace(game_line(may, TROUT, date(2015, 5, 9), "1B, out"), game_id=0, turns=())
+    total = structs.replace(game_line(may, TROUT, date(2015, 5, 9), "1B, out"), game_id=0, credits=())
     async with may.app.db.write() as connection:
         await save_lines(connection, [structs.replace(total, player_id=number + 1) for number in range(MANY)])
     assert (await may.fan().slash("movers")).embed.title.endswith("May 10 to May 12")
 
 
 async def test_a_total_through_an_off_day_is_not_the_last_day_s_game(may):
-    total = structs.replace(game_line(may, ORTIZ, date(2015, 5, 13), "1B, out"), game_id=0, player_id=1, turns=())
+    total = structs.replace(game_line(may, ORTIZ, date(2015, 5, 13), "1B, out"), game_id=0, player_id=1, credits=())
     async with may.app.db.write() as connection:
         await save_lines(connection, [total])
     may.clock.set(datetime(2015, 5, 14, 16, tzinfo=UTC))

@@ -62,7 +62,7 @@ async def test_a_log_fetched_during_a_game_does_not_count_it_twice(bot, mlb, gam
     await bot.at(game.end)
     assert [line.is_total for line in await bot.lines(LEADOFF)].count(True) == 1
     assert await bot.app.fetcher.ensure_history(bot.app.directory.players[LEADOFF])
-    assert sorted((line.game_id, line.line.hr, bool(line.turns)) for line in await bot.lines(LEADOFF)) == [
+    assert sorted((line.game_id, line.line.hr, bool(line.credits)) for line in await bot.lines(LEADOFF)) == [
         (1, 1, True),
         (2, 1, False),
     ]

@@ -15,7 +15,7 @@ _RETRY_AFTER = 60.0
 _REMEMBERED = 2_000
 
 
-class Errands:
+class OnDemand:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._running: dict[Hashable, asyncio.Task[None]] = {}
