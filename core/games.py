@@ -213,6 +213,11 @@ class GameLine(Struct, frozen=True):
         return self.game_id == 0
 
     @property
+    def is_withdrawn(self) -> bool:
+        """Whether all that he did was overturned, so that it is kept only for a spoiler delay."""
+        return bool(self.withdrawn) and not self.credits
+
+    @property
     def batted_balls(self) -> tuple[tuple[float, float], ...]:
         """The speed and angle of each that was measured."""
         return tuple((c.speed, c.angle) for c in self.credits if c.speed is not None and c.angle is not None)
@@ -242,7 +247,7 @@ class GameLine(Struct, frozen=True):
     def as_seen(self, moment: float) -> "GameLine | None":
         """Return what the bot knew at a moment, with any call that has since been overturned."""
         if self.seen_at <= moment:
-            return self if self.line != EMPTY else None
+            return None if self.is_withdrawn else self
         standing = [credit for credit in self.withdrawn if credit.seen_at <= moment < credit.withdrawn_at]
         seen = [credit for credit in self.credits if credit.seen_at <= moment]
         if not self.withdrawn and len(seen) == len(self.credits):
@@ -275,7 +280,7 @@ class GameLine(Struct, frozen=True):
 
     def replacing(self, old: "GameLine | None", now: float) -> "GameLine":
         """Return this fresh line, marked with when the bot first knew each part and with what it overturns."""
-        if old and old.line != EMPTY and not old.credits:  # His game log had already told of it.
+        if old and not (old.credits or old.withdrawn):  # His game log had already told of it.
             credits = tuple(structs.replace(credit, seen_at=min(credit.ended_at, now)) for credit in self.credits)
             return structs.replace(self, credits=credits, seen_at=old.seen_at)
         known = {credit.result: credit for credit in old.credits} if old else {}

@@ -25,7 +25,7 @@ _LINE_WIDTH = len(Line._fields)
 
 async def read_teams(connection: AsyncConnection) -> list[Team]:
     rows = await connection.execute(select(teams))
-    return [msgspec.convert(row._asdict(), Team) for row in rows]
+    return [msgspec.convert(row, Team, from_attributes=True) for row in rows]
 
 
 async def read_players(connection: AsyncConnection) -> Iterator[Player]:

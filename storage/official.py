@@ -95,7 +95,7 @@ async def games_without_detail(connection: AsyncConnection, season: int, before:
 async def lines_of_game(connection: AsyncConnection, game_id: int, *, withdrawn: bool = False) -> list[GameLine]:
     """Return a game's lines. With `withdrawn`, also those that hold nothing but an overturned call."""
     lines = map(game_line, await connection.execute(_lines_of_game(), {"game": game_id}))
-    return [line for line in lines if withdrawn or not line.line.is_blank]
+    return [line for line in lines if withdrawn or not line.is_withdrawn]
 
 
 async def lines_of_players(connection: AsyncConnection, player_ids: Collection[int], season: int) -> list[GameLine]:
@@ -143,7 +143,8 @@ async def delete_lines(connection: AsyncConnection, lines: Sequence[GameLine]) -
 
 
 async def _lines(connection: AsyncConnection, *conditions: ColumnElement[bool]) -> list[GameLine]:
-    return [game_line(row) for row in await connection.execute(select_game_lines().where(*conditions))]
+    lines = map(game_line, await connection.execute(select_game_lines().where(*conditions)))
+    return [line for line in lines if not line.is_withdrawn]
 
 
 def _stored_game(row: Sequence[Any]) -> StoredGame:

@@ -35,7 +35,12 @@ class Recorder(Unwatched):
 
     @property
     def plays(self):
-        return [(change.after.id, play.index) for change in self.changes for play in change.added]
+        return [
+            (change.after.id, play.index)
+            for change in self.changes
+            for play in change.added
+            if play.outcome is not None
+        ]
 
 
 class Bot:

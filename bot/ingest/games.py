@@ -152,7 +152,7 @@ def _key(line: GameLine) -> tuple[object, ...]:
 
 
 def _standing(lines: Sequence[GameLine]) -> tuple[GameLine, ...]:
-    return tuple(line for line in lines if not line.line.is_blank)
+    return tuple(line for line in lines if not line.is_withdrawn)
 
 
 def _is_stale(snapshot: Snapshot, old: StoredFeed) -> bool:

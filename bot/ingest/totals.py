@@ -78,7 +78,7 @@ class Reconciler:
         # An empty log is more likely a fault than the truth, so a role without one keeps what it has.
         logged = {(line.player_id, line.role) for line in logs}
         lines = await official.lines_of_players(connection, {player_id for player_id, _ in logged}, season)
-        stored = _by_key(line for line in lines if (line.player_id, line.role) in logged and not line.line.is_blank)
+        stored = _by_key(line for line in lines if (line.player_id, line.role) in logged)
         games = await official.games_by_id(connection, {line.game_id for line in (*logs, *lines)})
         said = _by_key(line for line in (_placed(line, games) for line in logs) if line.day < today or line.final)
         saved, deleted, disputed = [], [], []

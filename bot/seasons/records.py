@@ -146,7 +146,7 @@ class RecordBook:
         peers = await peers_of(connection, caller, wanted, year) if caller else {}
         official_of, typed_of = defaultdict(list), defaultdict(list)
         for game in games:
-            if game.level is Level.MAJORS:
+            if game.level is Level.MAJORS and not game.is_withdrawn:
                 official_of[game.player_id, game.role].append(game)
         for entry in typed:
             typed_of[entry.player_id, entry.role].append(entry)

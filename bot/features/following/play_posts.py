@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -54,6 +55,7 @@ async def play_posts(
     stale_after: timedelta,
 ) -> list[Post]:
     box = audience.box
+    change = replace(change, plays=_at_the_plate(change.plays), plays_before=_at_the_plate(change.plays_before))
     if box.game.level is not Level.MAJORS:
         return []
     added, touched = change.added, _touched(change)
@@ -89,6 +91,10 @@ async def play_posts(
     }
     replaced = {old.index: old for old, _ in change.corrected}
     return posts + await asyncio.to_thread(list, _posts(audience, drafts, moments, replaced, sent, kind))
+
+
+def _at_the_plate(plays: Sequence[Play]) -> tuple[Play, ...]:
+    return tuple(play for play in plays if play.outcome is not None)
 
 
 def _key(box: Box, play: Play) -> str:

@@ -2,6 +2,7 @@ import copy
 import logging
 from collections import Counter
 from datetime import date
+from itertools import pairwise
 
 import msgspec
 import pytest
@@ -12,13 +13,21 @@ from bot.mlb.errors import FeedError, NotFound
 from bot.mlb.feed import Feed, parse
 from bot.mlb.plays import OUTCOME_OF_EVENT
 from bot.mlb.shapes import Status, fields_of
-from core.games import GameKind, GameState
+from core.games import GameKind, GameState, credited
 from core.outcomes import Line, Outcome, Role
 from tests.fakes.mlb.answers import keep_fields
 from tests.fakes.mlb.games import FakePlay, invented_game
 from tests.fakes.mlb.league import League
 from tests.fakes.mlb.server import recorded_bytes, recording
 
+SHARED = {"ab": "atBats", "hits": "hits", "hr": "homeRuns", "walks": "baseOnBalls", "so": "strikeOuts", "runs": "runs"}
+DECISIONS = ("wins", "losses", "saves", "holds")
+BOX_SCORE = {
+    Role.HITTER: SHARED | {"pa": "plateAppearances", "rbi": "rbi", "sb": "stolenBases", "cs": "caughtStealing"},
+    Role.PITCHER: SHARED
+    | {"pa": "battersFaced", "outs_recorded": "outs", "earned_runs": "earnedRuns"}
+    | {name: name for name in DECISIONS},
+}
 DAY = date(2015, 4, 6)
 
 
@@ -49,18 +58,83 @@ def test_the_plays_of_every_recorded_feed_add_up_to_its_box_score_with_or_withou
         boxed = {}
         for side in msgspec.json.decode(body)["liveData"]["boxscore"]["teams"].values():
             for entry in side["players"].values():
-                for role, group, pa in (
-                    (Role.HITTER, "batting", "plateAppearances"),
-                    (Role.PITCHER, "pitching", "battersFaced"),
-                ):
-                    if (stat := entry["stats"][group]).get(pa):
-                        columns = (pa, "atBats", "hits", "homeRuns", "baseOnBalls", "strikeOuts")
-                        boxed[entry["person"]["id"], role] = tuple(stat[name] for name in columns)
-        counted = {
-            (line.player_id, line.role): Line.of(turn.outcome for turn in line.credits) for line in snapshot.lines
-        }
-        for lines in (counted, {(line.player_id, line.role): line.line for line in snapshot.lines}):
-            assert {key: (n.pa, n.ab, n.hits, n.hr, n.walks, n.so) for key, n in lines.items() if n.pa} == boxed
+                for role, group in ((Role.HITTER, "batting"), (Role.PITCHER, "pitching")):
+                    stat = entry["stats"][group]
+                    columns = {name: stat.get(column, 0) for name, column in BOX_SCORE[role].items()}
+                    boxed |= {(entry["person"]["id"], role, name): n for name, n in columns.items() if n}
+        assert counts(snapshot.lines, lambda line: line.line) == boxed, file.name
+        # The plays alone give all but the decisions.
+        from_plays = counts(snapshot.lines, lambda line: credited([c for c in line.credits if not c.box_score]))
+        assert from_plays == {key: n for key, n in boxed.items() if key[2] not in DECISIONS}, file.name
+        game = snapshot.game
+        for name, player_id in zip(DECISIONS, (game.winner_id, game.loser_id, game.saver_id), strict=False):
+            assert [key[0] for key in boxed if key[2] == name] == [player_id] * bool(player_id)
+
+
+def counts(lines, line_of):
+    every = ((line, name) for line in lines for name in BOX_SCORE[line.role])
+    return {(line.player_id, line.role, name): n for line, name in every if (n := getattr(line_of(line), name))}
+
+
+@pytest.mark.parametrize("name", ["823563_F", "631182_F", "718322_F", "715730_I", "631242_I_201826"])
+def test_each_play_starts_where_the_last_ended_and_leaves_the_runners_where_mlb_does(shared_data, name):
+    feed = recording(shared_data, f"feed_live/{name}")
+    snapshot, entries = read(feed), feed["liveData"]["plays"]["allPlays"]
+    for last, play in pairwise(snapshot.plays):
+        assert last.key < play.key
+        assert (play.before.outs, play.before.bases) == (last.outs, last.after.bases) or (
+            (last.outs, play.before.outs, play.before.bases) == (3, 0, 0b010 * (play.inning > 9))
+        )
+        assert play.away_score + play.home_score - last.away_score - last.home_score == len(play.scored)
+        if play.outcome is not None and play.outs < 3:
+            posts = (entries[play.index]["matchup"].get(f"postOn{base}", {}) for base in ("First", "Second", "Third"))
+            assert play.runners == tuple(post.get("id", 0) for post in posts)
+    now = snapshot.game.situation
+    assert (now and (now.inning, now.top, now.outs, now.bases)) == {
+        "715730_I": (5, False, 2, 0b111),
+        "631242_I_201826": (1, False, 0, 0),
+    }.get(name)
+
+
+def test_a_line_at_a_play_has_only_what_had_happened(shared_data):
+    snapshot = recorded(shared_data, "823563_F")
+    walk_off, lines = snapshot.plays[-1], {line.player_id: line for line in snapshot.lines}
+    assert (walk_off.before.home_score, walk_off.home_score, walk_off.rbi, walk_off.scored) == (10, 11, 0, (676609,))
+    assert (snapshot.plays[-2].key, snapshot.plays[-2].event) == ((88, 0), "defensive_indiff")
+    romano = lines[snapshot.game.loser_id]
+    before, after = romano.before(walk_off).line, romano.through(walk_off).line
+    assert (before.runs, before.losses, after.runs, after.losses) == (2, 0, 3, 1)
+    assert romano.as_of(snapshot.plays[0].ended_at.timestamp()) is None
+    judge = lines[592450]
+    assert (judge.slot, snapshot.game.home_lineup[1], snapshot.game.home_starter_id) == (2, 592450, 701542)
+    assert all(350 < play.distance < 500 for play in snapshot.plays if play.outcome is Outcome.HOME_RUN)
+    assert 90 < romano.fastballs[1] < 100
+    assert romano.pitch_speed < romano.fastballs[1]
+
+
+def test_a_steal_is_a_play_while_the_batter_is_still_up(shared_data):
+    feed = recording(shared_data, "feed_live/823563_F")
+    steal = next(play for play in read(feed).plays if play.stole)
+    del feed["liveData"]["plays"]["allPlays"][steal.index + 1 :]
+    feed["gameData"]["status"]["codedGameState"], still_up = "I", feed["liveData"]["plays"]["allPlays"][-1]
+    still_up["about"]["isComplete"] = False
+    snapshot = read(feed)
+    assert (snapshot.plays[-1], snapshot.game.situation, snapshot.game.batter_id) == (
+        steal,
+        steal.after,
+        steal.batter_id,
+    )
+    assert sum(line.line.sb for line in snapshot.lines) == len(steal.stole)
+
+
+def test_a_feed_that_does_not_say_how_its_plays_ended_is_refused():
+    feed = feed_of(invented_game(1, DAY, ["single", "walk"]))
+    first, second = feed["liveData"]["plays"]["allPlays"]
+    del first["result"]["eventType"]
+    assert read(feed).unreadable == 1
+    del second["result"]["eventType"]
+    with pytest.raises(FeedError, match="how its plays ended"):
+        read(feed)
 
 
 def test_every_code_that_mlb_calls_a_plate_appearance_is_one(shared_data):
@@ -82,7 +156,7 @@ def test_the_coded_state_decides_and_not_the_abstract_one(shared_data):
 
 @pytest.mark.parametrize(("name", "skipped"), [("718322_F", {32, 50}), ("746215_F", {25}), ("813022_F", {5})])
 def test_a_runners_third_out_is_no_plate_appearance(shared_data, name, skipped):
-    indexes = {play.index for play in recorded(shared_data, name).plays}
+    indexes = {play.index for play in recorded(shared_data, name).plays if play.outcome is not None}
     assert set(range(max(indexes))) - indexes == skipped
 
 
@@ -139,6 +213,8 @@ def test_a_player_on_both_sides_of_a_resumed_game_has_one_line():
     snapshot = read(feed_of(game))
     assert [(line.line.hits, line.line.games) for line in snapshot.lines if line.player_id == 5] == [(2, 1)]
     assert snapshot.agrees
+    [both] = (line for line in snapshot.lines if line.player_id == 5)
+    assert [(part.team_id, part.line.single, part.line.double) for part in both.by_club()] == [(111, 1, 0), (147, 0, 1)]
 
 
 def test_an_unknown_code_is_logged_and_the_box_score_wins(caplog):
@@ -146,7 +222,7 @@ def test_an_unknown_code_is_logged_and_the_box_score_wins(caplog):
     game = invented_game(1, DAY, ["walk", "caught_stealing_2b"])
     game.rescore(0, event="robot_walk", boxed_as="walk")
     snapshot = read(feed_of(game))
-    assert (snapshot.plays, snapshot.agrees, snapshot.lines[0].line.bb) == ((), False, 1)
+    assert ([play.outcome for play in snapshot.plays], snapshot.agrees, snapshot.lines[0].line.bb) == ([None], False, 1)
     assert ("robot_walk" in caplog.text, "caught_stealing" in caplog.text) == (True, False)
 
 

@@ -57,7 +57,7 @@ _BY_THE_PITCHER = {
 
 
 class Leg(NamedTuple):
-    """A runner's move. `start` is 0 for the batter; `end` is 0 for out, 4 for an earned run and 5 for an unearned one."""
+    """A runner's move. `start` is 0 for the batter; `end` is 0 for out, 4 for an earned run, 5 for an unearned."""
 
     runner: int
     start: int
