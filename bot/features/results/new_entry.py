@@ -7,10 +7,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
 from bot.seasons.directory import Directory
-from bot.seasons.records import MAX_SPOILER_DELAY, Record
+from bot.seasons.records import Record
 from bot.ui import words
 from bot.ui.caller import Caller
 from core.errors import Refusal
+from core.games import MAX_SPOILER_DELAY
 from core.ledger import Entry, Reach, season_line
 from core.outcomes import Line, Role
 from core.people import Level
