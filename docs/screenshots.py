@@ -45,7 +45,7 @@ async def opening_day(server, camera):
     server.clock.advance(3600)
     update = await fan.slash("pa record", player="Pedroia", results="HR, out, HR, 1B, K")
     await camera.shoot("update", fan, update)
-    await camera.shoot("maths", fan, await fan.click(update, "Show the maths"))
+    await camera.shoot("maths", fan, await fan.click(update, "Show the math"))
     value = await fan.slash("prospect value", rank="31, 14, 22", age=21, level="Double-A", pa=500, woba=".380")
     await camera.shoot("prospect", fan, value)
 

@@ -16,6 +16,7 @@ from bot.features.following.follows import Follows
 from bot.features.following.past_games import PastGames
 from bot.features.following.recaps import Recapper
 from bot.features.following.samples import Samples
+from bot.features.leaders.leaders import Leaders
 from bot.features.movers.jobs import WeeklyMovers
 from bot.features.movers.movers import Rankings
 from bot.features.odds.questions import Questions
@@ -78,7 +79,8 @@ class App:
 
         self.projector = projector = Projector(clock, db, mlb, directory, finder, book, fetcher)
         self.stories = Stories(house, directory, book, projector)
-        self.questions = Questions(clock, db, book, projector, self.stories)
+        self.leaders = Leaders(db, directory, self.league)
+        self.questions = Questions(clock, db, book, projector, self.stories, self.leaders)
         self.chases = Chases(db, outbox, directory, finder, book, projector)
         self.chase_reporter = ChaseReporter(clock, db, outbox, directory, finder, book, self.stories)
         self.rankings = Rankings(clock, db, outbox, directory, self.league, fetcher)

@@ -33,3 +33,4 @@ def jobs_of(app: App) -> list[Job]:
 async def _work_ahead(app: App) -> None:
     await app.league.check()
     await app.rankings.work_ahead()
+    await app.league.work_ahead()

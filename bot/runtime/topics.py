@@ -5,6 +5,7 @@ from bot.features.chases.commands import ChaseCommands
 from bot.features.contest.commands import ContestCommands
 from bot.features.following.commands import FollowCommands
 from bot.features.help.commands import Help
+from bot.features.leaders.commands import LeaderCommands
 from bot.features.movers.commands import MoversCommands
 from bot.features.odds.commands import QuestionCommands
 from bot.features.options import Suggestions
@@ -28,6 +29,7 @@ def topics_of(app: App) -> list[Topic]:
             replies, app.clock, app.db, app.directory, app.follows, app.past_games, app.samples, app.announcer
         ),
         Help(replies),
+        LeaderCommands(replies, app.leaders),
         MoversCommands(replies, app.rankings),
         OwnPlayerCommands(replies, app.db, app.finder),
         Posted(replies),

@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, auto
+from itertools import product
 from math import inf
 
 from bot.clock import Clock
@@ -75,6 +76,10 @@ class LeagueOutlooks:
                 if batch := lacking(batch):
                     await self._project(role, batch, views, checked_at)
         return [(kept.player, [kept.outlooks[view, hidden] for view in views]) for kept, hidden in wanted]
+
+    async def work_ahead(self) -> None:
+        for role, held_back in product(Role, (False, True)):
+            await self.outlooks(role, [When.NOW], held_back=held_back)
 
     async def check(self, older_than: float = 0) -> None:
         """Let go of what new results have outdated."""

@@ -16,7 +16,7 @@ _BLUR = (0.04, 0.12, 0.21, 0.26, 0.21, 0.12, 0.04)  # The chance that he plays n
 def final_lines(views: Sequence[tuple[str, spec.Ink, Projection]]) -> spec.Curves:
     stat = views[0][2].stat
     curves = tuple(_curve(*view) for view in views)
-    return spec.Curves(f"Where he may finish: {stat.label}", chart_style(stat), curves)
+    return spec.Curves(f"Possible finishes: {stat.label}", chart_style(stat), curves)
 
 
 def _curve(label: str, ink: spec.Ink, projection: Projection) -> spec.Curve:

@@ -5,7 +5,7 @@ from datetime import date
 
 from bot.features.movers.movers import Mover, Movers, Span
 from bot.features.odds.questions import OVERALL_STAT
-from bot.ui import words
+from bot.ui import words, workload
 from bot.ui.beliefs import chart_style
 from bot.ui.card import Button, Card, Field, Tone, button_id
 from bot.ui.charts import spec
@@ -81,7 +81,7 @@ def _rows(stat: Stat, movers: Sequence[Mover], *, with_teams: bool) -> str:
     rows = []
     for player, line, before, after in movers:
         team, value = f" ({player.team})" if with_teams and player.team else "", stat.of(line)
-        did = "" if value is None else f", after {words.amount(stat, value)} in {line.pa} {words.turns(stat.role)}"
+        did = "" if value is None else f", after {words.amount(stat, value)} in {workload.played(line, stat.role)}"
         rows.append(f"**{words.plain(player.name)}**{team} {words.change(stat, before, after)}{did}")
     return "\n".join(rows)
 

@@ -1,14 +1,15 @@
 """The `/odds` and `/whatif` cards."""
 
 from collections.abc import Sequence
+from math import ceil, floor
 
 from msgspec import structs
 
-from bot.features.odds.questions import season_is_over
-from bot.features.projections.stories import Moment, Story
+from bot.features.odds.questions import MarkOdds, season_is_over
+from bot.features.projections.stories import Moment
 from bot.features.projections.subjects import Standing
-from bot.features.projections.summary import RANGE_NOTE, kept_private, so_far, standing_card
-from bot.ui import beliefs, words
+from bot.features.projections.summary import HOUSE_NOTE, RANGE_NOTE, kept_private, so_far, standing_card, status_note
+from bot.ui import beliefs, words, workload
 from bot.ui.card import Button, Card, Field, Tone, button_id
 from bot.ui.charts import spec
 from bot.ui.final_lines import final_lines
@@ -18,6 +19,9 @@ from core.reading.marks import Mark
 from core.reading.results import TypedResults
 from core.reading.stats import format_value
 
+_LONG_SHOT = 0.15
+_LONGEST_ODDS = 1e-3  # No model is to be trusted further out.
+_MOST_SEASONS = 12
 _BARELY = 1e-6  # Keeps an open chance from being drawn as 0% or 100%.
 
 
@@ -30,63 +34,89 @@ def goal(mark: Mark) -> str:
     return f"{figure} or {'fewer' if stat.is_count else 'lower'}"
 
 
-def odds_card(story: Story, mark: Mark, *, can_chase: bool) -> Card:
+def odds_card(odds: MarkOdds, *, can_chase: bool) -> Card:
+    story, mark, earlier = odds
+    stat = mark.stat
+    wanted = goal(mark) if earlier is None else f"{mark.threshold + earlier:,.0f} career {stat.label}"
+
     def make(standing: Standing) -> Card:
-        record, fan = standing.record, standing.fan
-        title = f"{words.plain(record.player.name)}: {goal(mark)} in {record.season}?"
-        fields = [Field("House", _view(mark, standing.house))]
-        if fan:
-            name = words.plain(f"Prior: {beliefs.stated(fan.prior)}")
-            fields.append(Field(name, f"{_view(mark, fan.now)}\nSaved by {words.mention(fan.prior.user_id)}"))
-        season = Field(f"{record.season} so far", so_far(record, mark.stat))
-        chart = odds_chart(standing, story.path, mark)
-        reached = settled(mark, record.figure(mark.stat), season_over=season_is_over(record))
+        record, fan, house = standing.record, standing.fan, standing.house
+        when = "in" if earlier is None else "by the end of"
+        title = f"{words.plain(record.player.name)}: {wanted} {when} {record.season}?"
+        season = [Field(f"{record.season} so far", so_far(record, stat))]
+        if earlier is not None:
+            season.append(Field("Career", f"{earlier + (house.so_far or 0):,.0f} {stat.noun}"))
+        reached = settled(mark, record.figure(stat), season_over=season_is_over(record))
+        chart = odds_chart(standing, story.path, mark, wanted) if mark.threshold > 0 or not stat.is_count else None
         if reached is not None:
-            text, tone = ("**He did it.**", Tone.GOOD) if reached else ("**Not this season.**", Tone.BAD)
-            return Card(title, text, (season,), standing.caveat, tone, chart)
-        notes = [RANGE_NOTE, "" if mark.stat.is_count else "Any amount of playing time counts.", standing.caveat]
+            text, tone = ("**Done.**", Tone.GOOD) if reached else ("**Not this season.**", Tone.BAD)
+            return Card(title, text, tuple(season), standing.caveat, tone, chart)
+        chance, start = (chance_of(mark, view) for view in (house, story.path[0].house))
+        lines = [chance_line(chance, start), what_it_takes(mark, house), f"Headed for {words.headed_for(house)}."]
+        if earlier is not None and chance < _LONG_SHOT:
+            lines[2:] = _seasons_away(mark, house)
+        fields = []
+        if fan:
+            name = f"Prior: {beliefs.stated(fan.prior)} {fan.prior.stat.label.removesuffix('%')}"
+            body = f"**{words.chance(chance_of(mark, fan.now))}**, headed for {words.headed_for(fan.now)}"
+            fields.append(Field(words.plain(name), f"{body}\nSaved by {words.mention(fan.prior.user_id)}"))
+        notes = [HOUSE_NOTE, RANGE_NOTE, "" if stat.is_count else "Any amount of playing time counts.", standing.caveat]
         follow = Button(
-            "Follow this chase", button_id("chase", record.player.id, mark.stat.key, mark.threshold, int(mark.at_least))
+            "Follow this chase", button_id("chase", record.player.id, stat.key, mark.threshold, int(mark.at_least))
         )
         buttons = ((follow,),) if can_chase and not record.player.is_custom else ()
-        text = f"{_headline(story, mark)}\n{what_it_takes(mark, standing.house)}"
-        return Card(title, text, (*fields, season), " ".join(filter(None, notes)), chart=chart, buttons=buttons)
+        text = "\n".join(filter(None, (*lines, status_note(standing))))
+        return Card(title, text, (*fields, *season), " ".join(filter(None, notes)), chart=chart, buttons=buttons)
 
     return kept_private(story.standing, make)
 
 
-def _headline(story: Story, mark: Mark) -> str:
-    now = chance_of(mark, story.standing.house)
-    text = f"The house makes it **{words.chance(now)}**"
-    start = chance_of(mark, story.path[0].house) if len(story.path) > 1 else now
-    if words.chance(start) == words.chance(now):
+def chance_line(now: float, opening: float) -> str:
+    text = f"The house makes it **{long_odds(now)}**"
+    if words.chance(opening) == words.chance(now):
         return f"{text}."
-    return f"{text}, {'up' if now > start else 'down'} from {words.chance(start)} before the season."
+    return f"{text}, {'up' if now > opening else 'down'} from {long_odds(opening)} before the season."
+
+
+def long_odds(chance: float) -> str:
+    """Print a long shot as "about 1 in 300"."""
+    if chance >= 0.01:
+        return words.chance(chance)
+    return f"about 1 in {float(f'{1 / chance:.1g}'):,.0f}" if chance >= _LONGEST_ODDS else "under 1 in 1,000"
 
 
 def what_it_takes(mark: Mark, projection: Projection) -> str:
     stat, need = mark.stat, needed(mark, projection)
-    if need is None:
+    if need is None or not projection.banked.pa:
         return ""
-    left = f"about {projection.time.mean:.0f} {words.turns(stat.role)}"
+    left = workload.to_come(projection)
     if stat.is_count:
-        return f"He {'needs' if mark.at_least else 'can afford'} {need:.0f} more, with {left} to come."
-    if not 0 < need < stat.ceiling:
-        return f"He has only {left} to come."
+        more = f"{ceil(need - 1e-9) if mark.at_least else floor(need + 1e-9):,} more"
+        return f"{'It takes' if mark.at_least else 'There is room for'} {more}, with {left} to come."
+    if not stat.lowest < need < stat.ceiling:
+        return f"Only {left} to come."
     side = "higher" if mark.at_least else "lower"
-    return f"He needs about {words.amount(stat, need)} or {side} from here, with {left} to come."
+    return f"It takes about {words.amount(stat, need)} or {side} from here, with {left} to come."
 
 
-def odds_chart(standing: Standing, path: Sequence[Moment], mark: Mark) -> spec.Chart:
+def _seasons_away(mark: Mark, house: Projection) -> list[str]:
+    """A far-off career mark is no question of this season's odds."""
+    if house.expected < 1 or (seasons := (mark.threshold - house.expected) / house.expected) > _MOST_SEASONS:
+        return []
+    after = words.plural(max(ceil(seasons), 1), "more season")
+    return [f"Headed for {words.amount(mark.stat, house.expected)} this year. At that pace he gets there in {after}."]
+
+
+def odds_chart(standing: Standing, path: Sequence[Moment], mark: Mark, wanted: str = "") -> spec.Chart:
     """Draw the odds through the season or, before it, the final lines that he may reach."""
-    name, fan = standing.record.player.name, standing.fan
+    name, fan, wanted = standing.record.player.name, standing.fan, wanted or goal(mark)
     if len(path) == 1:
         views = [
             ("House", spec.Ink.HOUSE, standing.house),
             *([("With the prior", spec.Ink.FAN, fan.now)] if fan else []),
         ]
-        panel = structs.replace(final_lines(views), mark=spec.Mark(mark.threshold, goal(mark)))
-        return spec.Chart(f"Where {name} may finish, beside the mark of {goal(mark)}.", (panel,))
+        panel = structs.replace(final_lines(views), mark=spec.Mark(mark.threshold, wanted))
+        return spec.Chart(f"Where {name} may finish, beside the mark of {wanted}.", (panel,))
     views_by_day = {("House", spec.Ink.HOUSE): [(moment.day, moment.house) for moment in path]}
     if fan:
         views_by_day["With the prior", spec.Ink.FAN] = [(moment.day, moment.fan) for moment in path if moment.fan]
@@ -100,8 +130,9 @@ def odds_chart(standing: Standing, path: Sequence[Moment], mark: Mark) -> spec.C
         )
         for (label, ink), points in views_by_day.items()
     )
-    alt = f"{name}'s chance of {goal(mark)} through the season. It began at {words.chance(tracks[0].values[0])}."
-    return spec.Chart(alt, (spec.Timeline(f"Chance of {goal(mark)}", spec.Style.CHANCE, tracks),))
+    alt = f"{name}'s chance of {wanted} through the season. It began at {words.chance(tracks[0].values[0])}."
+    is_long_shot = max(value for track in tracks for value in track.values) < _LONG_SHOT
+    return spec.Chart(alt, (spec.Timeline(f"Chance of {wanted}", spec.Style.CHANCE, tracks, log=is_long_shot),))
 
 
 def what_if_card(standing: Standing, typed: TypedResults, mark: Mark | None) -> Card:
@@ -123,10 +154,6 @@ def what_if_card(standing: Standing, typed: TypedResults, mark: Mark | None) -> 
         return structs.replace(card, text=text, fields=(*card.fields[:-1], season), chart=spec.Chart(alt, (panel,)))
 
     return kept_private(standing, make)
-
-
-def _view(mark: Mark, projection: Projection) -> str:
-    return f"Chance: **{words.chance(chance_of(mark, projection))}**\nHeaded for {words.headed_for(projection)}"
 
 
 def _sure_or_chance(mark: Mark, projection: Projection) -> str:

@@ -7,9 +7,11 @@ from discord import app_commands
 
 from bot.features.odds.cards import odds_card, what_if_card
 from bot.features.odds.compare_card import compare_card
-from bot.features.odds.questions import Questions
+from bot.features.odds.joint_card import joint_card
+from bot.features.odds.questions import JointOdds, MarkOdds, Questions
 from bot.features.odds.streak_card import for_real_card
-from bot.features.options import MARK_HINT, PLAYER_HINT, PlayerOption, StatOption
+from bot.features.odds.title_card import title_card
+from bot.features.options import PLAYER_HINT, PlayerOption, StatOption
 from bot.ui.caller import Caller
 from bot.ui.card import Card
 from bot.ui.permissions import missing_permissions
@@ -21,14 +23,19 @@ class QuestionCommands(Topic):
     questions: Questions
 
     @app_commands.command(description="The chance that a player reaches a mark this season")
-    @app_commands.describe(player=PLAYER_HINT, mark=MARK_HINT)
+    @app_commands.describe(
+        player=PLAYER_HINT, mark="Such as 40 HR, .300, 3.00 ERA, 40/40, 500 career HR or batting title"
+    )
     async def odds(self, interaction: discord.Interaction, player: PlayerOption, mark: str) -> None:
         async def work(caller: Caller) -> Card:
             in_thread = isinstance(interaction.channel, discord.Thread)
             can_post = caller.bot_is_member and not missing_permissions(
                 interaction.app_permissions, in_thread=in_thread
             )
-            return odds_card(*await self.questions.odds(caller, player, mark), can_chase=can_post)
+            odds = await self.questions.odds(caller, player, mark)
+            if isinstance(odds, MarkOdds):
+                return odds_card(odds, can_chase=can_post)
+            return joint_card(odds) if isinstance(odds, JointOdds) else title_card(odds)
 
         await self.reply(interaction, work)
 

@@ -4,19 +4,22 @@ import asyncio
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import groupby
+from typing import NamedTuple
 
 from bot.clock import Clock
+from bot.features.leaders.leaders import MAJORS, Leaders, TitleRace
 from bot.features.projections.stories import Stories, Story
 from bot.features.projections.subjects import Projector, Standing, Subject
 from bot.seasons.players import results_for, stat_for, stat_for_results
 from bot.seasons.records import Record, RecordBook
 from bot.ui.caller import Caller
 from core.errors import Refusal
+from core.joint_odds import joint_chance
 from core.ledger import Entry, Reach
 from core.outcomes import Line, Role
 from core.people import Player
 from core.projection import Projection
-from core.reading.marks import Mark, parse_mark
+from core.reading.marks import JointMark, Mark, Title, parse_goal, parse_mark
 from core.reading.results import TypedResults
 from core.stats import STATS, MixStat
 from core.streaks import Rarity, most_striking, rarity
@@ -39,8 +42,30 @@ class Stretch:
     rarity: Rarity
 
 
+class MarkOdds(NamedTuple):
+    story: Story
+    mark: Mark  # For this season.
+    earlier: float | None = None  # For a career mark, what he had before this season.
+
+
+class JointOdds(NamedTuple):
+    standing: Standing
+    marks: tuple[Mark, ...]
+    chance: float
+    opening: float
+
+
+class TitleOdds(NamedTuple):
+    standing: Standing
+    race: TitleRace
+
+
 def read_mark(player: Player, text: str) -> Mark:
-    return parse_mark(text, player.roles[0] if len(player.roles) == 1 else None)
+    return parse_mark(text, _only_role(player))
+
+
+def _only_role(player: Player) -> Role | None:
+    return player.roles[0] if len(player.roles) == 1 else None
 
 
 def season_is_over(record: Record) -> bool:
@@ -58,11 +83,37 @@ class Questions:
     book: RecordBook
     projector: Projector
     stories: Stories
+    leaders: Leaders
 
-    async def odds(self, caller: Caller, player_text: str, mark_text: str) -> tuple[Story, Mark]:
+    async def odds(self, caller: Caller, player_text: str, mark_text: str) -> MarkOdds | JointOdds | TitleOdds:
         player = await self.projector.ready_player(caller, player_text)
-        mark = read_mark(player, mark_text)
-        return await self.stories.story_of(await self._subject(caller, player, mark.stat.key)), mark
+        goal = parse_goal(mark_text, _only_role(player))
+        if isinstance(goal, JointMark):
+            subject = await self._subject(caller, player, goal.marks[0].stat.key)
+            standing = self.projector.standing_of(replace(subject, priors=()))
+            [opening] = self.book.outlooks([subject.record.at_start()])
+            chances = await asyncio.to_thread(
+                lambda: [joint_chance(goal.marks, v) for v in (standing.outlook, opening)]
+            )
+            return JointOdds(standing, goal.marks, *chances)
+        if isinstance(goal, Mark):
+            return MarkOdds(await self.stories.story_of(await self._subject(caller, player, goal.stat.key)), goal)
+        if player.is_custom:
+            raise Refusal(f"{player.name} has no career or league in MLB's records. Try a mark such as `20 hits`.")
+        if isinstance(goal, Title):
+            standing = self.projector.standing_of(
+                replace(await self._subject(caller, player, goal.stat.key), priors=())
+            )
+            own_league = self.leaders.league_of(player)
+            if goal.league not in (None, MAJORS, own_league):
+                raise Refusal(f"{player.name} does not play in the {goal.league}. Leave the league out for his own.")
+            race = await self.leaders.race_of(caller, goal.stat, player, standing.outlook, goal.league or own_league)
+            return TitleOdds(standing, race)
+        mark = goal.mark
+        subject = await self._subject(caller, player, mark.stat.key)
+        earlier = mark.stat.of(subject.record.career) or 0.0
+        story = await self.stories.story_of(subject)
+        return MarkOdds(story, mark._replace(threshold=mark.threshold - earlier), earlier)
 
     async def what_if(
         self, caller: Caller, player_text: str, results: str, stat_key: str | None, mark_text: str | None
@@ -153,4 +204,4 @@ class Questions:
 
 def _on_its_stat(subject: Subject) -> Subject:
     """Leave out the caller's priors on other stats, which do not answer the question."""
-    return replace(subject, priors=tuple(pair for pair in subject.priors if pair[0].stat is subject.stat))
+    return replace(subject, priors=tuple(subject.bearing_on(subject.stat)))

@@ -1,51 +1,66 @@
-"""The `/project` card."""
+"""The `/project` card for one stat."""
 
 from collections.abc import Sequence
 from datetime import date
 
 from msgspec import structs
 
+from bot.features.projections.stat_menu import stat_menu
 from bot.features.projections.stories import Story
 from bot.features.projections.subjects import Standing
 from bot.features.projections.summary import explain_buttons, kept_private, standing_card
 from bot.features.projections.tap_buttons import tap_buttons
 from bot.ui import beliefs, words
-from bot.ui.card import Card
+from bot.ui.card import Card, MenuOption, button_id
 from bot.ui.charts import spec
+from bot.ui.final_lines import final_lines
 from core.projection import Projection
+
+WHOLE_LINE = "all"
 
 
 def projection_card(story: Story) -> Card:
     def make(standing: Standing) -> Card:
         record = standing.record
         card = standing_card(f"{words.plain(record.player.name)}: {standing.stat.noun}, {record.season}", standing)
-        taps = tap_buttons(record.player.id, standing.stat.key) if standing.house.time.expects_a_turn else ()
-        rows = (explain_buttons(standing), taps)
-        return structs.replace(card, chart=_chart(standing, story), buttons=rows)
+        return with_controls(structs.replace(card, chart=_chart(standing, story)), standing)
 
     return kept_private(story.standing, make)
 
 
-def _chart(standing: Standing, story: Story) -> spec.Chart:
-    stat, fan, house, path = standing.stat, standing.fan, standing.house.belief, story.path
+def with_controls(card: Card, standing: Standing) -> Card:
+    player = standing.record.player
+    taps = tap_buttons(player.id, standing.stat.key) if standing.house.time.expects_a_turn else ()
+    menu = stat_menu(button_id("stat", player.id), player.roles, [MenuOption("The whole line", WHOLE_LINE)])
+    return structs.replace(card, buttons=(explain_buttons(standing), taps), menus=(menu,))
+
+
+def path_panel(standing: Standing, story: Story) -> list[spec.Timeline]:
+    """Draw the projection through the season, once there has been one."""
+    stat, path = standing.stat, story.path
+    if len(path) == 1:
+        return []
+    tracks = [_track("House" * bool(standing.fan), spec.Ink.HOUSE, [(moment.day, moment.house) for moment in path])]
+    if standing.fan:
+        tracks.append(_track("With the prior", spec.Ink.FAN, [(m.day, m.fan) for m in path if m.fan]))
+    return [spec.Timeline(f"Projected final {stat.label}, day by day", beliefs.chart_style(stat), tuple(tracks))]
+
+
+def _chart(standing: Standing, story: Story) -> spec.Chart | None:
+    stat, fan, house = standing.stat, standing.fan, standing.house
     panels: list[spec.Panel] = []
-    if fan:
+    if fan and not fan.prior.on_total:
         updated = bool(fan.prior.evidence(standing.record.ledger).pa)
-        panels.append(beliefs.talent_panel(fan.prior, fan.now.belief, house, updated=updated))
-    else:
-        start = [("Preseason", spec.Ink.BEFORE, story.opening.project(stat).belief)] if story.opening else []
-        scale = beliefs.talent_scale(stat)
-        panels.append(
-            beliefs.curves(beliefs.talent_title(stat, scale), scale, [*start, ("Now", spec.Ink.HOUSE, house)])
-        )
-    alt = f"{standing.record.player.name}'s true talent for {stat.noun}"
-    if len(path) > 1:
-        tracks = [_track("House", spec.Ink.HOUSE, [(moment.day, moment.house) for moment in path])]
-        if fan:
-            tracks.append(_track("With the prior", spec.Ink.FAN, [(m.day, m.fan) for m in path if m.fan]))
-        panels.append(spec.Timeline(f"Projected final {stat.label}", beliefs.chart_style(stat), tuple(tracks)))
-        alt += f", and his projection through the season, which began at {words.amount(stat, tracks[0].values[0])}"
-    return spec.Chart(f"{alt}. The house has him headed for {words.headed_for(standing.house)}.", tuple(panels))
+        panels.append(beliefs.talent_panel(fan.prior, fan.now.belief, house.belief, updated=updated))
+    elif not house.is_done:
+        start = [("Preseason", spec.Ink.BEFORE, story.opening.project(stat))] if story.opening and not fan else []
+        believed = [("With the prior", spec.Ink.FAN, fan.now)] if fan else []
+        panels.append(final_lines([*start, ("House" if fan else "Now", spec.Ink.HOUSE, house), *believed]))
+    panels += path_panel(standing, story)
+    alt = f"The house has {standing.record.player.name} headed for {words.headed_for(house)}."
+    if story.opening:
+        alt += f" His path through the season began at {words.amount(stat, story.opening.project(stat).expected)}."
+    return spec.Chart(alt, tuple(panels)) if panels else None
 
 
 def _track(label: str, ink: spec.Ink, points: Sequence[tuple[date, Projection]]) -> spec.Track:

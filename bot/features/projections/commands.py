@@ -7,8 +7,9 @@ from discord import app_commands
 
 from bot.features.options import PLAYER_HINT, PlayerOption, StatOption
 from bot.features.own_players.why_card import own_why_card
-from bot.features.projections.cards import projection_card
+from bot.features.projections.cards import WHOLE_LINE, projection_card
 from bot.features.projections.math_card import maths_card
+from bot.features.projections.overview_card import overview_card
 from bot.features.projections.stories import Stories
 from bot.features.projections.why_card import why_card
 from bot.seasons.players import player_key
@@ -22,7 +23,7 @@ class ProjectionCommands(Topic):
     stories: Stories
 
     @app_commands.command(description="Where a player's season is headed")
-    @app_commands.describe(player=PLAYER_HINT, stat="By default home runs, or FIP for a pitcher")
+    @app_commands.describe(player=PLAYER_HINT, stat="One stat in detail; leave it out for his whole line")
     async def project(
         self, interaction: discord.Interaction, player: PlayerOption, stat: StatOption | None = None
     ) -> None:
@@ -31,6 +32,10 @@ class ProjectionCommands(Topic):
     @button("project")
     async def chart(self, caller: Caller, player_id: str, stat: str) -> Card:
         return await self._project(caller, player_key(player_id), stat)
+
+    @button("stat", edit=True)
+    async def switch_stat(self, caller: Caller, player_id: str, stat: str) -> Card:
+        return await self._project(caller, player_key(player_id), None if stat == WHOLE_LINE else stat)
 
     @button("maths", private=True)
     async def maths(self, caller: Caller, player_id: str, stat: str, owner_id: str) -> Card:
@@ -44,4 +49,6 @@ class ProjectionCommands(Topic):
         return why_card(*await self.stories.why(caller, player_key(player_id), stat))
 
     async def _project(self, caller: Caller, player: str, stat: str | None) -> Card:
+        if stat is None:
+            return overview_card(await self.stories.overview(caller, player))
         return projection_card(await self.stories.project(caller, player, stat))

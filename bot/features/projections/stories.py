@@ -1,7 +1,7 @@
 """A projection with its story: the path through the season, the reasons, and the arithmetic."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -11,17 +11,21 @@ from cachetools import LRUCache
 
 from bot.features.projections.subjects import Projector, Standing, Subject
 from bot.seasons.directory import Directory
+from bot.seasons.players import player_key
 from bot.seasons.records import RecordBook
 from bot.ui.caller import Caller
 from core.bayes_steps import BayesSteps, bayes_steps
 from core.errors import Refusal
 from core.house.facts import Outlook
 from core.house.model import House, Step
+from core.outcomes import Role
 from core.outlook import project_all
-from core.people import Player
-from core.priors import Prior
+from core.people import Player, Team
+from core.priors import Prior, fan_projection
 from core.projection import Projection
+from core.stats import LEAD_STAT, STATS
 
+_CLOSER_SAVES = 12
 _PATH_POINTS = 18  # More would not show on a phone.
 
 
@@ -38,6 +42,17 @@ class Story:
     opening: Outlook | None  # The house's preseason view, if the season has moved on from it.
 
 
+@dataclass(frozen=True)
+class Overview:
+    story: Story
+    other_roles: Sequence[Standing]  # A two-way player's other half.
+    team: Team | None
+
+
+def is_closer(outlook: Outlook) -> bool:
+    return outlook.project(STATS["sv"]).expected >= _CLOSER_SAVES
+
+
 @dataclass
 class Stories:
     """Tells how a projection came to be."""
@@ -47,6 +62,21 @@ class Stories:
     book: RecordBook
     projector: Projector
     _paths: LRUCache[Hashable, tuple[list[Moment], Outlook | None]] = field(default_factory=lambda: LRUCache(12))
+
+    async def overview(self, caller: Caller, player_text: str) -> Overview:
+        """Tell his whole line. It leads with the stat of the caller's latest prior, or else one that suits him."""
+        subject = await self.projector.find_subject(caller, player_text, None)
+        player = subject.record.player
+        [outlook] = self.book.outlooks([subject.record])
+        if subject.record.role is Role.PITCHER and not (subject.priors or player.is_custom):
+            subject = replace(subject, stat=STATS["sv" if is_closer(outlook) else "era"])
+        halves = [
+            await self.projector.find_subject(caller, player_key(player.id), LEAD_STAT[role].key)
+            for role in player.roles
+            if role is not subject.record.role
+        ]
+        others = [self.projector.standing_of(replace(half, priors=())) for half in halves]
+        return Overview(await self.story_of(subject), others, self.directory.teams.get(player.team_id or 0))
 
     async def project(self, caller: Caller, player_text: str, stat_key: str | None) -> Story:
         return await self.story_of(await self.projector.find_subject(caller, player_text, stat_key))
@@ -60,7 +90,7 @@ class Stories:
         league, ledger = record.league, record.ledger
         today = min(league.as_of, max([league.season.last_day, *(piece.day for piece in ledger)]))
         # A server tends to ask about the same player at the same time.
-        key = (self.directory.version, league.as_of, league.so_far, record.player, subject.stat, subject.prior, ledger)
+        key = (self.directory.version, league.as_of, league.so_far, record.player, subject.stat, subject.priors, ledger)
         if (found := self._paths.get(key)) is None:
             found = self._paths[key] = await asyncio.to_thread(self._path_before, subject, today)
         earlier, opening = found
@@ -69,7 +99,7 @@ class Stories:
 
     def _path_before(self, subject: Subject, today: date) -> tuple[list[Moment], Outlook | None]:
         """Return the projection on Opening Day and after some evenly spaced games, and the first of those outlooks."""
-        prior, ledger = subject.prior, subject.record.ledger
+        priors, ledger = [prior for prior, _ in subject.bearing_on(subject.stat)], subject.record.ledger
         days = [ledger[0].day - timedelta(days=1), *(piece.day for piece in ledger)] if ledger else []
         last_of_day = list({day: place for place, day in enumerate(days) if day < today}.values())
         if not last_of_day:
@@ -81,9 +111,9 @@ class Stories:
         [views[0]] = self.book.outlooks([subject.record.at_start()])
         house = project_all(subject.stat, list(views.values()))
         fans = {}
-        if prior:
+        if prior := next(iter(priors), None):
             held = [place for place in places if prior.terms.preseason or (prior.saved_day - days[place]).days <= 1]
-            fans = {at: prior.project(views[at], ledger[:at]) for at in held}
+            fans = {at: fan_projection(subject.stat, priors, views[at], ledger[:at]) for at in held}
         return [Moment(days[at], finish, fans.get(at)) for at, finish in zip(places, house, strict=True)], views[0]
 
     async def maths(

@@ -1,8 +1,9 @@
 """Where a player's season stands under the house prior and a fan's, before and after a change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
@@ -14,10 +15,11 @@ from bot.seasons.players import PlayerFinder, lead_stat, stat_for
 from bot.seasons.records import Record, RecordBook
 from bot.ui.caller import Caller
 from core.outcomes import Role
-from core.people import Player
-from core.priors import Prior
+from core.outlook import Outlook
+from core.people import Player, RosterStatus
+from core.priors import Prior, fan_projection
 from core.projection import Projection
-from core.stats import Stat
+from core.stats import TIME_STAT, Stat
 from storage.database import Database
 from storage.priors import priors_on_player
 
@@ -38,6 +40,14 @@ class Subject:
         """The caller's prior on `stat`."""
         return next((prior for prior, _ in self.priors if prior.stat is self.stat), None)
 
+    def bearing_on(self, stat: Stat) -> list[tuple[Prior, bool]]:
+        """Return the priors behind the caller's view of a stat: his own on it, and then his on playing time."""
+        own = [pair for pair in self.priors if pair[0].stat is stat]
+        # A private prior must not move a number that is shown in public.
+        is_public = any(shared for _, shared in own)
+        on_time = [pair for pair in self.priors if pair[0].stat is TIME_STAT[stat.role] is not stat]
+        return own + [pair for pair in on_time if pair[1] or not is_public]
+
 
 @dataclass(frozen=True)
 class FanView:
@@ -56,11 +66,13 @@ class Standing:
     house_before: Projection | None
     fans: tuple[FanView, ...]
     caveat: str
+    outlook: Outlook
+    if_active: Outlook | None = None  # For a player who is hurt, in the minors or on no roster.
 
     @property
     def fan(self) -> FanView | None:
-        """The view under the caller's prior on `stat`."""
-        return next((fan for fan in self.fans if fan.prior.stat is self.stat), None)
+        """The view under the caller's prior on `stat` or, failing that, on playing time."""
+        return next((fan for fan in self.fans if fan.now.stat is self.stat), None)
 
 
 @dataclass
@@ -113,10 +125,22 @@ class Projector:
     def standing_of(self, subject: Subject, changed: Record | None = None) -> Standing:
         """Project the subject or, given a changed record, project that and keep the subject's own as the before."""
         records: Sequence[Record] = [subject.record] if changed is None else [changed, subject.record]
-        views = self.book.outlooks(records)
+        views, record = self.book.outlooks(records), records[0]
         house = [outlook.project(subject.stat) for outlook in views]
-        fans = []
-        for prior, shared in subject.priors[:_PRIORS_SHOWN]:
-            now, *before = (prior.project(view, record.ledger) for record, view in zip(records, views, strict=True))
-            fans.append(FanView(prior, shared, now, next(iter(before), None), prior.surprise(records[0].ledger)))
-        return Standing(records[0], subject.stat, house[0], next(iter(house[1:]), None), tuple(fans), subject.caveat)
+        fans: dict[Stat, FanView] = {}
+        for stat in dict.fromkeys([subject.stat, *(prior.stat for prior, _ in subject.priors[:_PRIORS_SHOWN])]):
+            if (bearing := subject.bearing_on(stat)) and bearing[0][0].stat not in fans:
+                (prior, shared), priors = bearing[0], [prior for prior, _ in bearing]
+                now, *before = (
+                    fan_projection(stat, priors, view, each.ledger) for each, view in zip(records, views, strict=True)
+                )
+                assert now is not None
+                fans[prior.stat] = FanView(prior, shared, now, next(iter(before), None), prior.surprise(record.ledger))
+        if_active = None
+        if record.player.status not in (RosterStatus.ACTIVE, RosterStatus.UNKNOWN):
+            active = structs.replace(record.player, status=RosterStatus.ACTIVE)
+            [if_active] = self.book.outlooks([replace(record, player=active)])
+        before_house = next(iter(house[1:]), None)
+        return Standing(
+            record, subject.stat, house[0], before_house, tuple(fans.values()), subject.caveat, views[0], if_active
+        )

@@ -3,34 +3,54 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
 from msgspec import structs
 
 from bot.features.projections.subjects import FanView, Standing
 from bot.seasons.records import Record
-from bot.ui import beliefs, words
+from bot.ui import beliefs, words, workload
 from bot.ui.card import Button, Card, Emphasis, Field, Tone, button_id
 from core.outcomes import Role
+from core.people import RosterStatus
 from core.priors import Prior, Terms
-from core.projection import Projection, Spread
-from core.stats import STATS, Stat
+from core.projection import Projection
+from core.stats import STATS, TIME_STAT, Stat
 
+STATUS_NAMES = {
+    RosterStatus.SHORT_INJURY: "On the injured list",
+    RosterStatus.LONG_INJURY: "On the 60-day injured list",
+    RosterStatus.MINORS: "In the minors",
+    RosterStatus.INACTIVE: "On no active roster",
+}
 RANGE_NOTE = '"Likely" means an 80% chance.'
-_PLAYING_TIME_SHIFT = 0.15
+HOUSE = "The house (the bot's own model)"
+HOUSE_NOTE = "The house is the bot's own model."
+_PACE_ONLY = ("w", "sv")  # They say more of his job and his club than of his talent.
 
 
 def standing_card(title: str, standing: Standing, *, footer: str = "") -> Card:
-    fields = [Field("House", breakdown(standing.house, standing.house_before))]
-    for fan in standing.fans:
-        name = f"Prior: {beliefs.stated(fan.prior)} {fan.prior.stat.label.removesuffix('%')}"
-        body = [
-            breakdown(fan.now, fan.before, fan.prior.terms),
-            *_odds(fan),
-            f"Saved by {words.mention(fan.prior.user_id)}",
-        ]
-        fields.append(Field(words.plain(name), "\n".join(body)))
+    """Each view's final figure stands once: in the headline for the first, and in its own field for any other."""
+    house = breakdown(standing.house, standing.house_before, with_final=standing.fan is not None)
+    fields = [Field(HOUSE, house)] if house else []
+    fields += prior_fields(standing)
     fields.append(Field(f"{standing.record.season} so far", so_far(standing.record, standing.stat)))
-    notes = " ".join(filter(None, (footer, RANGE_NOTE, standing.caveat)))
-    return Card(title, headline(standing), tuple(fields), notes, _tone(standing))
+    notes = " ".join(filter(None, (footer, RANGE_NOTE * (not standing.house.is_done), standing.caveat)))
+    text = "\n".join(filter(None, (headline(standing), status_note(standing))))
+    return Card(title, text, tuple(fields), notes, _tone(standing))
+
+
+def prior_fields(standing: Standing) -> list[Field]:
+    fields = []
+    for fan in standing.fans:
+        prior, is_first = fan.prior, fan is standing.fan
+        if prior.on_total:
+            view = "" if is_first else _headed(fan.now, fan.before)
+        else:
+            view = breakdown(fan.now, fan.before, prior.terms, with_final=not is_first)
+        name = f"Prior: {beliefs.stated(prior)} {prior.stat.label.removesuffix('%')}"
+        body = filter(None, (view, _scenarios(fan), f"Saved by {words.mention(prior.user_id)}"))
+        fields.append(Field(words.plain(name), "\n".join(body)))
+    return fields
 
 
 def kept_private(standing: Standing, make: Callable[[Standing], Card]) -> Card:
@@ -50,47 +70,72 @@ def headline(standing: Standing) -> str:
     fan = standing.fan
     if fan is None:
         return _headed(standing.house, standing.house_before)
-    lines = [f"{_leading_scenario(fan)}{_headed(fan.now, fan.before)}", *_pace_note(fan, standing.record)]
+    lines = [f"{_leading_scenario(fan)}{_headed(fan.now, fan.before)}"]
     if fan.surprise:
         side = "above" if fan.surprise > 0 else "below"
         lines.append(
-            f"His results are {side} anything this prior allowed for, so trust the house, or save a wider one."
+            f"The results are {side} anything this prior allowed for, so trust the house, or save a wider one."
         )
     return "\n".join(lines)
 
 
-def breakdown(now: Projection, before: Projection | None = None, terms: Terms | None = None) -> str:
-    """Keep true talent, the rest of the season and the final line apart."""
-    stat = now.stat
-    scale = beliefs.talent_scale(stat, terms)
-    before = before or now
-    talent = words.change(stat, before.belief.mean * scale, now.belief.mean * scale)
-    talent_range = words.likely(stat, Spread(*(value * scale for value in now.talent)))
-    lines = [f"True talent: **{talent}**{beliefs.talent_unit(stat, scale)}, {talent_range}"]
-    if now.is_done:
-        final = f"**{words.number(stat, now.expected)}**" if _has_figure(now) else "none"
-        return "\n".join([*lines, "Rest of season: nothing left to play", f"Final line: {final}"])
-    rest, final = now.rest.spread, words.change(stat, before.expected, now.expected)
-    lines.append(
-        f"Rest of season: **{words.number(stat, rest.mean if stat.is_count else rest.p50, fine=True)}** in about "
-        f"{now.time.mean:.0f} {words.turns(stat.role)}, {words.likely(stat, rest)}"
-    )
-    return "\n".join([*lines, f"Final line: **{final}**, {words.likely(stat, now.final.spread)}"])
+def breakdown(
+    now: Projection, before: Projection | None = None, terms: Terms | None = None, *, with_final: bool = True
+) -> str:
+    """Keep the final figure, the rest of the season and true talent apart, and leave out whichever adds nothing."""
+    stat, lines = now.stat, []
+    if with_final:
+        lines.append(_headed(now, before))
+    if stat.has_talent and not now.is_done:
+        if stat.is_count and now.so_far:
+            lines.append(f"Still to come: {now.rest.spread.mean:.0f} more, in {workload.to_come(now)}")
+        else:
+            lines.append(f"Playing time to come: {workload.to_come(now)}")
+    scale = beliefs.talent_scale(stat, terms, now.basis.mix)
+    # Before he has played, a rate's talent is its final figure over again.
+    if stat.has_talent and stat.key not in _PACE_ONLY and (stat.is_count or now.so_far is not None):
+        talent = words.change(stat, (before or now).talent.mean * scale, now.talent.mean * scale)
+        lines.append(f"True talent, without luck: **{talent}**{beliefs.talent_unit(stat, scale)}")
+    return "\n".join(lines)
 
 
 def so_far(record: Record, stat: Stat) -> str:
+    """Print "20 HR, 70 RBI, .253/.326/.496 in 370 PA" or "3.12 ERA, 104 strikeouts, 8-3 in 98.1 IP"."""
     line = record.line
     if not line.pa:
         return "No results yet."
-    keys = ["hr", "avg", "obp", "slg"] if record.role is Role.HITTER else ["p_so", "p_hr", "fip"]
-    shown = dict.fromkeys([stat, *(STATS[key] for key in keys)])
-    values = [words.amount(each, value) for each in shown if (value := record.figure(each)) is not None]
-    return f"{', '.join(values)} in {line.pa:,} {words.turns(record.role)}"
+    if record.role is Role.HITTER:
+        slash = [(STATS[key], record.figure(STATS[key])) for key in ("avg", "obp", "slg")]
+        usual = "/".join(words.number(each, value) for each, value in slash if value is not None) * bool(line.ab)
+        said, keys = {"pa", *(("avg", "obp", "slg") * bool(line.ab))}, ["hr", "rbi", "sb"]
+    else:
+        usual = f"{line.wins}-{line.losses}" * bool(line.wins or line.losses)
+        said, keys = {"ip", *(["w"] * bool(usual))}, ["sv", "era", "p_so"]
+    figures = [(each, record.figure(each)) for each in dict.fromkeys([stat, *(STATS[key] for key in keys)])]
+    shown = [
+        words.amount(each, value)
+        for each, value in figures
+        if each.key not in said and value is not None and (value or each is stat or each.key in ("hr", "era"))
+    ]
+    return f"{', '.join(filter(None, (*shown, usual)))} in {workload.played(line, record.role)}".removeprefix(" in ")
+
+
+def status_note(standing: Standing) -> str:
+    """Say where he is, if he is not playing, and what that has cost his projection."""
+    if not (status := STATUS_NAMES.get(standing.record.player.status)) or standing.house.is_done:
+        return ""
+    if standing.if_active is None:
+        return f"{status}."
+    stat = standing.stat if standing.stat.is_count else TIME_STAT[standing.stat.role]
+    cost = standing.if_active.project(stat).expected - standing.outlook.project(stat).expected
+    return (
+        f"{status}, which takes about {words.amount(stat, cost)} off his projection." if cost >= 0.5 else f"{status}."
+    )
 
 
 def explain_buttons(standing: Standing) -> tuple[Button, ...]:
     about = (standing.record.player.id, standing.stat.key)
-    maths = [Button("Show the maths", button_id("maths", *about, standing.fan.prior.user_id))] if standing.fan else []
+    maths = [Button("Show the math", button_id("maths", *about, standing.fan.prior.user_id))] if standing.fan else []
     return (*maths, Button("Why?", button_id("why", *about)))
 
 
@@ -102,36 +147,19 @@ def preseason_buttons(prior: Prior) -> tuple[Button, ...]:
 def _headed(now: Projection, before: Projection | None) -> str:
     stat = now.stat
     if now.is_done:
-        return f"Finished with **{words.amount(stat, now.expected)}**." if _has_figure(now) else "He has not played."
+        return f"Finished with **{words.amount(stat, now.expected)}**." if now.so_far is not None else "Did not play."
     text = f"Headed for **{words.amount(stat, now.expected)}**, {words.likely(stat, now.final.spread)}."
     if before and (moved := words.number(stat, abs(now.expected - before.expected), fine=True)).strip("0.%"):
         text += f" That is {'up' if now.expected > before.expected else 'down'} {moved}."
     return text
 
 
-def _has_figure(view: Projection) -> bool:
-    return view.so_far is not None
-
-
-def _pace_note(fan: FanView, record: Record) -> list[str]:
-    """Explain how "a 200-strikeout guy" can be headed for 278."""
-    prior, terms = fan.prior, fan.prior.terms
-    if len(terms.guesses) == 1 or not prior.stat.is_count or terms.season_pa:
-        return []
-    if abs((prior.evidence(record.ledger).pa + fan.now.time.mean) / terms.expected_pa - 1) < _PLAYING_TIME_SHIFT:
-        return []
-    return [
-        f"The scenarios are paces, set when about {terms.expected_pa:.0f} {words.turns(prior.stat.role)} were still "
-        "expected. His playing time has changed since."
-    ]
-
-
 def _leading_scenario(fan: FanView) -> str:
-    guesses, chances = fan.prior.terms.guesses, fan.now.belief.hump_chances
-    if len(guesses) == 1:
+    guesses, chances = fan.prior.terms.guesses, np.array(fan.now.scenario_chances)
+    if len(guesses) == 1 or fan.now.stat is not fan.prior.stat:
         return ""
     best = int(chances.argmax())
-    earlier = fan.before.belief.hump_chances[best] if fan.before else guesses[best].weight
+    earlier = fan.before.scenario_chances[best] if fan.before else guesses[best].weight
     now, then = words.chance(chances[best]), words.chance(earlier)
     kind = beliefs.kind_of_player(fan.prior.stat, guesses[best])
     if now == words.chance(chances.min()):
@@ -141,17 +169,17 @@ def _leading_scenario(fan: FanView) -> str:
     return f"Now **{now}** {kind}, {'up' if chances[best] > earlier else 'down'} from {then}. "
 
 
-def _odds(fan: FanView) -> list[str]:
-    guesses = fan.prior.terms.guesses
-    odds = (
-        f"{beliefs.scenario(fan.prior.stat, guess)} at {words.chance(chance)}"
-        for guess, chance in zip(guesses, fan.now.belief.hump_chances, strict=True)
-    )
-    return [f"Scenarios: {', '.join(odds)}"] if len(guesses) > 1 else []
-
-
 def _tone(standing: Standing) -> Tone:
     if standing.house_before is None:
         return Tone.NEUTRAL
-    rose = standing.house.belief.mean > standing.house_before.belief.mean
+    rose = standing.house.expected > standing.house_before.expected
     return Tone.GOOD if rose != standing.stat.lower_is_better else Tone.BAD
+
+
+def _scenarios(fan: FanView) -> str:
+    guesses = fan.prior.terms.guesses
+    if len(guesses) == 1 or fan.now.stat is not fan.prior.stat:
+        return ""
+    odds = zip(guesses, fan.now.scenario_chances, strict=True)
+    chances = [f"{beliefs.scenario(fan.prior.stat, guess)} at {words.chance(chance)}" for guess, chance in odds]
+    return f"Scenarios: {', '.join(chances)}"

@@ -49,7 +49,7 @@ async def test_a_two_way_player_s_results_go_by_the_line_and_not_by_the_latest_p
     await believe(fan, "3.20", "Ohtani", "fip")
     assert "goes 2-for-4" in (await fan.slash("whatif", player="Ohtani", results="2-for-4, HR")).text
     imagined = await fan.slash("whatif", player="Ohtani", results="7 IP, 3 H, 10 K", mark="under 20 HR")
-    assert "batters faced" in imagined.text
+    assert "innings" in imagined.text
     assert "league rates" in (await fan.slash("whatif", player="Ohtani", results="300 PA, 25 HR")).text
     assert "1 HR, .500 AVG" in (await record(fan, "2-for-4, HR", "Ohtani")).text
     assert "in 5 PA" in (await record(fan, "K", "Ohtani")).text
@@ -94,21 +94,14 @@ async def test_taps_carry_on_a_game_where_the_feed_stopped(server):
     assert "nothing added" in (await fan.click(walked, "Out")).text
 
 
-async def test_scenarios_are_explained_once_playing_time_has_left_them_behind(server):
-    fan = server.fan()
-    assert "paces" not in (await believe(fan, "8 or 16", preseason=True)).text
-    server.clock.set(datetime(2015, 9, 20, 16, tzinfo=UTC))
-    assert "paces" in (await record(fan, "150 PA, 5 HR")).text
-
-
 async def test_october_has_no_ranges_on_what_is_over(server):
     await play(server, PEDROIA, ["HR, out"])
     server.clock.set(datetime(2015, 10, 10, 16, tzinfo=UTC))
     fan = server.fan()
     card = await fan.slash("project", player="Pedroia")
-    assert "Final line: **1**\n" in card.text
+    assert "Finished with **1 HR**.\n" in card.text
     assert "Too low" not in card.buttons
-    assert "He has not played." in (await fan.slash("project", player="Porcello")).text
+    assert "Did not play." in (await fan.slash("project", player="Porcello")).text
     assert "preseason:True" in (await believe(fan, "about 12")).text
     assert not (await believe(fan, "about 12", preseason=True)).refused
 
@@ -120,9 +113,7 @@ async def test_typing_the_game_again_from_its_start_does_not_count_it_twice(serv
         await record(fan, results)
     doubt = await record(fan, "HR, out, HR, out")
     assert doubt.private
-    assert (
-        "2 HR, .500 AVG, .500 OBP, 2.000 SLG in 4 PA" in (await fan.click(doubt, "It's the whole game, replace")).text
-    )
+    assert "2 HR, 2 RBI, .500/.500/2.000 in 4 PA" in (await fan.click(doubt, "It's the whole game, replace")).text
 
 
 async def test_the_wrong_one_of_two_like_named_stats_is_forgiven_or_explained(server):

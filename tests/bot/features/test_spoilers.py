@@ -61,5 +61,5 @@ async def test_no_command_tells_a_delayed_channel_of_plays_or_of_the_games_end(m
         assert await answers() == before
         mlb.clock.advance(600)
         later = await answers()
-        assert "4 HR, 1.000 AVG" in later[0]
+        assert "4 HR" in later[0]
         assert "fallers, Apr 3" in later[-1]

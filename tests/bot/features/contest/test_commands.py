@@ -102,7 +102,7 @@ async def test_the_crowd_pools_only_what_is_shared_here(server):
     await say(low, ".200 or .240", stat="avg")
     await say(high, ".340", stat="avg")
     crowd = await low.slash("crowd", player="Pedroia")
-    assert "Crowd of 2\nTrue talent: **.280**" in crowd.text
+    assert "Crowd of 2\nHeaded for **.278 AVG**" in crowd.text
     assert "1 above the house, 0 with it, 1 below" in crowd.text
     assert f"Highest: <@{high.id}>, .340 AVG" in crowd.text
     assert crowd.message.attachments

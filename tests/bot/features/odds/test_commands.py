@@ -28,11 +28,11 @@ async def test_odds_rise_with_home_runs_until_the_mark_falls(server):
     during = await fan.slash("odds", player="Pedroia", mark="10 homers")
     assert percents(during.text)[0] > percents(before.text)[0] + 20
     assert "up from" in during.text
-    assert "He needs 4 more" in during.text
+    assert "It takes 4 more" in during.text
     assert before.message.attachments
     assert during.message.attachments
     await play(server, PEDROIA, ["HR, HR, HR, HR"])
-    assert "He did it" in (await fan.slash("odds", player="Pedroia", mark="10 HR")).text
+    assert "Done." in (await fan.slash("odds", player="Pedroia", mark="10 HR")).text
     assert "Not this season" in (await fan.slash("odds", player="Pedroia", mark="under 10 HR")).text
 
 
@@ -45,7 +45,7 @@ async def test_odds_on_rates_for_hitters_and_pitchers_and_after_the_season(serve
     assert (await fan.slash("odds", player="Porcello", mark=".300")).refused
     assert (await fan.slash("odds", player="Pedroia", mark="lots")).refused
     server.clock.set(evening_of(date(2015, 10, 6)))
-    assert "He did it" in (await fan.slash("odds", player="Pedroia", mark=".250")).text
+    assert "Done." in (await fan.slash("odds", player="Pedroia", mark=".250")).text
     assert "Not this season" in (await fan.slash("odds", player="Pedroia", mark="1 HR")).text
     assert (await fan.slash("whatif", player="Pedroia", results="HR")).refused
 

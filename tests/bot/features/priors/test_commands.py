@@ -30,7 +30,7 @@ async def test_a_belief_is_saved_drawn_updated_and_explained(server, stat, belie
     assert saved.embed.title == f"Prior saved: Dustin Pedroia, {STATS[stat].noun}"
     assert saved.message.attachments[0].description.startswith("The prior")
     update = await fan.slash("pa record", player="Pedroia", results="HR, BB, K")
-    assert "Bayes' theorem" in (await fan.click(update, "Show the maths")).text
+    assert "Bayes' theorem" in (await fan.click(update, "Show the math")).text
     assert "His earlier seasons" in (await fan.click(update, "Why?")).text
     assert "through the season" in (await fan.click(update, "Chart")).message.attachments[0].description
 
@@ -89,7 +89,7 @@ async def test_a_prior_follows_its_owner_but_shows_only_where_shared(server):
     assert "7 or 33" in shared.text
     await abroad.click(await abroad.slash("prior show", player="Pedroia"), "Stop sharing here")
     neighbour = server.fan("neighbour", where=(abroad.actor.guild, abroad.channel))
-    assert (await neighbour.click(shared, "Show the maths")).refused
+    assert (await neighbour.click(shared, "Show the math")).refused
 
 
 async def test_edits_keep_their_history_and_nobody_else_can_touch_them(server):

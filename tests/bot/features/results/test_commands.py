@@ -31,8 +31,8 @@ async def test_opening_day_2015(server):
     update = await record(fan, GAME)
     assert not update.private
     assert "Now **79%** a 16-HR guy, up from 50%. Headed for **16 HR**, likely 9 to 22." in update.text
-    assert "House" in update.text
-    maths = await fan.click(update, "Show the maths")
+    assert "The house" in update.text
+    maths = await fan.click(update, "Show the math")
     for figure in ("0.579%", "0.150%", "0.365%", "79.4%", "14.35", "16.24", "9 to 22", "17.9"):
         assert figure in maths.text
 
@@ -55,7 +55,7 @@ async def test_pedroia_s_whole_2015_with_a_restart_midway(server, shared_data):
     assert len(games) == 93
     assert "12 HR" in update.text
     assert "in 425 PA" in update.text
-    assert "**95.5%**" in (await fan.click(update, "Show the maths")).text
+    assert "**95.5%**" in (await fan.click(update, "Show the math")).text
 
 
 async def test_undo_restores_the_earlier_projection_exactly(server):
@@ -206,5 +206,5 @@ async def test_fifty_people_reporting_at_once_count_one_home_run(server):
 async def test_the_maths_of_a_long_shot_needs_no_exponents(server):
     fan = server.fan()
     await believe(fan)
-    maths = await fan.click(await record(fan, "HR, HR, HR, HR"), "Show the maths")
+    maths = await fan.click(await record(fan, "HR, HR, HR, HR"), "Show the math")
     assert "8 HR: (1 in 41,000,000)" in maths.text

@@ -1,0 +1,1 @@
+"""Projected leaders, and their chances of a title."""
