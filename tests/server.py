@@ -55,7 +55,7 @@ class Reply:
 
     @property
     def buttons(self):
-        return [button["label"] for row in self.message.components for button in row["components"]]
+        return [one["label"] for row in self.message.components for one in row["components"] if "label" in one]
 
 
 def text_of(embed):

@@ -105,7 +105,7 @@ async def test_autocomplete_tells_namesakes_apart(server):
     assert (await fan.slash("project", player="Will Smith")).refused
     pitcher = next(choice for choice in choices if "(P" in choice["name"])
     for text in (pitcher["value"], pitcher["name"]):
-        assert "pitcher" in (await fan.slash("project", player=text)).embed.title
+        assert "pitcher" in (await fan.slash("project", player=text)).text
     assert "Acuña" in (await fan.slash("project", player="ACUNA")).embed.title
 
 
