@@ -58,7 +58,7 @@ def days_of_facts(archive):
 def measure():
     if not DATA.is_dir():
         raise SystemExit(f"There is no history folder at {DATA}.")
-    house, stat = House(load_parameters().house), STATS["hr"]
+    house, stat = House(load_parameters().house, load_parameters().totals), STATS["hr"]
     model = house.models[Role.HITTER]
     batched = single = plain = 0.0
     updates = samples = 0

@@ -7,6 +7,7 @@ import msgspec
 
 from core.errors import Refusal
 from core.house.parameters import HouseParameters
+from core.house.totals.parameters import TotalsParameters
 from core.prospects.parameters import ProspectParameters
 from core.win_probability import WinProbabilityParameters
 
@@ -19,6 +20,7 @@ class Parameters(msgspec.Struct, frozen=True):
     """Every section, as the bot needs them."""
 
     house: HouseParameters
+    totals: TotalsParameters
     prospects: ProspectParameters
     win_probability: WinProbabilityParameters
 

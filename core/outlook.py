@@ -23,6 +23,7 @@ class Outlook:
     banked: Line
     rates: Mapping[str, Rate] = field(default_factory=dict)  # By stat key, for what the mix does not settle.
     constants: Constants = LATEST
+    available: float = 1.0  # His playing time to come, as a share of what it would be were he not hurt or sent down.
     _projections: dict[Stat, Projection] = field(default_factory=dict, init=False)
 
     def rate(self, stat: Stat) -> Rate:

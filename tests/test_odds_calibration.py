@@ -19,11 +19,13 @@ def assert_calibrated(odds):
 def test_opening_day_odds_come_true_as_often_as_stated_in_seasons_that_the_model_never_saw(shared_data):
     parameters, years = load_parameters().house, (2024, 2025)
     assert max(parameters.fitted_on) < min(years)
-    assert_calibrated(stated_odds(Archive(shared_data / "history"), House(parameters), years, months=()))
+    assert_calibrated(
+        stated_odds(Archive(shared_data / "history"), House(parameters, load_parameters().totals), years, months=())
+    )
 
 
 def test_mid_season_odds_stay_calibrated_in_seasons_that_it_was_fitted_on(shared_data):
-    house = House(load_parameters().house)
+    house = House(load_parameters().house, load_parameters().totals)
     assert_calibrated(
         stated_odds(Archive(shared_data / "history"), house, (2022, 2023), months=(7,)).query("month == 7")
     )

@@ -12,6 +12,7 @@ from bot.backtest.tables import OUTCOMES
 from core.errors import Refusal
 from core.house.model import House
 from core.house.parameters import HouseParameters
+from core.house.totals.parameters import TotalsParameters
 from core.outcomes import Floats, Role
 from core.outlook import project_all
 from core.stats import STATS
@@ -25,7 +26,7 @@ _UNSCORED = ["ibb", "sh", "ci"]  # A forecast file's rates are shares of the oth
 
 def player_forecasts(job: ForecastJob, role: Role) -> pd.DataFrame:
     house = job.parameters.get("house", HouseParameters)
-    rows = forecast_players(job.archive, House(house), role, job.days)
+    rows = forecast_players(job.archive, House(house, job.parameters.get("totals", TotalsParameters)), role, job.days)
     for year in sorted({day.year for day in job.days}):
         if job.archive.games(role, year).empty:
             job.warn(f"There are no plate appearances for {year}, so its forecasts are preseason ones.")

@@ -5,8 +5,10 @@ from collections.abc import Callable
 import pandas as pd
 
 from bot.backtest.fit import fit_house
+from bot.backtest.fit_totals import fit_totals
 from bot.backtest.fit_win_probability import fit_win_probability
 from bot.backtest.forecast import player_forecasts
+from bot.backtest.forecast_totals import totals_forecasts
 from bot.backtest.jobs import FitJob, ForecastJob
 from bot.backtest.prospect_fit import fit_prospects
 from bot.backtest.prospect_forecast import prospect_forecasts
@@ -15,6 +17,7 @@ from core.outcomes import Role
 # In the order of fitting, since a section may build on those above it. Each name is a field of `Parameters`.
 SECTIONS: dict[str, Callable[[FitJob], object]] = {
     "house": lambda job: fit_house(job.archive, job.before, job.progress),
+    "totals": fit_totals,
     "prospects": lambda job: fit_prospects(job.archive.data, job.before),
     "win_probability": lambda job: fit_win_probability(job.archive.data, job.before),
 }
@@ -22,5 +25,6 @@ SECTIONS: dict[str, Callable[[FitJob], object]] = {
 KINDS: dict[str, Callable[[ForecastJob], pd.DataFrame]] = {
     "hitters": lambda job: player_forecasts(job, Role.HITTER),
     "pitchers": lambda job: player_forecasts(job, Role.PITCHER),
+    "totals": totals_forecasts,
     "prospects": prospect_forecasts,
 }

@@ -12,6 +12,7 @@ from core.people import RosterStatus
 
 _BACKDATED = pd.Timedelta(days=3)  # A stint may be announced this long after it is said to start.
 _QUIET = pd.Timedelta(days=3)  # In season, this long without a move means that the table has ended.
+_UNUSED = timedelta(days=12)  # Whoever is active and this long without a game left by a move that the table lacks.
 _SPRING = timedelta(days=50)  # Before the first game. The lists of the season before are closed by then.
 # In the order in which moves of one day take effect.
 _MOVES = {
@@ -54,10 +55,13 @@ class Rosters:
         if not (rows.day >= day - _QUIET).any():
             return {}
         rows = rows.drop_duplicates("mlbam_id", keep="last")
-        return dict.fromkeys(last_games, RosterStatus.ACTIVE) | {
-            player_id: status
-            for player_id, moved, status in zip(rows.mlbam_id, rows.day.dt.date, rows.status, strict=True)
-            if last_games.get(player_id, moved) <= moved
+        news = {player_id: (played, RosterStatus.ACTIVE) for player_id, played in last_games.items()}
+        for player_id, moved, status in zip(rows.mlbam_id, rows.day.dt.date, rows.status, strict=True):
+            if last_games.get(player_id, moved) <= moved:
+                news[player_id] = moved, status
+        return {
+            player_id: RosterStatus.UNKNOWN if status is RosterStatus.ACTIVE and as_of - since > _UNUSED else status
+            for player_id, (since, status) in news.items()
         }
 
     @cached_property

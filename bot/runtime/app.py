@@ -59,7 +59,7 @@ class App:
     def __init__(self, settings: Settings, clock: Clock, db: Database, mlb: MlbClient | None) -> None:
         self.settings, self.clock, self.db, self.mlb = settings, clock, db, mlb
         self.parameters = parameters = load_parameters()
-        self.house = house = House(parameters.house)
+        self.house = house = House(parameters.house, parameters.totals)
         self.painter = Painter()
         self.command_links = CommandLinks()
         self.replies = Replies(clock, self.painter)

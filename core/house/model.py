@@ -15,6 +15,8 @@ from core.house.parameters import HouseParameters, RoleParameters
 from core.house.playing_time import Timekeeper
 from core.house.reading import Reader, Situation
 from core.house.talent import Talent
+from core.house.totals.model import Remaining, TotalsModel
+from core.house.totals.parameters import TotalsParameters
 from core.outcomes import EMPTY, Floats, Line, Role
 from core.projection import PlayingTime
 from core.stats import Stat
@@ -62,8 +64,9 @@ class RoleModel:
 
 
 class House:
-    def __init__(self, parameters: HouseParameters) -> None:
+    def __init__(self, parameters: HouseParameters, totals: TotalsParameters) -> None:
         league = League(parameters.league)
+        self._totals = TotalsModel(totals)
         self.models = {
             Role.HITTER: RoleModel(Role.HITTER, parameters.hitters, league),
             Role.PITCHER: RoleModel(Role.PITCHER, parameters.pitchers, league),
@@ -75,8 +78,9 @@ class House:
             group = {place: facts for place, facts in enumerate(players) if facts.role is role}
             if group:
                 assessment = model.assess(model.reader.now(list(group.values()), league))
+                rest = self._totals.assess(list(group.values()), league, assessment.mixes)
                 for row, (place, facts) in enumerate(group.items()):
-                    found[place] = _outlook(assessment, row, facts, league)
+                    found[place] = _outlook(assessment, row, rest[row], facts, league)
         return [found[place] for place in range(len(players))]
 
     def path(self, player: PlayerFacts, league: LeagueFacts, places: Sequence[int]) -> list[Outlook]:
@@ -84,7 +88,10 @@ class House:
         model, lines = self.models[player.role], [game.line for game in player.games]
         assessment = model.assess(model.reader.moments([player], league).rows(np.array(places)))
         banked = np.cumsum(links.table([EMPTY, *lines]), axis=0, dtype=np.int64)[list(places)].tolist()
-        return [_outlook(assessment, row, player, league, Line(*counts)) for row, counts in enumerate(banked)]
+        rest = self._totals.assess([player] * len(places), league, assessment.mixes, places)
+        return [
+            _outlook(assessment, row, rest[row], player, league, Line(*counts)) for row, counts in enumerate(banked)
+        ]
 
     def explain(self, player: PlayerFacts, league: LeagueFacts, stat: Stat) -> list[Step]:
         """Add the facts one kind at a time. The last step is the projection itself."""
@@ -104,17 +111,29 @@ class House:
         situation.watched[:4] = 0  # Until results are allowed for, having none is no sign of anything.
         situation.strangers[0] = 1
         assessment = model.assess(situation)
-        views = [_outlook(assessment, row, facts, league) for row, facts in enumerate(stages.values())]
+        rest = self._totals.assess(list(stages.values()), league, assessment.mixes)
+        views = [_outlook(assessment, row, rest[row], facts, league) for row, facts in enumerate(stages.values())]
         return [Step(name, view.hump(stat).mean, view) for name, view in zip(stages, views, strict=True)]
 
 
 def _outlook(
-    assessment: Assessment, row: int, facts: PlayerFacts, league: LeagueFacts, banked: Line | None = None
+    assessment: Assessment,
+    row: int,
+    rest: Remaining,
+    facts: PlayerFacts,
+    league: LeagueFacts,
+    banked: Line | None = None,
 ) -> Outlook:
     banked = banked or Line.total(game.line for game in facts.games)
-    time = PlayingTime(assessment.time.pa[row], assessment.time.weights[row])
+    time = rest.time
     if facts.player.season_pa is not None:
         time = PlayingTime.fixed(facts.player.season_pa, banked.pa)
     return Outlook(
-        assessment.mixes[row], assessment.covariances[row], time, banked, {}, constants_of(league.season.year)
+        assessment.mixes[row],
+        assessment.covariances[row],
+        time,
+        banked,
+        rest.rates,
+        constants_of(league.season.year),
+        rest.available,
     )

@@ -26,7 +26,9 @@ def calculate(belief: str, stat_text: str, season_pa: int, results: str) -> tupl
     line = parse_results(results).line if results.strip() else EMPTY
     stat = parse_stat(stat_text, Role.PITCHER if line.outs_recorded else None)
     nobody = PlayerFacts(Player(-1, "Anyone"), stat.role)
-    (average,) = House(load_parameters().house).outlooks([nobody], LeagueFacts(_ANY_SEASON, _ANY_SEASON.first_day))
+    parameters = load_parameters()
+    house = House(parameters.house, parameters.totals)
+    (average,) = house.outlooks([nobody], LeagueFacts(_ANY_SEASON, _ANY_SEASON.first_day))
     terms = state_terms(stat, parse_belief(belief, stat), average, season_pa, preseason=True)
     start = Belief.of(stat, terms.humps, average.mix)
     return terms, bayes_steps(start, line, line, PlayingTime.fixed(season_pa, line.pa))

@@ -88,7 +88,7 @@ def run(*arguments):
 
 
 def forecast(data, role=Role.HITTER, day=AS_OF):
-    return forecast_players(Archive(data), House(load_parameters().house), role, [day])
+    return forecast_players(Archive(data), House(load_parameters().house, load_parameters().totals), role, [day])
 
 
 @pytest.mark.parametrize("day", [AS_OF, date(2026, 6, 1)])
@@ -169,7 +169,7 @@ async def test_the_bot_and_the_backtest_give_the_same_numbers_from_the_same_fact
     for name in MINORS:
         same[name] = same[name].query("source == 'fg_all' and season < 2019").assign(ibb=0).convert_dtypes()
     data = folder(same)
-    archive, house = Archive(data), House(load_parameters().house)
+    archive, house = Archive(data), House(load_parameters().house, load_parameters().totals)
     async with FakeMlb(SetClock(datetime(2019, 6, 1, 14, tzinfo=UTC))) as mlb:
         mlb.play_season(data.parent, 2019)
         async with Bot.running(mlb, sqlite_url) as bot:

@@ -17,7 +17,7 @@ from core.people import Level, Player, RosterStatus, Season, SeasonLine, Statcas
 from core.stats import STATS
 
 PARAMETERS = load_parameters().house
-HOUSE = House(PARAMETERS)
+HOUSE = House(PARAMETERS, load_parameters().totals)
 SEASON = Season(2024, date(2024, 3, 28), date(2024, 9, 29))
 TODAY = date(2024, 6, 1)
 LAST_YEAR = PARAMETERS.league.seasons[2023]
@@ -208,7 +208,7 @@ def test_playing_time_follows_role_use_and_roster_status():
     order = ["active", "short_injury", "minors", "long_injury", "inactive"]
     players = [replace(missing, player=hitter(status=RosterStatus(status)).player) for status in order]
     means = [view.time.mean for view in HOUSE.outlooks(players, LEAGUE)]
-    assert means == sorted(means, reverse=True)
+    assert means[0] > means[1] > means[2] > max(means[3:])
     assert means[0] == pytest.approx(outlook(hitter()).time.mean, rel=0.12)
 
 

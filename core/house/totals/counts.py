@@ -1,0 +1,98 @@
+"""Runs, RBI, steals, earned runs and wins: what his outcomes are due, times how far he tends to beat that."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from core.house.totals.network import Features, table_of
+from core.house.totals.parameters import CountParameters
+from core.house.totals.work import COUNTS, Work, work_of_one_turn
+from core.house.totals.workload import VIEWS, Workload
+from core.outcomes import Floats, Role
+
+# How many he must have been due for his own record to be half believed. The regressions rescale the result.
+_BALLAST = {"r": 60.0, "rbi": 80.0, "sb": 2.5, "era": 200.0, "w": 30.0}
+_TYPICAL_DUE = {"r": 0.12, "rbi": 0.115, "sb": 0.015, "era": 0.115, "w": 0.013}  # A turn.
+# Saves a batter faced, from a starter's to a busy closer's. A network gives the chance of each.
+SAVE_RATES = np.array([0.00003, 0.002, 0.007, 0.02, 0.042, 0.07, 0.1, 0.13, 0.16])
+_MEMORY = 0.55  # What a season counts for, next to the one after it.
+_MONTH, _SUMMER = (list(VIEWS).index(view) for view in ("month", "summer"))
+# What else bears on each count, among the features of playing time.
+_PRESEASON = {
+    Role.HITTER: ("one", "age", "newness", "pace 1 back", "steamer pace", "steamer at hand"),
+    Role.PITCHER: ("one", "age", "newness", "past starts", "steamer turns a game", "steamer pace", "steamer at hand"),
+}
+_IN_SEASON = {
+    Role.HITTER: ("one", "early", "pace this month", "starts this month", "unseen"),
+    Role.PITCHER: ("one", "early", "starts this month", "turns a game this month", "holds this month", "unseen"),
+}
+
+
+def weighed(features: Features, weights: Mapping[str, float]) -> Floats:
+    return table_of(features, weights) @ np.fromiter(weights.values(), np.float64)
+
+
+class CountFeatures:
+    """`shared` is the features of playing time."""
+
+    def __init__(self, key: str, load: Workload, mixes: Floats, shared: Features, role: Role) -> None:
+        self._key, self._load, self._shared, self._role = key, load, shared, role
+        self._place = [count.key for count in COUNTS[role]].index(key)
+        # A linear rule for earned runs would go below zero for a pitcher who is good enough.
+        self._own_due = np.maximum(work_of_one_turn(mixes, role).due[:, self._place], _TYPICAL_DUE[key] / 10)
+        self.due = self._own_due * load.level[:, self._place]
+
+    def preseason(self) -> Features:
+        counts, due = self._record(self._load.past)
+        weights = _MEMORY ** np.arange(counts.shape[1])
+        record = _beyond(counts @ weights, due @ weights, _BALLAST[self._key])
+        counts, due = self._record(self._load.published)
+        # A published count is a whole number, which for a short season says little.
+        ratios, lines = _beyond(counts, due, 0.4 if self._key == "sb" else 3.0), (due > 0).sum(axis=1)
+        published = ratios.sum(axis=1) / np.maximum(lines, 1)
+        return {name: self._shared[name] for name in _PRESEASON[self._role]} | {
+            "due": np.log(self._own_due / _TYPICAL_DUE[self._key]),
+            "ability": self._shared["ability"],
+            "record": record,
+            "record alone": record * (lines == 0),
+            "unpublished": 1.0 * (lines == 0),
+            "published": published,
+            "published of a newcomer": published * self._shared["newness"],
+            "steamer over zips": (ratios[:, 0] - ratios[:, 1]) * (lines == 2),
+        }
+
+    def in_season(self, preseason: Floats) -> Features:
+        counts, due = self._record(self._load.latest)
+        beyond = _beyond(counts, due * np.exp(preseason)[:, None], _BALLAST[self._key] * 2)
+        work, club = Work.of(self._load.latest[:, _MONTH]), self._load.club
+        features = {name: self._shared[name] for name in _IN_SEASON[self._role]} | {
+            "preseason": preseason,
+            "preseason, fading": preseason * (1 - self._shared["little seen"]),
+            "this summer": beyond[:, _SUMMER],
+            "this season": beyond[:, -1],
+            "club's runs": club[:, 0],
+            "club's runs allowed": club[:, 1],
+        }
+        if self._role is Role.HITTER:
+            for name in ("leadoff", "second", "heart", "bottom"):
+                features[name] = getattr(work, name) / (work.ordered + 4)
+        return features
+
+    def doubt(self, rate: Floats) -> Features:
+        return {name: self._shared[name] for name in ("one", "early", "newness")} | {
+            "rate": np.log(rate / _TYPICAL_DUE[self._key]) * (self._key == "sb")
+        }
+
+    def rate(self, parameters: CountParameters) -> tuple[Floats, Floats]:
+        """Return the mean and standard deviation of the true count a turn."""
+        preseason = weighed(self.preseason(), parameters.preseason)
+        rate = self.due * np.exp(weighed(self.in_season(preseason), parameters.in_season))
+        return rate, rate * np.minimum(np.exp(weighed(self.doubt(rate), parameters.doubt) / 2), 1)
+
+    def _record(self, columns: Floats) -> tuple[Floats, Floats]:
+        work = Work.of(columns)
+        return work.counts[..., self._place], np.maximum(work.due[..., self._place], 0)
+
+
+def _beyond(counts: Floats, due: Floats, ballast: float) -> Floats:
+    return np.log((counts + ballast) / (due + ballast))
