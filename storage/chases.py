@@ -47,8 +47,8 @@ async def remove_old_chases(connection: AsyncConnection, season: int, settled_be
     await connection.execute(delete(chases).where((chases.c.season < season) | (chases.c.settled_on < settled_before)))
 
 
-async def open_chases(connection: AsyncConnection, scope_id: int, season: int) -> list[Chase]:
-    return await _chases(connection, chases.c.scope_id == scope_id, chases.c.season == season, _OPEN)
+async def chases_of_server(connection: AsyncConnection, scope_id: int, season: int) -> list[Chase]:
+    return await _chases(connection, chases.c.scope_id == scope_id, chases.c.season == season)
 
 
 async def chases_of_player(connection: AsyncConnection, player_id: int, season: int) -> list[Chase]:

@@ -81,6 +81,11 @@ class Fan:
         self.server.clock.advance(_SECONDS_A_COMMAND)
         return Reply(await self.actor.click(getattr(reply, "message", reply), label=label))
 
+    async def pick(self, reply, value):
+        """Choose from the message's menu."""
+        self.server.clock.advance(_SECONDS_A_COMMAND)
+        return Reply(await self.actor.select(getattr(reply, "message", reply), [value]))
+
 
 @dataclass
 class Server:

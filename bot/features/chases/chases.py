@@ -70,7 +70,7 @@ class Chases:
                 )
             chance = chance_of(mark, self.book.outlooks([record])[0].project(mark.stat))
             about = (caller.channel_id, record.season, player.id, mark.stat.key, mark.threshold, mark.at_least)
-            others = await stored.open_chases(connection, caller.scope_id, record.season)
+            others = await self._open(connection, caller)
             if any(other[: len(about)] == about for other in others):
                 raise Refusal("This channel follows that chase already. `/chase list` shows them all.")
             if len(others) >= MAX_CHASES:
@@ -88,7 +88,7 @@ class Chases:
         async with self.db.write() as connection:
             ended = [
                 chase
-                for chase in await stored.open_chases(connection, caller.scope_id, self.directory.season().year)
+                for chase in await self._open(connection, caller)
                 if (chase.channel_id, chase.player_id) == (caller.channel_id, player.id) and mark in (None, chase.mark)
             ]
             for chase in ended:
@@ -102,7 +102,7 @@ class Chases:
     async def list_chases(self, caller: Caller, index: int) -> Page[tuple[Player, Chase, float]]:
         """List the channel's chases, with the odds as the channel may see them now."""
         async with self.db.read() as connection:
-            chases = await stored.open_chases(connection, caller.scope_id, self.directory.season().year)
+            chases = await self._open(connection, caller)
             page = Page.of([chase for chase in chases if chase.channel_id == caller.channel_id], index)
             players = await self.finder.players_named(connection, {chase.player_id for chase in page.items})
             wanted = [(players[chase.player_id], chase.mark.stat.role) for chase in page.items]
@@ -112,6 +112,19 @@ class Chases:
             for chase, view in zip(page.items, self.book.outlooks(records), strict=True)
         ]
         return Page(rows, page.index, page.total)
+
+    async def _open(self, connection: AsyncConnection, caller: Caller) -> list[Chase]:
+        """Return the server's chases that are open as far as the channel knows. One that vanished would be a spoiler."""
+        chases = await stored.chases_of_server(connection, caller.scope_id, self.directory.season().year)
+        ended = [chase for chase in chases if chase.settled_on]
+        players = await self.finder.players_named(connection, {chase.player_id for chase in ended})
+        wanted = [(players[chase.player_id], chase.mark.stat.role) for chase in ended]
+        known = [
+            chase
+            for chase, record in zip(ended, await self.book.load_records(connection, wanted, caller), strict=True)
+            if settled(chase.mark, record.figure(chase.mark.stat), season_over=season_is_over(record)) is not None
+        ]
+        return [chase for chase in chases if chase not in known]
 
 
 async def teams_with_missing_games(clock: Clock, connection: AsyncConnection) -> set[int]:
