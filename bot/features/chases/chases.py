@@ -114,7 +114,7 @@ class Chases:
         return Page(rows, page.index, page.total)
 
     async def _open(self, connection: AsyncConnection, caller: Caller) -> list[Chase]:
-        """Return the server's chases that are open as far as the channel knows. One that vanished would be a spoiler."""
+        """Return the server's chases that the channel thinks open. One that vanished would be a spoiler."""
         chases = await stored.chases_of_server(connection, caller.scope_id, self.directory.season().year)
         ended = [chase for chase in chases if chase.settled_on]
         players = await self.finder.players_named(connection, {chase.player_id for chase in ended})

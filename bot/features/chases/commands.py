@@ -21,7 +21,12 @@ from core.stats import STATS
 class ChaseCommands(Topic):
     chases: Chases
 
-    chase = app_commands.Group(name="chase", description="Follow a player's odds of reaching a mark")
+    chase = app_commands.Group(
+        name="chase",
+        description="Follow a player's odds of reaching a mark",
+        allowed_contexts=app_commands.AppCommandContext(guild=True),
+        allowed_installs=app_commands.AppInstallationType(guild=True),
+    )
 
     @chase.command(description="Hear in this channel when the odds cross a threshold, or the mark falls")
     @app_commands.describe(player=PLAYER_HINT, mark=MARK_HINT)
