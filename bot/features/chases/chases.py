@@ -132,7 +132,7 @@ async def teams_with_missing_games(clock: Clock, connection: AsyncConnection) ->
     first, last = clock.today() - _RECENT, clock.today() - timedelta(days=1)
     return {
         team_id
-        for game, _, is_read in await open_games(connection, first, last, clock.now().timestamp())
+        for game, _, is_read, *_ in await open_games(connection, first, last, clock.now().timestamp())
         if first <= game.day <= last and (game.state is GameState.LIVE or not is_read)
         for team_id in game.team_ids
     }

@@ -17,7 +17,9 @@ async def data_caveat(
         level = f", and learns the level from {plural(len(record.peers), 'other')} here" * bool(record.peers)
         return f"This server's own player, with typed results only. The house starts from a wide guess{level}."
     warning = (await read_health(connection)).warning(clock.now()) if mlb else None
-    unknown = (
-        "" if record.past else "He has no earlier lines on record, so the house starts from a league-average prior."
-    )
+    unknown = ""
+    if not (record.past or record.facts.published):
+        unknown = "He has no earlier lines on record, so the house starts from a league-average prior."
+    elif mlb and not record.league.publishers:
+        unknown = "Made without Steamer's and ZiPS's preseason lines, so who has a job is more of a guess."
     return " ".join(filter(None, (warning, unknown)))

@@ -1,9 +1,8 @@
 """Where a player's season stands under the house prior and a fan's, before and after a change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
@@ -16,7 +15,7 @@ from bot.seasons.records import Record, RecordBook
 from bot.ui.caller import Caller
 from core.outcomes import Role
 from core.outlook import Outlook
-from core.people import Player, RosterStatus
+from core.people import Player
 from core.priors import Prior, fan_projection
 from core.projection import Projection
 from core.stats import TIME_STAT, Stat
@@ -67,7 +66,6 @@ class Standing:
     fans: tuple[FanView, ...]
     caveat: str
     outlook: Outlook
-    if_active: Outlook | None = None  # For a player who is hurt, in the minors or on no roster.
 
     @property
     def fan(self) -> FanView | None:
@@ -136,11 +134,5 @@ class Projector:
                 )
                 assert now is not None
                 fans[prior.stat] = FanView(prior, shared, now, next(iter(before), None), prior.surprise(record.ledger))
-        if_active = None
-        if record.player.status not in (RosterStatus.ACTIVE, RosterStatus.UNKNOWN):
-            active = structs.replace(record.player, status=RosterStatus.ACTIVE)
-            [if_active] = self.book.outlooks([replace(record, player=active)])
         before_house = next(iter(house[1:]), None)
-        return Standing(
-            record, subject.stat, house[0], before_house, tuple(fans.values()), subject.caveat, views[0], if_active
-        )
+        return Standing(record, subject.stat, house[0], before_house, tuple(fans.values()), subject.caveat, views[0])

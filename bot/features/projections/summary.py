@@ -124,10 +124,8 @@ def status_note(standing: Standing) -> str:
     """Say where he is, if he is not playing, and what that has cost his projection."""
     if not (status := STATUS_NAMES.get(standing.record.player.status)) or standing.house.is_done:
         return ""
-    if standing.if_active is None:
-        return f"{status}."
     stat = standing.stat if standing.stat.is_count else TIME_STAT[standing.stat.role]
-    cost = standing.if_active.project(stat).expected - standing.outlook.project(stat).expected
+    cost = standing.outlook.project(stat).rest.spread.mean * (1 / max(standing.outlook.available, 1e-3) - 1)
     return (
         f"{status}, which takes about {words.amount(stat, cost)} off his projection." if cost >= 0.5 else f"{status}."
     )
