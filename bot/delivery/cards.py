@@ -32,9 +32,9 @@ def summary_card(summaries: Sequence[str]) -> Card:
 def about_posts_card() -> Card:
     return Card(
         "What's this?",
-        "This channel follows a team or a player. After a plate appearance, Small Sample weighs what just happened "
-        "against everything known before, and posts where his season is now headed. One game moves that only a "
-        "little. A range marked *likely* should hold four times in five.\n\n"
+        "Small Sample follows baseball games, and says what each moment does to the season. It weighs what just "
+        "happened against everything known before, so one game moves a projection only a little. A range marked "
+        "*likely* should hold four times in five.\n\n"
         "Try `/project` for any player, `/prior set` to put your own guess on record, or `/help`. "
         "Moderators choose what is posted with `/follow`.",
         private=True,

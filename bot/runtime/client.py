@@ -13,6 +13,8 @@ import yarl
 from discord.ext import commands
 from discord.gateway import DiscordWebSocket
 
+from bot.features.help.greeting import Greeter
+from bot.logs import log_failure
 from bot.runtime.app import App
 from bot.runtime.topics import topics_of
 from bot.settings import Settings
@@ -69,6 +71,18 @@ class Client(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await install(self, topics_of(self.app))
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self._greet(guild, just_joined=True)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self._greet(guild, just_joined=False)
+
+    async def _greet(self, guild: discord.Guild, *, just_joined: bool) -> None:
+        try:
+            await Greeter(self.app.outbox, self.app.command_links).greet(guild, just_joined=just_joined)
+        except Exception as error:
+            log_failure(log, f"Could not greet server {guild.id}", error)
 
     async def log_in(self, token: str) -> None:
         try:

@@ -28,8 +28,8 @@ def topics_of(app: App) -> list[Topic]:
         FollowCommands(
             replies, app.clock, app.db, app.directory, app.follows, app.past_games, app.samples, app.announcer
         ),
-        Help(replies),
         LeaderCommands(replies, app.leaders),
+        Help(replies, app.db, app.directory, app.command_links, app.follows, app.samples),
         MoversCommands(replies, app.rankings),
         OwnPlayerCommands(replies, app.db, app.finder),
         Posted(replies),

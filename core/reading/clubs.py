@@ -69,6 +69,11 @@ def find_club(text: str) -> int:
     raise Refusal(f"I don't know the team {quote(text)}. Try `Red Sox` or `BOS`.")
 
 
+def club_names() -> list[tuple[str, str]]:
+    """Return each club's place and name."""
+    return [(places.split("|")[0], names.split("|")[0]) for places, names, _ in _CLUBS.values()]
+
+
 def _full_name(club: int) -> str:
     return " ".join(names.split("|")[0] for names in _CLUBS[club][:2])
 

@@ -202,6 +202,7 @@ class Channel:
 class Guild:
     id: int
     channels: list = field(default_factory=list)
+    joined_at: str = JOINED
 
     @property
     def channel(self):
@@ -214,7 +215,7 @@ class Guild:
             "owner_id": str(OWNER_ID),
             "member_count": 2,
             "roles": [role_json(self.id, "@everyone", GRANTED.value)],
-            "members": [member_json(BOT_ID)],
+            "members": [member_json(BOT_ID) | {"joined_at": self.joined_at}],
             "channels": [channel.json() for channel in self.channels if not channel.parent],
             "threads": [channel.json() for channel in self.channels if channel.parent and not channel.archived],
         }
