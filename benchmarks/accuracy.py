@@ -1,6 +1,6 @@
 """Every figure of docs/accuracy.md, and its plot. Each season is forecast with parameters fitted before it.
 
-python -m benchmarks.accuracy --data HISTORY --scorer score.py [--keep FOLDER] [--parts rivals ranges inputs contact]
+python -m benchmarks.accuracy --data HISTORY --scorer score.py [--keep FOLDER] [--parts rivals ranges inputs]
 """
 
 import argparse
@@ -12,31 +12,21 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
-import numpy as np
 import pandas as pd
 
 from benchmarks.ranges import coverage, draw, home_run_levels, rate_levels
 from bot.backtest.archive import Archive
 from bot.backtest.fit import fit_house
-from bot.backtest.fit_contact import fit_contact
 from bot.backtest.forecast import forecast_players
-from bot.backtest.samples import day_sample
 from bot.backtest.tables import read_table
-from bot.parameters import load_parameters
-from core.house import links
-from core.house.contact import LINKS
-from core.house.environment import League
 from core.house.model import House
 from core.house.parameters import HouseParameters
-from core.house.reading import Reader, chosen
-from core.house.talent import Talent
 from core.outcomes import Role
 from core.people import Level
 
 SEASONS = (2021, 2022, 2023)
 STANDARD_DAYS = ((4, 15), (5, 1), (6, 1), (7, 1), (8, 1))
 LAST_RIVAL_DAY = "2019-08-02"
-CONTACT_SPLIT = date(2026, 5, 25)
 PLOT = Path(__file__).parents[1] / "docs" / "images" / "calibration.png"
 
 
@@ -120,27 +110,9 @@ class Study:
                 errors[name] = rates[rates.vs == "marcel"].set_index("stat").error
             yield f"{role}s, error with an input withheld", pd.DataFrame(errors).T.reset_index()
 
-    def contact(self):
-        """Fit on the season's first two months, and forecast the rest from there."""
-        shipped = load_parameters().house
-        league, hitters, rows = League(shipped.league), shipped.hitters, []
-        early = fit_contact(self.archive, CONTACT_SPLIT.year, league, hitters, CONTACT_SPLIT - date.resolution)
-        for name, contact in (("without", None), ("with", early)):
-            reader, talent = Reader(Role.HITTER, league, hitters.history, contact), Talent(hitters.talent)
-            sample = day_sample(self.archive, Role.HITTER, CONTACT_SPLIT, reader)
-            sample = chosen(sample, (sample.pa >= 50) & (sample.tally.tries[:, 0] > 0))
-            prior = talent.nudged(talent.prior(sample.history), sample.tally, sample.signs, sample.so_far)
-            yes, asked = links.trials(talent.believe(prior, sample.tally, sample.so_far, sample.setting)[0])
-            successes, tries = sample.successes[:, LINKS], np.maximum(sample.tries[:, LINKS], 2)
-            seen = successes / tries
-            excess = (yes[:, LINKS] / asked[:, LINKS] - seen) ** 2 - seen * (1 - seen) / (tries - 1)
-            rows.append([name, len(seen), *(1e4 * np.average(excess, axis=0, weights=tries))])
-        columns = ["contact", "hitters", "home runs", "hits in the park", "extra bases"]
-        yield "squared error beyond luck, in squared percentage points", pd.DataFrame(rows, columns=columns)
-
 
 def main():
-    parts = ("rivals", "ranges", "inputs", "contact")
+    parts = ("rivals", "ranges", "inputs")
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--scorer", type=Path, required=True, help="the score.py that comes with the history folder")

@@ -2,15 +2,15 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
 from functools import cache, cached_property
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from bot.backtest.rosters import Rosters
+from bot.backtest.savant import read_balls, read_boards, read_pitch_speeds, statcast_seasons
 from bot.backtest.tables import (
     CLUBS,
     LINE,
@@ -24,11 +24,14 @@ from bot.backtest.tables import (
     seasons_in,
 )
 from core.errors import Refusal
+from core.house import measures
 from core.house.environment import YEARS_BACK, season_days
-from core.house.facts import Appearance, ClubRuns, LeagueFacts, PlayerFacts
-from core.outcomes import Floats, Line, Role
+from core.house.facts import Appearance, ClubRuns, LeagueFacts, ParkSeason, PlayerFacts
+from core.house.parks import homes
+from core.house.published import league_lines
+from core.outcomes import Line, Role
 from core.people import Level, Player, RosterStatus, Season, SeasonLine, StatcastSeason
-from core.published import PublishedLine
+from core.published import PublishedLine, Publisher
 
 _RECENT_SEASONS = 3  # Anyone who played in these is forecast.
 _STINT = ["player_id", "team_id"]
@@ -55,8 +58,11 @@ class Archive:
         self.games = cache(self._games)
         self.stints = cache(self._stints)
         self.minor_seasons = cache(lambda role: read_minor_seasons(data, role))
-        self.home_and_away = cache(self._home_and_away)
-        self.balls = cache(self._balls)
+        self.parks = cache(self._parks)
+        self.balls = cache(lambda year: read_balls(data, year))
+        self.statcast = cache(self._statcast)
+        self._boards = cache(lambda role: read_boards(data, role))
+        self._published_leagues = cache(self._read_published_leagues)
         self._game_files = cache(lambda year: read_games(data, year))
         self._seasons = cache(lambda role: read_seasons(data, role))
         self._season_lines = cache(self._read_season_lines)
@@ -75,16 +81,21 @@ class Archive:
     def league(self, as_of: date) -> LeagueFacts:
         past = {year: self.league_line(year) for year in range(as_of.year - YEARS_BACK, as_of.year)}
         played = self.without_pitchers(self.games_before(Role.HITTER, as_of))
+        earlier = [
+            park for back in range(1, _RECENT_SEASONS + 1) for park in self.parks(date(as_of.year - back, 12, 31))
+        ]
         return LeagueFacts(
             self.season(as_of.year),
             as_of,
             {year: line for year, line in past.items() if line.pa},
             total_of(played),
             played.day.max().date() if len(played) else None,
+            parks=(*earlier, *self.parks(as_of)),
             publishers=frozenset(
                 line.publisher for lines in self.published(Role.HITTER, as_of.year).values() for line in lines
             ),
             clubs=self._club_runs(as_of),
+            published=self._published_leagues(as_of.year),
         )
 
     def players(self, role: Role, as_of: date, also: Iterable[int] = ()) -> list[PlayerFacts]:
@@ -100,18 +111,18 @@ class Archive:
         usual = round(2 * played.game.nunique() / len(CLUBS))
         past = self._past(role, year)
         logs, length = self._logs(role, year), self.season(year).games
+        tracked = [self.statcast(role, season) for season in range(year - measures.YEARS_BACK, year)]
         found = []
         for player_id, team_id in sorted(teams.items()):
             position, born = self._people.get(player_id, ("", None))
             log = logs.get(player_id, [])
-            tracked = self.statcast.get(player_id, []) if role is Role.HITTER else []
             status = statuses.get(player_id, RosterStatus.UNKNOWN)
             found.append(
                 PlayerFacts(
                     Player(player_id, "", position, team_id or None, birth_date=born, status=status),
                     role,
                     past=past.get(player_id, ()),
-                    statcast=tuple(row for row in tracked if row.season < year),
+                    statcast=tuple(rows[player_id] for rows in tracked if player_id in rows),
                     games=tuple(log[: bisect_left(log, as_of, key=lambda game: game.day)]),
                     team_games_left=max(length - games_played.get(team_id, usual), 0) if usual else None,
                     published=published.get(player_id, ()),
@@ -150,6 +161,10 @@ class Archive:
                 found[line.player_id] = (*found.get(line.player_id, ()), line)
         return found
 
+    def _read_published_leagues(self, year: int) -> dict[tuple[Role, Publisher], Line]:
+        lines = [line for role in Role for lines in self.published(role, year).values() for line in lines]
+        return league_lines(lines, (row for role in Role for row in self._season_lines(role, year - 1)))
+
     def games_before(self, role: Role, as_of: date) -> pd.DataFrame:
         games = self.games(role, as_of.year)
         return games[games.day < pd.Timestamp(as_of)]
@@ -161,18 +176,9 @@ class Archive:
     def pitchers(self) -> list[int]:
         return [player_id for player_id, (position, _) in self._people.items() if position == "P"]
 
-    @cached_property
-    def statcast(self) -> dict[int, list[StatcastSeason]]:
-        merged: dict[tuple[int, int], dict[str, float]] = defaultdict(dict)
-        for name in ("batter_expected_stats", "batter_exit_velocity"):
-            rows = read_table(self.data, f"statcast/{name}", "season mlbam_id")
-            for row in [] if rows is None else rows.select_dtypes("number").to_dict("records"):
-                key = int(row.pop("mlbam_id")), int(row.pop("season"))
-                merged[key].update({str(measure): value for measure, value in row.items() if value == value})
-        found = defaultdict(list)
-        for (player_id, season), measures in merged.items():
-            found[player_id].append(StatcastSeason(player_id, season, measures))
-        return found
+    def _statcast(self, role: Role, year: int) -> dict[int, StatcastSeason]:
+        rows = statcast_seasons(self._boards(role).get(year, {}), self.games(role, year), role, year)
+        return {row.player_id: row for row in rows}
 
     @cached_property
     def _people(self) -> dict[int, tuple[str, date | None]]:
@@ -211,13 +217,20 @@ class Archive:
         rows = seasons[seasons.season == year].drop(columns=outs).merge(played[[*_STINT, *outs]], how="left")
         return rows[rows[OUTCOMES].any(axis=1)].fillna(0).astype(int).sort_values("games", kind="stable")
 
-    def _home_and_away(self, year: int) -> Floats:
-        """Return both sides' hitting in each club's games, indexed [home or away, club, field of a line]."""
-        rows = self.without_pitchers(self.games(Role.HITTER, year))
-        clubs = rows[["game", "team_id", "home_id"]].drop_duplicates(["game", "team_id"])
-        games = clubs.join(rows.groupby("game")[LINE].sum(), on="game")
-        sides = games[games.home_id == games.team_id], games[games.home_id != games.team_id]
-        return np.array([side.groupby("team_id")[LINE].sum().reindex(CLUBS, fill_value=0) for side in sides], float)
+    def _parks(self, as_of: date) -> list[ParkSeason]:
+        """Return both sides' hitting in each club's games of that season, before `as_of`."""
+        rows = self.without_pitchers(self.games_before(Role.HITTER, as_of))
+        if not rows.team_id.any():  # Savant names only the home club. A hitter's own is where he plays most.
+            clubs = rows.groupby(["player_id", "home_id"]).size().sort_values(kind="stable").reset_index()
+            rows = rows.assign(team_id=rows.player_id.map(clubs.groupby("player_id").home_id.last()))
+        visitors = rows[rows.team_id != rows.home_id].groupby(["game", "team_id"]).size().sort_values(kind="stable")
+        games = rows.groupby("game")[LINE].sum()
+        hosts, guests = rows.groupby("game").home_id.first(), visitors.reset_index().groupby("game").team_id.last()
+        home, away = (lines_of(games.groupby(side).sum().reindex(CLUBS, fill_value=0)) for side in (hosts, guests))
+        venues = homes(as_of.year)
+        return [
+            ParkSeason(as_of.year, club, venues[club], *sides) for club, *sides in zip(CLUBS, home, away, strict=True)
+        ]
 
     def _league_line(self, year: int) -> Line:
         return total_of(self.without_pitchers(self.stints(Role.HITTER, year)))
@@ -240,28 +253,33 @@ class Archive:
                 found.append(SeasonLine(player_id, role, year, line, Level(level)))
         return found
 
-    def _balls(self, year: int) -> pd.DataFrame | None:
-        rows = read_table(self.data, f"statcast/batted_balls/{year}", "date batter_id events launch_speed launch_angle")
-        if rows is None:
-            return None
-        return rows.dropna(subset=["launch_speed", "launch_angle"]).assign(day=pd.to_datetime(rows.date))
-
     def _read_logs(self, role: Role, year: int) -> dict[int, list[Appearance]]:
-        return logs_of(self.games(role, year), self.balls(year) if role is Role.HITTER else None)
+        speeds = read_pitch_speeds(self.data, year) if role is Role.PITCHER else {}
+        return logs_of(self.games(role, year), role, self.balls(year), speeds)
 
 
-def logs_of(games: pd.DataFrame, balls: pd.DataFrame | None) -> dict[int, list[Appearance]]:
-    """Return each player's appearances. Batted balls name no game, so a doubleheader's are shared out in order."""
-    hit = defaultdict(list)
-    if balls is not None:
-        columns = (balls.batter_id, balls.day.dt.date, balls.launch_speed, balls.launch_angle)
+def logs_of(
+    games: pd.DataFrame, role: Role, balls: pd.DataFrame | None, speeds: Mapping[tuple[int, date], float]
+) -> dict[int, list[Appearance]]:
+    """Return each player's appearances. Not all batted balls name a game, so a doubleheader's are shared in order."""
+    hit, whose = defaultdict(list), "batter_id" if role is Role.HITTER else "pitcher_id"
+    if balls is not None and whose in balls:
+        columns = (balls[whose], balls.day.dt.date, balls.launch_speed, balls.launch_angle)
         for player_id, day, speed, angle in zip(*columns, strict=True):
             hit[player_id, day].append((speed, angle))
     logs = defaultdict(list)
     rows = zip(games.player_id, games.day.dt.date, games.home_id, games.slot, lines_of(games), strict=True)
     for player_id, day, home_id, slot, line in rows:
         waiting, contact = hit.get((player_id, day), []), line.ab - line.so + line.sf + line.sh
-        slot = None if slot == UNKNOWN_SLOT else slot
-        logs[player_id].append(Appearance(day, line, home_id or None, tuple(waiting[:contact]), slot=slot))
+        logs[player_id].append(
+            Appearance(
+                day,
+                line,
+                home_id or None,
+                tuple(waiting[:contact]),
+                pitch_speed=speeds.get((player_id, day)),
+                slot=None if slot == UNKNOWN_SLOT else slot,
+            )
+        )
         del waiting[:contact]
     return logs

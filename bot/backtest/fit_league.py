@@ -1,34 +1,43 @@
-"""Fitting what results are measured against: parks, weather, minor-league levels and Statcast's means."""
+"""Fitting what results are measured against: parks, weather, minor-league levels and Savant's means."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from bot.backtest.archive import Archive
-from bot.backtest.tables import CLUBS, LINE
-from core.house import links, statcast
-from core.house.environment import FULL_SEASON_PA, YEARS_BACK, log_odds, pitchers_batted, season_days
+from bot.backtest.tables import LINE, OUTCOMES
+from core.house import links, signs
+from core.house.contact import Contact
+from core.house.environment import FULL_SEASON_PA, YEARS_BACK, log_odds, season_days
 from core.house.history import MINOR_LEVELS
 from core.house.links import LINK_COUNT
-from core.house.parameters import HistoryParameters, LeagueParameters, Vector
+from core.house.measures import Boards, measures
+from core.house.parameters import (
+    ContactParameters,
+    HistoryParameters,
+    LeagueParameters,
+    MeasureParameters,
+    ParkParameters,
+)
+from core.house.parks import homes, learnt, pitchers_batted
 from core.outcomes import Floats, Role
 
-_PARK_MEMORY = 0.75
-_PARK_SEASONS = 7
-_PARK_CARRY = 0.72  # The part of a measured effect that shows in the next season: parks and weather change.
 _STEPS = np.linspace(0, 1, 14)
 _LEVEL_SEASONS = 15
+_FEWEST_MEASURED = 30  # Players.
 
 
-def fit_league(archive: Archive, seasons: Sequence[int], before: int) -> LeagueParameters:
+def fit_league(
+    archive: Archive, seasons: Sequence[int], before: int, contact: ContactParameters | None
+) -> LeagueParameters:
     lines = {year: archive.league_line(year) for year in range(min(seasons[0], before - YEARS_BACK), before)}
     lines = {year: line for year, line in lines.items() if line.pa}
     levels = log_odds(links.table([line for line in lines.values() if line.ground_outs] or list(lines.values())))
     changes = np.diff(levels, axis=0)
-    full = [year for year in seasons if archive.season(year).games > 150] or seasons
+    full = [year for year in seasons if archive.season(year).games > 150 and _is_whole(archive, year)] or seasons
     so_far, to_come = np.stack([_weather(archive, year) for year in full], axis=1)
     spells = (so_far - so_far.mean(axis=0) - to_come + to_come.mean(axis=0))[:, 2:-2] ** 2
     spells = (spells * (_STEPS * (1 - _STEPS))[2:-2, None]).mean(axis=(0, 1))
@@ -36,27 +45,41 @@ def fit_league(archive: Archive, seasons: Sequence[int], before: int) -> LeagueP
     return LeagueParameters(
         seasons={year: line for year, line in lines.items() if year >= max(lines) - YEARS_BACK},
         parks=fit_parks(archive, seasons),
-        pitchers_batting=_pitchers_batting(archive, seasons).tolist(),
         weather_so_far=so_far.mean(axis=0).tolist(),
         weather_to_come=to_come.mean(axis=0).tolist(),
         year_variance=(((changes**2).sum(axis=0) + 0.03**2) / (len(changes) + 1)).tolist(),
         spell_variance=np.maximum(spells - 1 / (tries * rate * (1 - rate) + 1), 0).tolist(),
+        signs=_signs(archive, seasons, contact).tolist(),
     )
 
 
-def fit_parks(archive: Archive, seasons: Sequence[int]) -> dict[int, Vector]:
-    """Compare each club's games at home with its games away, both sides' hitting counted, and shrink."""
-    successes, tries = links.trials(
-        np.stack([archive.home_and_away(year) for year in seasons[-_PARK_SEASONS:]], axis=1)
-    )
-    rate = (successes.sum(axis=0) + 0.5) / (tries.sum(axis=0) + 1)
-    at_home, away = links.shrunken(successes, tries, rate, np.ones(1))
-    memory = _PARK_MEMORY ** (seasons[-1] - np.array(seasons[-_PARK_SEASONS:]))
-    weights = rate * (1 - rate) / (1 / (tries + 1)).sum(axis=0) * memory[:, None, None]
-    gap, weight = np.average(at_home - away, axis=0, weights=weights), weights.sum(axis=0)
-    spread = np.maximum(gap.var(axis=0) - 0.6 * (1 / weight).mean(axis=0), 1e-5)
-    effects = (gap - gap.mean(axis=0)) * _PARK_CARRY * spread / (spread + 1 / weight)
-    return dict(zip(CLUBS, effects.tolist(), strict=True))
+def _is_whole(archive: Archive, year: int) -> bool:
+    return bool((archive.season(year).last_day - archive.games(Role.HITTER, year).day.max().date()).days < 10)
+
+
+def fit_parks(archive: Archive, seasons: Sequence[int]) -> ParkParameters:
+    """Compare each club's games at home with its games away, both sides' hitting counted."""
+    records = learnt({}, [park for year in seasons for park in archive.parks(date(year, 12, 31))])
+    latest = [records[venue] for venue in homes(seasons[-1]).values() if venue in records]
+    variance = np.full(LINK_COUNT, 1e-5)
+    if latest:
+        gaps, weights = np.array([(record.gap, record.weight) for record in latest]).swapaxes(0, 1)
+        # Fading memory counts each season for less than it is, so luck is only about 0.6 / weight.
+        variance = np.maximum(gaps.var(axis=0) - 0.6 * (1 / (weights + 1)).mean(axis=0), variance)
+    return ParkParameters(records, variance.tolist(), _pitchers_batting(archive, seasons).tolist())
+
+
+def _signs(archive: Archive, seasons: Sequence[int], contact: ContactParameters | None) -> Floats:
+    """Return each sign's log odds in the last season that tracked it."""
+    levels = np.zeros(signs.SIGN_COUNT)
+    for year in seasons:
+        successes, tries = signs.pitch_trials(archive.games(Role.HITTER, year)[LINE].to_numpy(float).sum(axis=0))
+        if successes.all():
+            levels[signs.PITCHES] = logit(successes / tries)
+        if contact and (balls := archive.balls(year)) is not None:
+            shares = Contact(contact).shares(balls[["launch_speed", "launch_angle"]].to_numpy(float))
+            levels[signs.CONTACT] = logit(shares.mean(axis=0))
+    return levels
 
 
 def _weather(archive: Archive, year: int) -> Floats:
@@ -87,7 +110,7 @@ def fit_history(archive: Archive, role: Role, before: int) -> HistoryParameters:
         minors = minors[minors.season.between(before - _LEVEL_SEASONS, before - 1)]
         for level in levels:
             levels[level] = _level(archive, minors[minors.level == level]).tolist()
-    return HistoryParameters(levels, _statcast_means(archive, before) if role is Role.HITTER else {})
+    return HistoryParameters(levels, _measures(archive, role, before))
 
 
 def _level(archive: Archive, rows: pd.DataFrame) -> Floats:
@@ -101,15 +124,19 @@ def _level(archive: Archive, rows: pd.DataFrame) -> Floats:
     return np.asarray(np.average(gaps, axis=0, weights=weights))
 
 
-def _statcast_means(archive: Archive, before: int) -> dict[int, Vector]:
-    by_season, pitchers = defaultdict(list), set(archive.pitchers)
-    for player_id, rows in archive.statcast.items():
-        for row in rows:
-            if row.season < before and player_id not in pitchers:
-                by_season[row.season].append(statcast.measures(row))
-    means = {}
-    for season, found in sorted(by_season.items()):
-        values = np.array([values for _, values in found])
-        weights = np.array([balls for balls, _ in found])[:, None] * np.isfinite(values)
-        means[season] = ((np.nan_to_num(values) * weights).sum(axis=0) / (weights.sum(axis=0) + 1e-9)).tolist()
-    return means
+def _measures(archive: Archive, role: Role, before: int) -> dict[str, MeasureParameters]:
+    """Return the league's mean of each measure in each season, and how much players differ."""
+    means: dict[str, dict[int, float]] = {}
+    variances: dict[str, list[float]] = {}
+    for year in range(before - _LEVEL_SEASONS, before):
+        stints = archive.stints(role, year)
+        stints = archive.without_pitchers(stints) if role is Role.HITTER else stints
+        pa, rows = stints.groupby("player_id")[OUTCOMES].sum().sum(axis=1), archive.statcast(role, year)
+        pa = pa[pa.index.isin(rows)]
+        for name, (values, _) in measures(role, Boards([rows[player].measures for player in pa.index])).items():
+            known = np.isfinite(values)
+            if known.sum() >= _FEWEST_MEASURED:
+                mean = np.average(values[known], weights=pa[known])
+                means.setdefault(name, {})[year] = float(mean)
+                variances.setdefault(name, []).append(np.average((values[known] - mean) ** 2, weights=pa[known]))
+    return {name: MeasureParameters(means[name], float(np.sqrt(np.mean(variances[name]))) or 1.0) for name in means}

@@ -6,13 +6,11 @@ from scipy.special import ndtri, xlogy
 
 from bot.backtest.jobs import FitJob
 from bot.backtest.networks import train
-from bot.backtest.samples import joined
 from bot.backtest.totals_samples import TotalsSample, season_sample, with_gaps
 from core.errors import Refusal
-from core.house.environment import League
-from core.house.model import RoleModel
 from core.house.parameters import HouseParameters
-from core.house.reading import chosen
+from core.house.rows import chosen, joined
+from core.house.talent_model import TalentModel
 from core.house.totals.counts import SAVE_RATES, CountFeatures, weighed
 from core.house.totals.network import Features, Network, table_of
 from core.house.totals.parameters import CountParameters, NetworkParameters, RoleTotalsParameters, TotalsParameters
@@ -49,13 +47,8 @@ def fit_totals(job: FitJob) -> TotalsParameters:
     if not years:
         raise Refusal(f"{archive.data} has no season before {job.before} in `plate_appearances` to fit totals on.")
     roles = []
-    league = League(house.league)
-    for role, fitted in zip(Role, (house.hitters, house.pitchers), strict=True):
-        model = RoleModel(role, fitted, league)
-
-        def talent(players, facts, model=model):  # noqa: ANN001, ANN202
-            return model.assess(model.reader.now(players, facts)).mixes
-
+    talent = TalentModel(house)
+    for role in Role:
         days = [
             day
             for year in job.progress(years, f"Following {role}s")

@@ -5,36 +5,34 @@ from datetime import date
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from bot.backtest.archive import Archive
 from bot.backtest.tables import LINE
 from core.house import links, talent
 from core.house.environment import League, log_odds, season_days
+from core.house.features import Features
 from core.house.history import History
-from core.house.parameters import HistoryParameters
-from core.house.reading import Reader, Rows
-from core.house.tally import Tally
-from core.outcomes import Floats, Role
+from core.house.links import Link
+from core.house.parameters import ContactParameters, HistoryParameters
+from core.house.rows import chosen, joined, sums
+from core.house.situation import Reader, share_played
+from core.house.tally import LINKS, Tally
+from core.outcomes import Floats, Ints, Role
 
 _MEMORY = 0.9  # What a season counts for, next to the one after it.
-SHARES_PLAYED = (0.0, 0.03, 0.09, 0.18, 0.33, 0.5, 0.67, 0.82, 0.94)
+_SHARES_PLAYED = (0.04, 0.1, 0.19, 0.34, 0.5, 0.68)
+# Ranges are stated, and forecasts scored, for those who go on to play. The rest were mostly sent down for failing.
+_FEWEST_TO_COME = 50
 
 
-class Sample(NamedTuple):
-    """A row for each player and day."""
+class Seasons(NamedTuple):
+    """A row for each player and season."""
 
     year: Floats
     history: History
-    tally: Tally
-    signs: Floats
-    so_far: Floats  # The league's log odds until then.
-    setting: Floats  # His parks' from then on, and the league's as it turned out: its surprises are not the players'.
-    games_left: Floats
-    known: Floats  # 1 for a player who had played by then, so that nothing later put him in the sample.
-    successes: Floats  # From then on, as are the rest.
-    tries: Floats
-    pa: Floats
+    results: Floats  # The whole season's, shaped as a tally's.
+    setting: Floats  # His parks', and the league's as it turned out: its surprises are not the players'.
+    sign_levels: Floats
 
     @property
     def recency(self) -> Floats:
@@ -42,45 +40,80 @@ class Sample(NamedTuple):
         return np.asarray(_MEMORY ** (self.year.max() - self.year))
 
 
-def joined(parts: Sequence[Rows]) -> Rows:
-    columns = zip(*parts, strict=True)
-    return type(parts[0])(
-        *(joined(column) if isinstance(column[0], tuple) else np.concatenate(column) for column in columns)
-    )
+class Days(NamedTuple):
+    """A row for each player and day."""
+
+    owner: Ints  # His row of `Seasons`.
+    results: Floats  # Until then, as a tally has them.
+    use: Features
+    so_far: Floats  # The league's log odds until then.
+    sign_levels: Floats
+    setting: Floats  # From then on, as are the rest.
+    successes: Floats
+    tries: Floats
 
 
-def season_sample(archive: Archive, role: Role, year: int, league: League, history: HistoryParameters) -> Sample:
-    opening, length = season_days(archive.season(year))
-    reader = Reader(role, league, history)
-    days = (archive.season(year).first_day, *(date.fromordinal(opening + round(length * s)) for s in SHARES_PLAYED[1:]))
-    return joined([day_sample(archive, role, day, reader) for day in days])
+class Sample(NamedTuple):
+    seasons: Seasons
+    days: Days
 
 
-def day_sample(archive: Archive, role: Role, as_of: date, reader: Reader, until: date = date.max) -> Sample:
-    def from_then(role: Role) -> pd.DataFrame:
-        games = archive.games(role, as_of.year)
-        return games[games.day.between(pd.Timestamp(as_of), pd.Timestamp(until))]
+def combined(samples: Sequence[Sample]) -> Sample:
+    firsts = np.cumsum([0, *(len(sample.seasons.year) for sample in samples[:-1])])
+    days = [each.days._replace(owner=each.days.owner + first) for each, first in zip(samples, firsts, strict=True)]
+    return Sample(joined([sample.seasons for sample in samples]), joined(days))
 
-    future = from_then(role).groupby("player_id")[LINE].sum()
+
+def season_sample(
+    archive: Archive,
+    role: Role,
+    year: int,
+    league: League,
+    centres: HistoryParameters,
+    contact: ContactParameters | None,
+) -> Sample:
+    season, reader = archive.season(year), Reader(role, league, centres, contact)
+    opening, length = season_days(season)
+    eve = archive.league(season.first_day)
     players = [
         facts
-        for facts in archive.players(role, as_of, also=future.index)
-        if (facts.player.position == "P") == (role is Role.PITCHER) or not archive.pitchers
+        for facts in archive.players(role, date(year, 12, 31))
+        if facts.games and ((facts.player.position == "P") == (role is Role.PITCHER) or not archive.pitchers)
     ]
-    lines = future.reindex([facts.player.id for facts in players], fill_value=0).to_numpy(float)
-    successes, tries = links.trials(lines)
-    now = reader.now(players, archive.league(as_of))
-    turned_out = log_odds(archive.without_pitchers(from_then(Role.HITTER))[LINE].to_numpy(float).sum(axis=0))
-    return Sample(
-        year=np.full(len(players), float(as_of.year)),
-        history=now.history,
-        tally=now.tally,
-        signs=talent.signs(role, now.history, now.tally, now.share_played),
-        so_far=np.tile(now.environment.by_year[0], (len(players), 1)),
-        setting=turned_out + now.schedule,
-        games_left=now.games_left,
-        known=np.array([facts.player.team_id is not None for facts in players], dtype=np.float64),
-        successes=successes * links.heeded(role),
-        tries=tries * links.heeded(role),
-        pa=links.usage(lines)[:, links.PA],
-    )
+    count, games = len(players), [game for facts in players for game in facts.games]
+    owners = np.repeat(np.arange(count), [len(facts.games) for facts in players])
+    history, entries = reader.history(players, eve), reader.entries(players, eve)
+    results = reader.results(games, links.table([game.line for game in games]), league.environment(eve))
+    daily = archive.without_pitchers(archive.games(Role.HITTER, year)).groupby("day")[LINE].sum()
+    league_days = np.array([day.toordinal() - opening for day in daily.index])
+
+    def from_day(day: float) -> tuple[Floats, Floats]:
+        """Return the results from a day on, and the setting that they came in."""
+        later = sums(owners, results * (entries.last_day >= day)[:, None, None], count)
+        turned_out = log_odds(daily.to_numpy(float)[league_days >= day].sum(axis=0))
+        return later, turned_out + later[:, 2, LINKS] / (later[:, 1, LINKS] + 1e-9)
+
+    def on_day(day: int) -> Days:
+        environment, earlier = (
+            league.environment(archive.league(date.fromordinal(opening + day))),
+            entries.last_day < day,
+        )
+        tally = Tally.of(chosen(entries, earlier), owners[earlier], count, float(day), role)
+        later, setting = from_day(day)
+        rows = Days(
+            np.arange(count),
+            tally.results,
+            talent.use_features(role, history, tally, share_played(tally.day, season)),
+            np.tile(environment.by_year[0], (count, 1)),
+            np.tile(environment.signs, (count, 1)),
+            setting,
+            later[:, 0, LINKS],
+            later[:, 1, LINKS],
+        )
+        return chosen(
+            rows, rows.tries[:, Link.STRIKEOUT] >= min(_FEWEST_TO_COME, np.median(rows.tries[:, Link.STRIKEOUT]))
+        )
+
+    days = joined([on_day(round(length * share)) for share in _SHARES_PLAYED])
+    sign_levels = np.tile(league.environment(archive.league(date(year, 12, 31))).signs, (count, 1))
+    return Sample(Seasons(np.full(count, float(year)), history, *from_day(-np.inf), sign_levels), days)

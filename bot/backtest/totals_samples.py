@@ -1,6 +1,5 @@
 """Past days to learn totals from: what was known that morning, beside what each player went on to do."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -13,13 +12,12 @@ from bot.backtest.archive import Archive, lines_of
 from bot.backtest.tables import LINE
 from core.house.environment import season_days
 from core.house.facts import LeagueFacts, PlayerFacts
+from core.house.talent_model import TalentModel
 from core.house.totals.work import columns_of
 from core.house.totals.workload import STATUSES, Workload, read
 from core.outcomes import Floats, Role
 from core.people import RosterStatus
 from core.published import Publisher
-
-Talent = Callable[[Sequence[PlayerFacts], LeagueFacts], Floats]  # Gives each player's mix of outcomes.
 
 _SHARES_PLAYED = (0.02, 0.08, 0.17, 0.3, 0.45, 0.6, 0.75, 0.87, 0.96)
 _LONG_SHOTS = 8  # Most who have neither a job nor a recent game will never play, so one stands for this many.
@@ -36,14 +34,14 @@ class TotalsSample(NamedTuple):
     followed: Floats  # Work, from that day on.
 
 
-def season_sample(archive: Archive, role: Role, year: int, talent: Talent) -> list[TotalsSample]:
+def season_sample(archive: Archive, role: Role, year: int, talent: TalentModel) -> list[TotalsSample]:
     opening, length = season_days(archive.season(year))
     # Days differ from year to year, so that no weekday or deadline is learnt by heart.
     days = [opening, *(opening + round(length * share) + year % 5 - 2 for share in _SHARES_PLAYED)]
     return [day_sample(archive, role, date.fromordinal(day), talent) for day in days]
 
 
-def day_sample(archive: Archive, role: Role, as_of: date, talent: Talent) -> TotalsSample:
+def day_sample(archive: Archive, role: Role, as_of: date, talent: TalentModel) -> TotalsSample:
     players, weights = [], []
     for facts in archive.players(role, as_of):
         if facts.player.position == "P" and role is Role.HITTER and not facts.published:
@@ -58,7 +56,7 @@ def day_sample(archive: Archive, role: Role, as_of: date, talent: Talent) -> Tot
     followed = future.reindex([facts.player.id for facts in players], fill_value=0)
     return TotalsSample(
         read(_with_whole_rosters(archive, players, league), league),
-        talent(players, league),
+        talent.assess(players, league).mixes,
         np.full(len(players), float(as_of.year)),
         np.array(weights, dtype=np.float64),
         columns_of(list(lines_of(followed)), role),

@@ -1,22 +1,21 @@
-"""The league and the parks that results are measured against."""
+"""The league that results are measured against."""
 
-from collections.abc import Sequence
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from core.house import links
+from core.house import links, signs
 from core.house.facts import LeagueFacts
 from core.house.parameters import LeagueParameters
-from core.outcomes import Floats, Ints
+from core.house.parks import Parks
+from core.outcomes import Floats
 from core.people import Season
 
 YEARS_BACK = 6
 FULL_SEASON_PA = 182_000
-NATIONAL_LEAGUE = frozenset({109, 112, 113, 115, 119, 120, 121, 134, 135, 137, 138, 143, 144, 146, 158})
 _FEWEST_LEAGUE_PA = 20_000  # A smaller total is a fragment of a season.
+_PITCH_BALLAST = 3000  # The trials at which this season counts as much as the usual.
 _DAYS_PER_GAME = 186 / 162
 _EARLIEST_SERIES = 10  # Days before the rest of the league opens.
 _TYPICAL_RATES = (0.22, 0.1, 0.015, 0.045, 0.29, 0.25, 0.08, 0.003, 0.003, 0.46)  # For a link with no trials at all.
@@ -29,10 +28,8 @@ class Environment(NamedTuple):
     lengths: Floats  # Those seasons' lengths, as shares of a full one.
     to_come: Floats
     doubt: Floats  # The variance of `to_come`.
-
-
-def pitchers_batted(year: int | Ints) -> Floats:
-    return np.asarray((year < 2022) & (year != 2020), dtype=np.float64)
+    signs: Floats  # This season's log odds on each sign.
+    parks: Parks
 
 
 def season_days(season: Season) -> tuple[int, int]:
@@ -62,10 +59,7 @@ class League:
         self._weather = np.stack([parameters.weather_so_far, parameters.weather_to_come], axis=1)
         self._year_variance = np.array(parameters.year_variance)
         self._spell_variance = np.array(parameters.spell_variance)
-        self._park_rows: dict[int | None, int] = {team: row for row, team in enumerate(parameters.parks, start=1)}
-        self._parks = np.array([[0.0] * links.LINK_COUNT, *parameters.parks.values()])
-        national = [0.0, *(team in NATIONAL_LEAGUE for team in parameters.parks)]
-        self._pitchers_batting = np.outer(national, parameters.pitchers_batting)
+        self._parks, self._signs = parameters.parks, np.array(parameters.signs)
 
     def environment(self, league: LeagueFacts) -> Environment:
         latest = self._latest  # The bot asks about one league all day.
@@ -95,17 +89,8 @@ class League:
         level = by_year[1] + surprise * self._year_variance
         doubt = self._year_variance * (spell + luck) / (self._year_variance + spell + luck)
         doubt += self._spell_variance / max(1 - progress(league), 0.1)
-        return Environment(by_year, np.concatenate([[1.0], lengths]), level + to_come, doubt)
 
-    def parks(self, homes: Sequence[int | None], year: int | Ints, starting: Floats, home_share: float = 1.0) -> Floats:
-        """Return what each club's park adds to the log odds. An unknown park adds nothing.
-
-        `starting` is the share of games started as the pitcher. Starters alone used to face other pitchers.
-        """
-        rows = np.fromiter(map(self._park_rows.get, homes, repeat(0)), np.int64)
-        faced_pitchers = (pitchers_batted(year) * starting)[:, None]
-        return np.asarray(home_share * self._parks[rows] + self._pitchers_batting[rows] * faced_pitchers)
-
-    def schedules(self, teams: Sequence[int | None], year: int | Ints, starting: Floats) -> Floats:
-        """Return what each club's schedule adds: half of it is at home, and nearly all of it in its own league."""
-        return self.parks(teams, year, starting, home_share=0.5)
+        sign_levels, usual = self._signs.copy(), expit(self._signs[signs.PITCHES])
+        sign_levels[signs.PITCHES] += links.shrunken(*signs.pitch_trials(lines[0]), usual, np.array(_PITCH_BALLAST))
+        parks = Parks(self._parks, year, league.parks, YEARS_BACK)
+        return Environment(by_year, np.concatenate([[1.0], lengths]), level + to_come, doubt, sign_levels, parks)

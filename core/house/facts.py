@@ -69,3 +69,5 @@ class LeagueFacts:
     parks: Sequence[ParkSeason] = ()  # This season before `as_of`, and any earlier ones on record.
     publishers: frozenset[Publisher] = frozenset()  # Whose lines are held for everyone, so that having none is news.
     clubs: Mapping[int, ClubRuns] = field(default_factory=dict)  # This season's, before `as_of`.
+    # The league that each publisher has in mind, from `published.league_lines`.
+    published: Mapping[tuple[Role, Publisher], Line] = field(default_factory=dict)

@@ -8,11 +8,14 @@ import numpy as np
 from scipy.special import expit
 
 from core.house import links
-from core.house.environment import YEARS_BACK, Environment, League
-from core.house.facts import PlayerFacts
+from core.house.environment import YEARS_BACK, Environment
+from core.house.facts import LeagueFacts, PlayerFacts
+from core.house.features import Features, named
 from core.house.links import GAMES, LINK_COUNT, PA, STARTS, Link
+from core.house.measures import Tracking, tracking
 from core.house.parameters import HistoryParameters
-from core.house.statcast import Statcast
+from core.house.published import Opinions
+from core.house.rows import sums
 from core.outcomes import Floats, Ints, Role
 from core.people import Level, SeasonLine
 
@@ -31,7 +34,7 @@ MINOR_LEVELS = {
     Level.SINGLE_A: (0.45, 21.3),
 }
 MINOR_LINKS = (Link.STRIKEOUT, Link.WALK, Link.HOME_RUN, Link.HIT, Link.EXTRA_BASES)
-RECORD_VIEWS = 5  # The talent features begin with this many views of the record, each with a column a link.
+USUAL_TURNS = {Role.HITTER: 3.3, Role.PITCHER: 8.0}  # Plate appearances a game.
 _MINOR_MEMORY = 0.6
 _MINOR_BALLAST = 3.0  # Times the majors'.
 
@@ -39,21 +42,11 @@ _MINOR_BALLAST = 3.0  # Times the majors'.
 class History(NamedTuple):
     """A row for each player."""
 
-    talent: Floats  # Features for the preseason regression.
-    spread: Floats  # Features for its uncertainty, shaped (players, features, links).
-    time: Floats  # Features for playing time.
-    newness: Floats  # From 1 with no major-league record toward 0.
-    years_past_prime: Floats
-    pace: Floats  # Recent seasons' plate appearances a game, and share of games started.
-
-
-def sums(owners: Ints, rows: Floats, players: int) -> Floats:
-    """Add up each player's rows. `owners` is in order."""
-    totals = np.zeros((players, *rows.shape[1:]))
-    if len(owners):
-        firsts = np.flatnonzero(np.concatenate([[True], owners[1:] != owners[:-1]]))
-        totals[owners[firsts]] = np.add.reduceat(rows, firsts, axis=0)
-    return totals
+    features: Features  # Of his lines and his age.
+    record: Floats  # His log odds above the league on each link, shrunken.
+    unknown: Floats  # The share of each link that his record leaves unknown.
+    tracking: Tracking
+    opinions: Opinions
 
 
 class _Seasons(NamedTuple):
@@ -85,16 +78,14 @@ def ages(players: Sequence[PlayerFacts], year: int) -> Floats:
 
 
 class Historian:
-    def __init__(self, role: Role, parameters: HistoryParameters, league: League) -> None:
-        self._role, self._league = role, league
+    def __init__(self, role: Role, parameters: HistoryParameters) -> None:
+        self._role, self._levels, self._measures = role, parameters.levels, parameters.measures
         self._ballast = np.array(BALLAST[role], dtype=np.float64)
-        self._levels = parameters.levels
-        self._statcast = Statcast(parameters.statcast)
 
-    def read(self, players: Sequence[PlayerFacts], year: int, environment: Environment, age: Floats) -> History:
-        count = len(players)
-        majors = _Seasons.of(players, year, majors=True)
-        records, unknown = self._records(majors, count, year, environment)
+    def read(self, players: Sequence[PlayerFacts], league: LeagueFacts, environment: Environment) -> History:
+        count, year = len(players), league.season.year
+        majors, age = _Seasons.of(players, year, majors=True), ages(players, year)
+        records, unknown = self._records(majors, count, environment)
         record = records[:, 0]
 
         in_year = majors.back[:, None] == np.arange(1, YEARS_BACK + 1)
@@ -102,60 +93,55 @@ class Historian:
         shares = used[:, :, PA] / (600 * environment.lengths[1:])
         recent = np.einsum("pyu,y->pu", used, 0.4 ** np.arange(YEARS_BACK))
         newness = 1 / (1 + used[:, :, PA] @ MEMORIES[0] ** np.arange(YEARS_BACK) / 400)
-        usual = 3.3 if self._role is Role.HITTER else 8.0
+        usual = USUAL_TURNS[self._role]
         per_game = (recent[:, PA] + 3 * usual) / (np.maximum(recent[:, GAMES], recent[:, PA] / 30) + 3)
-        pace = np.column_stack([np.log(per_game / usual), (recent[:, STARTS] + 0.3) / (recent[:, GAMES] + 1)])
-
+        starting = (recent[:, STARTS] + 0.3) / (recent[:, GAMES] + 1) * (self._role is Role.PITCHER)
         past_prime = (age - PRIME_AGE) / 5
-        young, old = np.maximum(-past_prime - 0.4, 0), np.maximum(past_prime - 1, 0)
-        debut, absent = newness == 1, (shares[:, 0] == 0) & (newness < 1)
-        career = np.column_stack(
-            [newness, debut, absent, shares[:, :3], np.sqrt(shares[:, 0]), shares[:, 3:].mean(axis=1), pace]
-        )
-        ageing = np.column_stack([past_prime, young, old, past_prime * newness, young * newness])
+        young = np.maximum(-past_prime - 0.4, 0)
         minors = self._minors(_Seasons.of(players, year, majors=False), age, environment)
-        contact, tracked = self._statcast.features(players, year)
 
-        talent = np.column_stack(  # The fit knows the first and last of these by their places.
-            [
-                record,
-                records[:, 1] - record,
-                records[:, 2] - record,
-                record * newness[:, None],
-                record * past_prime[:, None],
-                np.ones(count),
-                career,
-                ageing,
-                minors * newness[:, None],
-                record * tracked[:, None],
-                tracked,
-                contact,
-            ]
-        )
-        spread = np.empty((count, 5, LINK_COUNT))
-        spread[:, 0], spread[:, 1], spread[:, 2] = 1, unknown, np.tanh(2 * record) / 2
-        spread[:, 3], spread[:, 4] = past_prime[:, None], pace[:, 1:]
-        time = np.column_stack([career, past_prime, young])
-        return History(talent, spread, time, newness, past_prime, pace)
+        features = {
+            **named("record", Link, record),
+            **named("lately", Link, records[:, 1] - record),
+            **named("long_ago", Link, records[:, 2] - record),
+            **named("record_if_new", Link, record * newness[:, None]),
+            **named("record_if_old", Link, record * past_prime[:, None]),
+            "constant": np.ones(count),
+            "newness": newness,
+            "debut": 1.0 * (newness == 1),
+            "absent": 1.0 * ((shares[:, 0] == 0) & (newness < 1)),
+            **{f"played_{back + 1}_back": shares[:, back] for back in range(3)},
+            "played_1_back_root": np.sqrt(shares[:, 0]),
+            "played_earlier": shares[:, 3:].mean(axis=1),
+            "turns_a_game": np.log(per_game / usual),
+            "starting": starting,
+            "past_prime": past_prime,
+            "young": young,
+            "old": np.maximum(past_prime - 1, 0),
+            "past_prime_if_new": past_prime * newness,
+            "young_if_new": young * newness,
+            **{name: values * newness for name, values in minors.items()},
+        }
+        parks = environment.parks.schedules([facts.player.team_id for facts in players], starting)
+        opinions = Opinions.of(players, self._role, league.published, parks)
+        return History(features, record, unknown, tracking(players, self._role, year, self._measures), opinions)
 
-    def _records(self, majors: _Seasons, count: int, year: int, environment: Environment) -> tuple[Floats, Floats]:
+    def _records(self, majors: _Seasons, count: int, environment: Environment) -> tuple[Floats, Floats]:
         """Return the log odds above the league, shaped (players, memories, links), and the share left unknown."""
-        parks = self._league.schedules(
-            [row.team_id for row in majors.rows], year - majors.back, links.starting(majors.lines)
-        )
+        clubs = [row.team_id for row in majors.rows]
+        parks = environment.parks.schedules(clubs, links.starting(majors.lines), majors.back)
         evidence = self._evidence(majors.lines, environment.by_year[majors.back] + parks)
         weights = np.power(MEMORIES, majors.back[:, None] - 1)
         totals = sums(majors.owners, evidence[:, None] * weights[:, :, None, None], count)
         return self._shrunken(totals, self._ballast), self._ballast / (self._ballast + totals[:, 0, 1])
 
-    def _minors(self, minors: _Seasons, age: Floats, environment: Environment) -> Floats:
+    def _minors(self, minors: _Seasons, age: Floats, environment: Environment) -> Features:
         """Return the record against each level, how much of it there is at each, and how young he was for it."""
-        if not minors.rows:
-            return np.zeros((len(age), len(MINOR_LINKS) + len(MINOR_LEVELS) + 2))
         levels = [row.level for row in minors.rows]
-        worth, usual_age = np.array([MINOR_LEVELS[level] for level in levels]).T
+        worth, usual_age = np.array([MINOR_LEVELS[level] for level in levels]).reshape(-1, 2).T
         weights = worth * _MINOR_MEMORY ** np.maximum(minors.back - 1, -0.5)
-        expected = environment.by_year[minors.back] + np.array([self._levels[level] for level in levels])
+        level_gaps = np.array([self._levels[level] for level in levels]).reshape(-1, LINK_COUNT)
+        expected = environment.by_year[minors.back] + level_gaps
         totals = sums(minors.owners, self._evidence(minors.lines, expected) * weights[:, None, None], len(age))
         record = self._shrunken(totals, _MINOR_BALLAST * self._ballast)[:, MINOR_LINKS]
 
@@ -163,7 +149,14 @@ class Historian:
         youth = (usual_age - age[minors.owners] + minors.back) / 2
         kinds = np.column_stack([np.equal.outer(levels, list(MINOR_LEVELS)), youth, links.starting(minors.lines)])
         seen = sums(minors.owners, kinds * pa[:, None], len(age))
-        return np.column_stack([record, seen / (seen[:, : len(MINOR_LEVELS)].sum(axis=1, keepdims=True) + 200)])
+        seen /= seen[:, : len(MINOR_LEVELS)].sum(axis=1, keepdims=True) + 200
+        *at_levels, young_for_level, starting = seen.T
+        return {
+            **named("minors", MINOR_LINKS, record),
+            **named("played_at", MINOR_LEVELS, np.column_stack(at_levels)),
+            "young_for_level": young_for_level,
+            "started_in_minors": starting,
+        }
 
     def _evidence(self, lines: Floats, expected: Floats) -> Floats:
         """Return successes, trials and the successes of an average player, shaped (lines, 3, links)."""

@@ -6,59 +6,75 @@ from core.outcomes import Line
 
 Vector = list[float]
 Matrix = list[Vector]
+Weights = dict[str, Vector]  # By the name of a feature.
+
+
+class ParkRecord(Struct, frozen=True, array_like=True):
+    through: int  # The last season in it.
+    gap: Vector  # In log odds: its club's games there, less its games away.
+    weight: Vector  # One over the gap's variance.
+
+
+class ParkParameters(Struct, frozen=True):
+    records: dict[int, ParkRecord]  # By MLB's venue id.
+    variance: Vector  # Of true gaps, between parks.
+    pitchers_batting: Vector  # What facing pitchers added for a starter, before every club had a designated hitter.
 
 
 class LeagueParameters(Struct, frozen=True):
     seasons: dict[int, Line]  # Recent seasons' totals, which stand in when the feed has none.
-    parks: dict[int, Vector]  # In log odds, by MLB's team id.
-    pitchers_batting: (
-        Vector  # What facing pitchers added for a starter, before the National League had a designated hitter.
-    )
+    parks: ParkParameters
     weather_so_far: Matrix  # At even steps through a season: the year to date less the whole year.
     weather_to_come: Matrix  # Likewise the rest of the year.
     year_variance: Vector  # Of the change from one season to the next.
     spell_variance: Vector  # Of a passing spell, times the share of the season that it lasts.
+    signs: Vector  # Each sign's usual log odds.
+
+
+class MeasureParameters(Struct, frozen=True):
+    """The league on one of Savant's measures."""
+
+    means: dict[int, float]  # By season.
+    sd: float
+
+    def centre(self, year: int) -> float:
+        return self.means[min(self.means, key=lambda known: abs(known - year))]
 
 
 class HistoryParameters(Struct, frozen=True):
-    """Centres that make past lines comparable."""
+    """Centres that make past seasons comparable."""
 
     levels: dict[int, Vector]  # A minor-league level's rates less the majors'.
-    statcast: dict[int, Vector]  # Each season's mean of each measure.
+    measures: dict[str, MeasureParameters]
 
 
-class TalentParameters(Struct, frozen=True):
-    """Each matrix is indexed [feature, link]."""
+class PreseasonParameters(Struct, frozen=True):
+    usual_measures: Weights  # Gives each measure, in the order of `HistoryParameters`, as his record would have it.
+    own: Weights  # Gives the prior's centre without published lines.
+    published: Weights  # Gives what they add to it.
+    signs: Weights  # Gives each sign's expected log odds above the league.
+    sign_ballast: Weights  # Gives each sign's variance about that, as a share of one trial's.
 
-    preseason: Matrix
-    spread: Matrix  # Gives the log of the prior's scale.
-    in_season: Matrix
-    doubt: Matrix  # Gives a true rate's variance from the posterior's, a constant, and his newness.
+
+class InSeasonParameters(Struct, frozen=True):
+    spread: Weights  # Gives the log of the prior's scale.
+    usual_signs: Weights  # Gives how far each sign has moved, as his results would have it.
+    nudges: Weights  # Gives the shift in each link's prior from the other links and the signs.
+    overnight: Weights  # The same, for those that wait for the next day.
+    use: Weights  # Gives the shift from how he has been used.
+    doubt: Weights  # Gives a true rate's variance.
     correlation: Matrix  # Indexed [link, link].
 
 
-class TimeParameters(Struct, frozen=True):
-    """A network with one hidden layer. Each matrix's last row is its intercept."""
-
-    hidden: Matrix
-    output: Matrix
-
-
 class ContactParameters(Struct, frozen=True):
-    """Each list has an entry for home runs, for hits in the park and for extra bases."""
-
-    season: int
-    surfaces: list[list[list[int]]]  # Chances in thousandths, indexed [speed, angle].
-    average: Vector  # The surfaces' log odds over that season's balls.
-    discount: Vector  # How much of a tracked ball's real result is set aside.
-    credit: Vector  # How many trials its chances count for.
+    # A ball's chances in thousandths of a home run, a hit in the park, and a double or triple, by [speed, angle].
+    surfaces: list[list[list[int]]]
 
 
 class RoleParameters(Struct, frozen=True):
     history: HistoryParameters
-    talent: TalentParameters
-    time: TimeParameters
-    contact: ContactParameters | None = None
+    preseason: PreseasonParameters
+    in_season: InSeasonParameters
 
 
 class HouseParameters(Struct, frozen=True):
@@ -66,3 +82,4 @@ class HouseParameters(Struct, frozen=True):
     league: LeagueParameters
     hitters: RoleParameters
     pitchers: RoleParameters
+    contact: ContactParameters | None = None

@@ -1,4 +1,4 @@
-"""Each link's belief: a heavy-tailed prior from history, nudged by the other links, and updated on its own results."""
+"""Each link's belief: a heavy-tailed prior from history, nudged by all else, and updated on its own results."""
 
 from functools import cache
 from typing import NamedTuple
@@ -8,10 +8,13 @@ from scipy.special import expit
 
 from core.belief import bayes
 from core.house import links
-from core.house.history import History
-from core.house.links import GAMES, PA, STARTS
-from core.house.parameters import TalentParameters
-from core.house.tally import Tally
+from core.house.features import Features, Linear, named
+from core.house.history import USUAL_TURNS, History
+from core.house.links import GAMES, PA, STARTS, Link
+from core.house.parameters import InSeasonParameters
+from core.house.preseason import Expected
+from core.house.signs import Sign
+from core.house.tally import LATELY, LINKS, MONTH, SEASON, SIGNS, TRACKED_BY, Tally
 from core.outcomes import Floats, Role
 
 TAIL = 8.0  # The prior is Student's t with this many degrees of freedom, so a real breakout is believed sooner.
@@ -21,6 +24,7 @@ _STRANGER_SCALE = {
     Role.HITTER: (0.22, 0.3, 0.4, 0.33, 0.16, 0.2, 0.4, 0.5, 0.5, 0.3),
     Role.PITCHER: (0.25, 0.25, 0.35, 0.15, 0.1, 0.03, 0.03, 0.3, 0.03, 0.3),
 }
+_SETTLED_PA = 150  # What a result says of another link changes as both settle. This many is halfway.
 
 
 class Prior(NamedTuple):
@@ -72,62 +76,148 @@ def expected_log_odds(mean: Floats, variance: Floats, setting: Floats) -> Floats
     return mean + setting + variance * (0.5 - expit(mean + setting))
 
 
-def signs(role: Role, history: History, use: Tally, share_played: Floats) -> Floats:
-    """Return what his manager seems to think: features of how he has been used this season."""
-    days = np.maximum(use.day, 0)
+def use_features(role: Role, history: History, tally: Tally, share_played: Floats) -> Features:
+    """Return what his manager seems to think, and whether he has moved between the rotation and the bullpen."""
+    days, past = np.maximum(tally.day, 0), history.features
     trust = days / (days + 15)
-    season, month = use.use[:, -1], use.use[:, -2]
-    usual = 3.3 if role is Role.HITTER else 8.0
-    before = usual * np.exp(history.pace[:, 0])
-    pace_change = np.log((month[:, PA] + 2 * before) / (month[:, GAMES] + 2) / before).clip(-1.5, 1.5)
-    start_change = (month[:, STARTS] + 0.5 * history.pace[:, 1]) / (month[:, GAMES] + 0.5) - history.pace[:, 1]
-    workload = np.minimum(season[:, PA] / (3.2 * days + 10), 1.5)
-    unseen = trust * np.exp(-season[:, PA] / 10)
-    away = np.minimum(use.idle, 30) / 30
-    own = np.column_stack([trust, share_played, workload, unseen, away, pace_change, start_change])
-    others = [history.years_past_prime, history.pace[:, 0], history.pace[:, 1], history.time[:, 3]]
-    return np.column_stack([own, own * history.newness[:, None], np.column_stack(others) * trust[:, None]])
+    lately, month, season = (tally.use[:, view] for view in (LATELY, MONTH, SEASON))
+    before, planned = USUAL_TURNS[role] * np.exp(past["turns_a_game"]), history.opinions.starting(past["starting"])
+    started = (season[:, STARTS] + 0.5 * planned) / (season[:, GAMES] + 0.5)
+    starting = (lately[:, STARTS] + 0.2 * started) / (lately[:, GAMES] + 0.2)
+    own = {
+        "under_way": trust,
+        "share_played": share_played,
+        "workload": np.minimum(season[:, PA] / (3.2 * days + 10), 1.5),
+        "unseen": trust * np.exp(-season[:, PA] / 10),
+        "away": np.minimum(tally.idle, 30) / 30,
+        "longer_games": np.log((month[:, PA] + 2 * before) / (month[:, GAMES] + 2) / before).clip(-1.5, 1.5),
+        "starting_more_than_before": starting - past["starting"],
+        "starting_more_than_planned": starting - planned,
+        "starting_more_lately": starting - started,
+    }
+    return {
+        **own,
+        **{f"{name}_if_new": values * past["newness"] for name, values in own.items()},
+        **{name: past[name] * trust for name in ("past_prime", "turns_a_game", "starting", "played_1_back")},
+    }
 
 
-def nudges(prior: Prior, tally: Tally, signs: Floats, so_far: Floats) -> Floats:
-    """Return the features that shift each link's prior: how the other links' results have moved them, and his use."""
-    move, _ = glance(prior, tally.successes, tally.tries, so_far + tally.park)
-    return np.column_stack([move, signs])
+def spread_features(history: History) -> Features:
+    """Return the features of the prior's scale. Each is shaped (players, links)."""
+    by_player = {name: history.features[name] for name in ("constant", "past_prime", "starting")}
+    by_player["published"] = history.opinions.given
+    return {
+        **{name: np.broadcast_to(values[:, None], history.record.shape) for name, values in by_player.items()},
+        "unknown": history.unknown,
+        "record": np.tanh(2 * history.record) / 2,
+    }
+
+
+class Start(NamedTuple):
+    """What no result of today changes. A row is a player, or a moment of one player's season."""
+
+    prior: Prior
+    nudge: Floats  # From how he has been used, and from whatever else waits for the next day.
+    heeding: Floats  # 0 for a stranger, who may be no major leaguer: each link hears only its own results.
+    setting: Floats  # The league's log odds so far.
+    sign_rates: Floats  # What is expected of him on each sign.
+    sign_ballast: Floats
+    sign_worth: Floats
+
+
+class Moves(NamedTuple):
+    """How far his results have moved each link and each sign from what was expected, in log odds."""
+
+    links: Floats  # Then the same again, times how settled they are.
+    signs: Floats
+    tracked: Floats  # The share of his results that each sign saw.
+    settled: Floats
+
+    @classmethod
+    def of(cls, start: Start, results: Floats) -> "Moves":
+        move, _ = glance(start.prior, *evidence(start, results))
+        successes, tries, seen = results[:, 0, SIGNS], results[:, 1, SIGNS], results[:, 2, SIGNS]
+        signs = links.shrunken(successes, tries, start.sign_rates, start.sign_ballast) * start.sign_worth
+        pa = results[:, 1, Link.STRIKEOUT, None]
+        settled = pa / (pa + _SETTLED_PA)
+        return cls(np.hstack([move, move * settled]), signs, seen / (results[:, 1, TRACKED_BY] + 1e-9), settled)
+
+    def inputs(self, usual_signs: Floats) -> Floats:
+        """Return `NUDGES`. A sign counts for what his results do not already say, so an untracked one is zero."""
+        surprises = self.signs - self.tracked * (self.links @ usual_signs)
+        return np.hstack([self.links, surprises, surprises * self.settled])
+
+
+def _names(prefix: str, members: type[Link] | type[Sign]) -> list[str]:
+    return [name for view in (prefix, f"settled_{prefix}") for name in named(view, members, np.eye(len(members)))]
+
+
+def link_moves() -> list[str]:
+    """Name the columns of `Moves.links`."""
+    return _names("result", Link)
+
+
+def nudges() -> list[str]:
+    """Name the columns of `Moves.inputs`."""
+    return [*link_moves(), *_names("sign", Sign)]
+
+
+def evidence(start: Start, results: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return each link's successes and trials, and the setting of league and parks that they came in."""
+    tries = results[:, 1, LINKS]
+    return results[:, 0, LINKS], tries, start.setting + results[:, 2, LINKS] / (tries + 1e-9)
+
+
+def start_of(expected: Expected, scale: Floats, setting: Floats, sign_levels: Floats) -> Start:
+    sign_rates = expit(expected.signs + sign_levels)
+    setting = np.broadcast_to(setting, scale.shape)
+    prior, heeding = Prior(expected.links, scale), np.ones((len(scale), 1))
+    return Start(prior, np.zeros_like(scale), heeding, setting, sign_rates, expected.sign_ballast, expected.sign_worth)
 
 
 class Talent:
-    def __init__(self, parameters: TalentParameters) -> None:
-        self._preseason = np.array(parameters.preseason)
-        self._spread = np.array(parameters.spread)
-        self._in_season = np.array(parameters.in_season)
-        self._doubt = np.array(parameters.doubt)
+    def __init__(self, parameters: InSeasonParameters) -> None:
+        self._spread = {name: np.array(weights) for name, weights in parameters.spread.items()}
+        self._usual_signs = np.array([parameters.usual_signs[name] for name in link_moves()])
+        self._nudges = np.array([parameters.nudges[name] for name in nudges()])
+        self._overnight = np.array([parameters.overnight[name] for name in nudges()])
+        self._use = Linear(parameters.use)
+        self._doubt = {name: np.array(weights) for name, weights in parameters.doubt.items()}
         self._correlation = np.array(parameters.correlation)
 
-    def prior(self, history: History) -> Prior:
-        return Prior(history.talent @ self._preseason, np.exp(np.einsum("pfl,fl->pl", history.spread, self._spread)))
+    def scale(self, history: History) -> Floats:
+        features = spread_features(history)
+        return np.asarray(np.exp(sum(features[name] * weights for name, weights in self._spread.items())))
 
-    def nudged(self, prior: Prior, tally: Tally, signs: Floats, so_far: Floats) -> Prior:
-        return Prior(prior.centre + nudges(prior, tally, signs, so_far) @ self._in_season, prior.scale)
+    def lasting_doubt(self, newness: Floats) -> Floats:
+        """Return the variance that no results remove. Players with little record change more within a season."""
+        return np.asarray(self._doubt["constant"] + np.outer(newness, self._doubt["newness"]))
 
-    def newcomers_doubt(self, history: History) -> Floats:
-        """Return the variance to add for players with little record, who also change more within a season."""
-        return np.outer(history.newness, self._doubt[2])
+    def morning(self, start: Start, use: Features, earlier: Floats, watched: Floats) -> Start:
+        """Add the nudges that wait for the next day."""
+        overnight = Moves.of(start, earlier).inputs(self._usual_signs) @ self._overnight
+        return start._replace(nudge=self._use(use) * watched[:, None] + overnight)
 
-    def believe(
-        self, prior: Prior, tally: Tally, so_far: Floats, to_come: Floats, more_doubt: Floats | float = 0.0
-    ) -> tuple[Floats, Floats]:
+    def posterior(self, start: Start, results: Floats) -> tuple[Floats, Floats]:
+        """Return each link's mean and variance."""
+        nudge = start.nudge + Moves.of(start, results).inputs(self._usual_signs) @ self._nudges
+        return update(
+            Prior(start.prior.centre + nudge * start.heeding, start.prior.scale), *evidence(start, results)
+        ).moments()
+
+    def mixes(self, mean: Floats, variance: Floats, to_come: Floats, more_doubt: Floats) -> tuple[Floats, Floats]:
         """Return the rest of the season's mix of outcomes and the covariance of its true shares."""
-        mean, variance = update(prior, tally.successes, tally.tries, so_far + tally.park).moments()
         mix, slopes = links.mix_of(expected_log_odds(mean, variance, to_come))
-        slopes *= np.sqrt(variance * self._doubt[0] + self._doubt[1] + more_doubt)[:, None, :]
+        slopes *= np.sqrt(variance * self._doubt["posterior"] + more_doubt)[:, None, :]
         return mix, slopes @ self._correlation @ slopes.transpose(0, 2, 1)
 
 
-def for_strangers(role: Role, prior: Prior, strangers: Floats, league: Floats) -> Prior:
+def for_strangers(role: Role, start: Start, strangers: Floats, league: Floats) -> Start:
     """Give each player of whom nothing is on record a wide prior whose mean rate is the league's."""
     if not strangers.any():
-        return prior
+        return start
     scale = np.array(_STRANGER_SCALE[role])
     centre = league - expected_log_odds(np.zeros_like(scale), scale**2 * TAIL / (TAIL - 2), league)
     unknown = strangers[:, None] > 0
-    return Prior(np.where(unknown, centre, prior.centre), np.where(unknown, scale, prior.scale))
+    prior = Prior(np.where(unknown, centre, start.prior.centre), np.where(unknown, scale, start.prior.scale))
+    return start._replace(prior=prior, heeding=1.0 * ~unknown)

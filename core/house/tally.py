@@ -1,19 +1,28 @@
 """This season's results as running sums, so that one more plate appearance is one more addition."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.house import links
 from core.house.environment import season_days
-from core.house.links import GAMES, LINK_COUNT, PA
-from core.outcomes import Floats, Role
+from core.house.links import GAMES, LINK_COUNT, PA, Link
+from core.house.rows import sums
+from core.house.signs import CONTACT, SIGN_COUNT, Sign
+from core.outcomes import Floats, Ints, Role
 from core.people import Season
 
 # Talent drifts, so a result fades by a factor of e in this many days.
 FADE_DAYS = {Role.HITTER: 200.0, Role.PITCHER: 180.0}
-USE_DAYS = (3.0, 9.0, 30.0, 1e6)  # Likewise for each view of how he has been used.
+_SIGN_FADE_DAYS = dict.fromkeys(Sign, 100.0) | {Sign.RECENT_SPEED: 20.0}
+USE_DAYS = (10.0, 30.0, 1e6)  # Likewise for each view of how he has been used.
+LATELY, MONTH, SEASON = range(len(USE_DAYS))
+LINKS, SIGNS = slice(LINK_COUNT), slice(LINK_COUNT, LINK_COUNT + SIGN_COUNT)  # The columns of `results`.
+# The link whose trials each sign would cover if all were tracked: balls hit, or else plate appearances.
+TRACKED_BY = np.array([Link.HOME_RUN if sign in list(Sign)[CONTACT] else Link.STRIKEOUT for sign in Sign])
 _LONGEST = 400  # Days. It keeps the growing weights inside a float's range whatever date is typed.
 
 
@@ -22,29 +31,36 @@ class Entries(NamedTuple):
 
     first_day: Floats  # Days from the opening. It is before `last_day` only for a total.
     last_day: Floats
-    results: Floats  # Successes, trials, and trials times the park's effect, shaped (entries, 3, links).
+    results: Floats  # Shaped as `results_of` gives them.
     use: Floats  # Shaped (entries, views, 3).
-    pa: Floats
 
 
 class Tally(NamedTuple):
     """A row for each player, or for each moment of one player's season."""
 
     day: Floats
-    successes: Floats
-    tries: Floats
-    park: Floats  # The mean effect of the parks that those were in.
+    results: Floats  # Shaped as `results_of` gives them, and faded to `day`.
+    earlier: Floats  # The same without those of `day` itself.
     use: Floats  # Plate appearances, games and starts before `day`, shaped (rows, views, 3).
     idle: Floats  # Days between his last game and `day`.
-    today: Floats  # Plate appearances on `day` itself.
 
     @classmethod
-    def on(cls, day: Floats, role: Role, results: Floats, use: Floats, last_day: Floats, today: Floats) -> "Tally":
+    def on(cls, day: Floats, role: Role, results: Floats, earlier: Floats, use: Floats, last_day: Floats) -> "Tally":
         """Take sums of `Entries`' rows. Today's game is left out of `use`, so a strikeout is never good news."""
-        faded = results * np.exp(-day / FADE_DAYS[role])[:, None, None]
+        fade = np.exp(-day[:, None] / fade_days(role))[:, None, :]
         use = use * np.exp(-np.maximum(day, 0)[:, None] / USE_DAYS)[:, :, None]
-        idle = np.maximum(day - last_day - 1, 0)
-        return cls(day, faded[:, 0], faded[:, 1], faded[:, 2] / (faded[:, 1] + 1e-9), use, idle, today)
+        return cls(day, results * fade, earlier * fade, use, np.maximum(day - last_day - 1, 0))
+
+    @classmethod
+    def of(cls, rows: Entries, owners: Ints, players: int, today: float, role: Role) -> "Tally":
+        """Add up each player's entries."""
+        earlier = rows.first_day < today  # A total through today is mostly earlier days, so it counts as use at once.
+        last_day = np.full(players, -1.0)
+        np.maximum.at(last_day, owners[earlier], rows.last_day[earlier])
+        use = sums(owners, rows.use * earlier[:, None, None], players)
+        results = sums(owners, rows.results, players)
+        before_today = results - sums(owners[~earlier], rows.results[~earlier], players)
+        return cls.on(np.full(players, today), role, results, before_today, use, last_day)
 
     def rewound(self, days: Floats) -> "Tally":
         """Return his use as it stood `days` idle days ago."""
@@ -52,15 +68,32 @@ class Tally(NamedTuple):
         return self._replace(day=self.day - days, use=use, idle=self.idle - days)
 
 
+@cache
+def fade_days(role: Role) -> Floats:
+    return np.array([*[FADE_DAYS[role]] * LINK_COUNT, *_SIGN_FADE_DAYS.values()])
+
+
 def day_of(ordinals: Floats, season: Season) -> Floats:
     return np.clip(ordinals - season_days(season)[0], -14, _LONGEST)
 
 
-def results_of(lines: Floats, parks: Floats) -> Floats:
-    results = np.empty((len(lines), 3, LINK_COUNT))
-    results[:, 0], results[:, 1] = links.trials(lines)
-    results[:, 2] = results[:, 1] * parks
+def results_of(lines: Floats, parks: Floats, signs: tuple[Floats, Floats], role: Role) -> Floats:
+    """Return an array shaped (lines, 3, links and signs), which holds successes, trials and one more sum.
+
+    For a link that is its trials times the park's effect. For a sign it is the trials of `TRACKED_BY` that it saw.
+    """
+    results = np.empty((len(lines), 3, SIGNS.stop))
+    results[:, 0, LINKS], results[:, 1, LINKS] = links.trials(lines)
+    results[:, 2, LINKS] = results[:, 1, LINKS] * parks
+    results[:, :, LINKS] *= links.heeded(role)
+    results[:, 0, SIGNS], results[:, 1, SIGNS] = signs
+    results[:, 2, SIGNS] = (signs[1] > 0) * results[:, 1, TRACKED_BY]
     return results
+
+
+def is_total(games: Floats | int, pa: Floats | int, role: Role) -> NDArray[np.bool_] | bool:
+    """Return whether a line is too long for one day."""
+    return (games > 2) | (pa > (16 if role is Role.HITTER else 45))
 
 
 def entries(lines: Floats, results: Floats, last_day: Floats, opens: Sequence[int], role: Role) -> Entries:
@@ -69,13 +102,13 @@ def entries(lines: Floats, results: Floats, last_day: Floats, opens: Sequence[in
     # A total is spread evenly over the days since the entry before it.
     day_after = np.concatenate([[0.0], last_day + 1])
     day_after[list(opens)] = 0
-    is_total = (used[:, GAMES] > 2) | (used[:, PA] > (16 if role is Role.HITTER else 45))
-    first_day = np.where(is_total, np.minimum(day_after[:-1], last_day), last_day)
+    total = is_total(used[:, GAMES], used[:, PA], role)
+    first_day = np.where(total, np.minimum(day_after[:-1], last_day), last_day)
     # A typed line may not say how many games it was, and a game spent only in the field is not one.
-    used[:, GAMES] = np.where(used[:, GAMES] == 0, is_total * used[:, PA] / 4.2, used[:, [GAMES, PA]].min(axis=1))
+    used[:, GAMES] = np.where(used[:, GAMES] == 0, total * used[:, PA] / 4.2, used[:, [GAMES, PA]].min(axis=1))
 
-    scales = np.array([FADE_DAYS[role], *USE_DAYS])
+    scales = np.append(fade_days(role), USE_DAYS)
     span = (last_day - first_day + 1)[:, None]
     weights = np.exp(first_day[:, None] / scales) * np.expm1(span / scales) / (span * np.expm1(1 / scales))
-    faded = results * (weights[:, :1, None] * links.heeded(role))
-    return Entries(first_day, last_day, faded, weights[:, 1:, None] * used[:, None, :], used[:, PA])
+    faded = results * weights[:, None, : SIGNS.stop]
+    return Entries(first_day, last_day, faded, weights[:, SIGNS.stop :, None] * used[:, None, :])

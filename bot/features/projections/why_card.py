@@ -15,7 +15,9 @@ _CAUSES = {
     "history": "His earlier seasons",
     "age": "His age",
     "park": "His home park",
+    "published": "Steamer's and ZiPS's preseason views",
     "results": "This season's results",
+    "pitches": "Pitch by pitch",
     "contact": "How hard he has hit the ball",
 }
 _STATUS = {

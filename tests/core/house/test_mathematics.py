@@ -8,8 +8,7 @@ from scipy import stats
 from scipy.special import expit, logit
 
 from core.house import links, talent
-from core.house.playing_time import paces, shared_out
-from core.outcomes import Line, Role
+from core.outcomes import Line
 
 LINE = Line(130, 55, 4, 6, 95, 30, 3, 25, 262, 4, 2, ground_outs=120, air_outs=148)
 
@@ -46,8 +45,3 @@ def test_the_update_matches_brute_force_integration(rate, scale, tries, truth):
 def test_a_real_breakout_is_believed_sooner_than_a_conjugate_update_would():
     prior, results = talent.Prior(np.zeros(1), np.array([0.2])), np.array([[30], [200], [logit(0.04)]])
     assert talent.update(prior, *results).moments()[0] > 1.3 * talent.glance(prior, *results)[0]
-
-
-@given(st.floats(0, 5), st.sampled_from(Role))
-def test_sharing_a_pace_out_keeps_its_mean(pace, role):
-    assert shared_out(np.array(pace), role) @ paces(role) == pytest.approx(pace, abs=1e-9)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -143,9 +144,10 @@ def test_a_total_gives_nearly_what_its_games_give():
 def test_the_explanation_runs_from_the_league_to_the_projection():
     facts = after(hitter(hr=40, team_id=ROCKIES, birth_date=date(1987, 1, 1)), Outcome.OUT, (112.0, 28.0))
     steps = HOUSE.explain(facts, LEAGUE, HR)
-    assert [step.name for step in steps] == ["league", "history", "age", "park", "results", "contact"]
+    moves = {step.name: round(step.value - before.value, 12) for before, step in pairwise(steps)}
     assert steps[0].value == pytest.approx(LAST_YEAR.hr / LAST_YEAR.pa, rel=0.08)
-    assert np.sign(np.diff([step.value for step in steps])).tolist() == [1, -1, 1, -1, 1]
+    directions = {"history": 1, "age": -1, "park": 1, "published": 0, "results": -1, "pitches": 0, "contact": 1}
+    assert {name: np.sign(move) for name, move in moves.items()} == directions
     assert_same(steps[-1].outlook, outlook(facts))
 
 

@@ -1,0 +1,31 @@
+"""Features by name, and the fitted weights that go with them."""
+
+from collections.abc import Iterable, Mapping
+from enum import Enum
+
+import numpy as np
+
+from core.house.parameters import Weights
+from core.outcomes import Floats
+
+Features = dict[str, Floats]  # Each has a value for every row.
+
+
+def named(prefix: str, members: Iterable[Enum], columns: Floats) -> Features:
+    """Name an array's columns, which are in the order of `members`."""
+    return {f"{prefix}:{member.name.lower()}": column for member, column in zip(members, columns.T, strict=True)}
+
+
+def stacked(features: Mapping[str, Floats]) -> Floats:
+    """Return the features as an array, indexed [row, feature]."""
+    return np.array(list(features.values()), dtype=np.float64).T
+
+
+class Linear:
+    """A weighted sum of features. A feature that the fit gave no weight is passed over."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._names, self._matrix = list(weights), np.array(list(weights.values()))
+
+    def __call__(self, features: Mapping[str, Floats]) -> Floats:
+        return np.asarray(np.array([features[name] for name in self._names]).T @ self._matrix)

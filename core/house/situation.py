@@ -1,0 +1,105 @@
+"""From players' facts to the arrays that the model is fitted on and run on."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.house import links, signs
+from core.house.contact import Contact
+from core.house.environment import Environment, League, season_days
+from core.house.facts import Appearance, LeagueFacts, PlayerFacts
+from core.house.history import Historian, History
+from core.house.parameters import ContactParameters, HistoryParameters
+from core.house.rows import chosen
+from core.house.tally import Entries, Tally, day_of, entries, results_of
+from core.outcomes import Floats, Ints, Role
+from core.people import Season
+
+
+class Situation(NamedTuple):
+    """Everything but the fitted regressions. A row is a player, or a moment of one player's season."""
+
+    history: History
+    tally: Tally
+    schedule: Floats  # What his club's parks will add.
+    share_played: Floats
+    strangers: Floats  # 1 for a player of whom nothing is on record.
+    watched: Floats  # 1 where every game of his would be on record, so that an absence means something.
+
+
+class Reader:
+    def __init__(
+        self, role: Role, league: League, history: HistoryParameters, contact: ContactParameters | None = None
+    ) -> None:
+        self._role, self._league = role, league
+        self._historian = Historian(role, history)
+        self._contact = Contact(contact) if contact else None
+
+    def history(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> History:
+        return self._historian.read(players, league, self._league.environment(league))
+
+    def results(self, games: Sequence[Appearance], lines: Floats, environment: Environment) -> Floats:
+        parks = environment.parks.at([game.home_id for game in games], links.starting(lines))
+        return results_of(lines, parks, signs.trials(games, lines, self._contact), self._role)
+
+    def entries(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Entries:
+        opens = np.cumsum([0, *(len(facts.games) for facts in players[:-1])]).tolist()
+        games = [game for facts in players for game in facts.games]
+        lines = links.table([game.line for game in games])
+        results = self.results(games, lines, self._league.environment(league))
+        days = day_of(np.array([game.day.toordinal() for game in games], dtype=np.float64), league.season)
+        return entries(lines, results, days, opens, self._role)
+
+    def tally(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Tally:
+        owners = np.repeat(np.arange(len(players)), [len(facts.games) for facts in players])
+        tally = Tally.of(self.entries(players, league), owners, len(players), today(league), self._role)
+        return _as_far_as_known(tally, league)
+
+    def now(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Situation:
+        return self._situation(players, league, self.tally(players, league), np.arange(len(players)))
+
+    def moments(self, player: PlayerFacts, league: LeagueFacts) -> Situation:
+        """Return a row for just before each of his appearances, and a row for now."""
+        rows = self.entries([player], league)
+
+        def running(values: Floats) -> Floats:
+            return np.concatenate([np.zeros((1, *values.shape[1:])), values]).cumsum(axis=0)
+
+        day, last_day = np.append(rows.first_day, today(league)), np.append(-1.0, rows.last_day)
+        # Each row's use is read from the first row of its day.
+        morning = np.maximum.accumulate(np.arange(len(day)) * (np.diff(day, prepend=day[0]) > 0))
+        results, use = running(rows.results), running(rows.use)
+        tally = Tally.on(day, self._role, results, results[morning], use[morning], last_day[morning])
+        situation = self._situation([player], league, _as_far_as_known(tally, league), np.zeros(len(day), np.int64))
+        return situation._replace(share_played=share_played(day, league.season))
+
+    def _situation(self, players: Sequence[PlayerFacts], league: LeagueFacts, tally: Tally, owners: Ints) -> Situation:
+        history, parks = self.history(players, league), self._league.environment(league).parks
+        custom = np.array([facts.player.is_custom for facts in players])
+        unknown = [not (facts.past or facts.published or league.past) for facts in players]
+        return Situation(
+            chosen(history, owners),
+            tally,
+            parks.schedules([facts.player.team_id for facts in players], history.features["starting"])[owners],
+            share_played(np.full(len(owners), today(league)), league.season),
+            1.0 * (custom | unknown)[owners],
+            1.0 * (~custom & (league.so_far.pa > 0))[owners],
+        )
+
+
+def _as_far_as_known(tally: Tally, league: LeagueFacts) -> Tally:
+    """Overlook the days on which nobody played, or of which the feed has said nothing."""
+    if league.known_through is None or (league.as_of - league.known_through).days <= 1:
+        return tally
+    first_unknown = day_of(np.array(league.known_through.toordinal() + 1), league.season)
+    return tally.rewound(np.clip(tally.day - first_unknown, 0, tally.idle))
+
+
+def today(league: LeagueFacts) -> float:
+    return float(day_of(np.array(league.as_of.toordinal()), league.season))
+
+
+def share_played(day: Floats, season: Season) -> Floats:
+    """Return the games played by then, as a share of a full season's."""
+    return np.clip(day / season_days(season)[1], 0, 1) * season.games / 162

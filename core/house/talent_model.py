@@ -1,0 +1,142 @@
+"""What the house thinks of a player's true rates, from here to the season's end."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import structs
+
+from core.house import links, talent
+from core.house.environment import League
+from core.house.facts import Appearance, LeagueFacts, PlayerFacts
+from core.house.measures import PITCH_COUNTS
+from core.house.parameters import ContactParameters, HouseParameters, RoleParameters
+from core.house.preseason import Preseason
+from core.house.rows import chosen
+from core.house.situation import Reader, Situation
+from core.house.talent import Start, Talent
+from core.house.tally import is_total
+from core.outcomes import Floats, Role
+
+_MORNINGS_KEPT = 1000  # More players than take the field in a day.
+
+
+class Mixes(NamedTuple):
+    """A row for each player, or for each moment of one player's season."""
+
+    mixes: Floats  # The expected share of each outcome.
+    covariances: Floats  # The uncertainty in the true shares.
+
+
+class _Standing(NamedTuple):
+    """All that an update needs."""
+
+    start: Start
+    results: Floats
+    to_come: Floats  # The log odds of the league and his parks.
+    doubt: Floats  # The variance that his results cannot remove.
+
+
+class _RoleModel:
+    def __init__(
+        self, role: Role, parameters: RoleParameters, league: League, contact: ContactParameters | None
+    ) -> None:
+        self._role, self._league = role, league
+        self.reader = Reader(role, league, parameters.history, contact)
+        self._preseason, self._talent = Preseason(parameters.preseason), Talent(parameters.in_season)
+
+    def standing(self, situation: Situation, league: LeagueFacts) -> _Standing:
+        history, environment = situation.history, self._league.environment(league)
+        so_far, use = (
+            environment.by_year[0],
+            talent.use_features(self._role, history, situation.tally, situation.share_played),
+        )
+        start = talent.start_of(self._preseason.expect(history), self._talent.scale(history), so_far, environment.signs)
+        start = self._talent.morning(start, use, situation.tally.earlier, situation.watched)
+        doubt = environment.doubt + self._talent.lasting_doubt(history.features["newness"] * (1 - situation.strangers))
+        start = talent.for_strangers(self._role, start, situation.strangers, so_far)
+        return _Standing(start, situation.tally.results, environment.to_come + situation.schedule, doubt)
+
+    def mixes(self, standing: _Standing) -> Mixes:
+        mean, variance = self._talent.posterior(standing.start, standing.results)
+        return Mixes(*self._talent.mixes(mean, variance, standing.to_come, standing.doubt))
+
+
+class TalentModel:
+    def __init__(self, parameters: HouseParameters) -> None:
+        self.league = League(parameters.league)
+        self._models = {
+            Role.HITTER: _RoleModel(Role.HITTER, parameters.hitters, self.league, parameters.contact),
+            Role.PITCHER: _RoleModel(Role.PITCHER, parameters.pitchers, self.league, parameters.contact),
+        }
+        self._mornings: dict[tuple[int, Role], tuple[tuple[object, ...], _Standing]] = {}
+
+    def assess(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Mixes:
+        """The players must share a role."""
+        model = self._models[players[0].role]
+        if len(players) == 1 and (today := _todays(players[0], league)):
+            morning = self._morning(players[0], len(today), league)
+            results = model.reader.results(
+                today, links.table([game.line for game in today]), self.league.environment(league)
+            )
+            return model.mixes(morning._replace(results=morning.results + results.sum(axis=0)))
+        return model.mixes(model.standing(model.reader.now(players, league), league))
+
+    def path(self, player: PlayerFacts, league: LeagueFacts, places: Sequence[int]) -> Mixes:
+        """Return a row for after each of these numbers of his `games`. All are set in today's league."""
+        model = self._models[player.role]
+        return model.mixes(model.standing(chosen(model.reader.moments(player, league), np.array(places)), league))
+
+    def stages(self, player: PlayerFacts, league: LeagueFacts) -> tuple[dict[str, PlayerFacts], Mixes]:
+        """Add the facts one kind at a time. The last stage is the projection itself."""
+        untracked = tuple(
+            Appearance(game.day, game.line._replace(**dict.fromkeys(PITCH_COUNTS, 0)), game.home_id)
+            for game in player.games
+        )
+        pitches = tuple(structs.replace(game, batted_balls=()) for game in player.games)
+        homeless = structs.replace(player.player, team_id=None)
+        before = replace(player, games=(), published=())
+        ageless = replace(before, player=structs.replace(homeless, birth_date=None))
+        preseason = {
+            "league": ageless,
+            "history": ageless,
+            "age": replace(before, player=homeless),
+            "park": before,
+            "published": replace(player, games=()),
+        }
+        stages = preseason | {
+            "results": replace(player, games=untracked),
+            "pitches": replace(player, games=pitches),
+            "contact": player,
+        }
+        model = self._models[player.role]
+        situation = model.reader.now(list(stages.values()), league)
+        situation.watched[: len(preseason)] = 0  # Until results are allowed for, having none is no sign of anything.
+        situation.strangers[0] = 1
+        return stages, model.mixes(model.standing(situation, league))
+
+    def _morning(self, facts: PlayerFacts, todays: int, league: LeagueFacts) -> _Standing:
+        """Return how he stood before today's games, which is asked again after every play."""
+        earlier, key = facts.games[:-todays], (facts.player.id, facts.role)
+        known = (league, facts.player, facts.past, facts.statcast, facts.published, earlier)
+        kept = self._mornings.get(key)
+        if kept is None or kept[0] != known:
+            if len(self._mornings) >= _MORNINGS_KEPT:
+                self._mornings.clear()
+            model = self._models[facts.role]
+            situation = model.reader.now([replace(facts, games=earlier)], league)
+            kept = self._mornings[key] = known, model.standing(situation, league)
+        return kept[1]
+
+
+def _todays(facts: PlayerFacts, league: LeagueFacts) -> Sequence[Appearance]:
+    """Return his last appearances if they are today's games, which add to his results and change nothing else."""
+    first = len(facts.games)
+    while (
+        first
+        and (game := facts.games[first - 1]).day == league.as_of
+        and not is_total(game.line.games, game.line.pa, facts.role)
+    ):
+        first -= 1
+    return facts.games[first:]
