@@ -5,6 +5,7 @@ from typing import Any, Self, TypeVar
 
 import msgspec
 
+from core.clubs.strength import ClubParameters
 from core.errors import Refusal
 from core.house.parameters import HouseParameters
 from core.house.totals.parameters import TotalsParameters
@@ -21,6 +22,7 @@ class Parameters(msgspec.Struct, frozen=True):
 
     house: HouseParameters
     totals: TotalsParameters
+    clubs: ClubParameters
     prospects: ProspectParameters
     win_probability: WinProbabilityParameters
 

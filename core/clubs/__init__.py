@@ -1,0 +1,1 @@
+"""Clubs: how strong they are, and where their seasons will end."""
