@@ -7,8 +7,9 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from core.clubs.formats import CLUBS
 from core.reading.marks import Mark
-from core.stats import STATS
+from core.stats import ALL_STATS
 from storage.database import upsert
 from storage.tables.outbox import paused_channels
 from storage.tables.questions import chases
@@ -19,7 +20,7 @@ _OPEN = chases.c.settled_on.is_(None)
 class Chase(NamedTuple):
     channel_id: int
     season: int
-    player_id: int
+    player_id: int  # Or a club's team id.
     stat: str
     threshold: float
     at_least: bool
@@ -32,7 +33,7 @@ class Chase(NamedTuple):
 
     @property
     def mark(self) -> Mark:
-        return Mark(STATS[self.stat], self.threshold, self.at_least)
+        return Mark(ALL_STATS[self.stat], self.threshold, self.at_least)
 
 
 async def save_chases(connection: AsyncConnection, changed: Sequence[Chase]) -> None:
@@ -59,7 +60,7 @@ async def chased_players(connection: AsyncConnection) -> set[int]:
     """Return the players whose games should be followed live for the sake of a chase."""
     closed = select(paused_channels.c.channel_id).where(paused_channels.c.retry_at.is_(None))
     query = select(chases.c.player_id).where(_OPEN, chases.c.channel_id.not_in(closed)).distinct()
-    return set(await connection.scalars(query))
+    return set(await connection.scalars(query)) - set(CLUBS)
 
 
 async def last_judged(connection: AsyncConnection, season: int) -> list[tuple[int, str]]:

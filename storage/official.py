@@ -4,7 +4,7 @@ No regular-season line is ever stored under a total that covers its day, so a pl
 """
 
 import zlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import Any, NamedTuple
@@ -56,6 +56,12 @@ async def open_games(connection: AsyncConnection, first: date, last: date, now: 
     limits = {"first": first, "last": last, "now": now, "season_start": date(first.year, 1, 1)}
     rows = await connection.execute(_open_games(), limits)
     return sorted(map(_stored_game, rows), key=lambda stored: (stored.game.day, stored.game.number, stored.game.id))
+
+
+async def league_games(connection: AsyncConnection, season: int) -> Iterator[Game]:
+    """Return a major-league season's games. They are decoded as they are read, which is work for a thread."""
+    rows = await connection.execute(_games().where(games.c.season == season, games.c.level == Level.MAJORS))
+    return (_stored_game(row).game for row in rows.all())
 
 
 async def save_games(connection: AsyncConnection, changed: Iterable[StoredGame]) -> None:

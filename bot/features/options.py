@@ -23,6 +23,7 @@ from core.stats import ALL_STATS, STATS, Stat
 
 MOST_CHOICES = 25
 PLAYER_HINT = "Start typing a name"
+PLAYER_OR_CLUB_HINT = "Start typing a player or a club"
 ANY_PLAYER_HINT = "Start typing a name, from any level"
 MARK_HINT = "Such as 40 HR, .300, 200 hits, under 20% K or under 3.00 FIP"
 
@@ -64,6 +65,13 @@ class _PlayerText(_SuggestedText):
 class _AnyPlayerText(_SuggestedText):
     async def suggest(self, source: Suggestions, scope_id: int, text: str) -> _Choices:
         return player_choices(await source.search.suggest_at_any_level(scope_id, text))
+
+
+class _PlayerOrClubText(_SuggestedText):
+    async def suggest(self, source: Suggestions, scope_id: int, text: str) -> _Choices:
+        teams = suggest_teams(source.directory, text)[:3] if len(text.strip()) > 2 else []
+        clubs = [app_commands.Choice(name=team.name, value=team.name) for team in teams]
+        return [*clubs, *player_choices(await source.finder.suggest_players(scope_id, text))]
 
 
 class _TeamText(_SuggestedText):
@@ -113,6 +121,7 @@ def _choice_name(stat: Stat) -> str:
 
 PlayerOption = app_commands.Transform[str, _PlayerText]  # For `find_player`.
 AnyPlayerOption = app_commands.Transform[str, _AnyPlayerText]  # For `find_at_any_level`.
+PlayerOrClubOption = app_commands.Transform[str, _PlayerOrClubText]
 TeamOption = app_commands.Transform[str, _TeamText]  # For `find_team`.
 StatOption = app_commands.Transform[str, _StatKey]
 AnyStatOption = app_commands.Transform[str, _AnyStatKey]  # A player's or a club's.

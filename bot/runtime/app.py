@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from bot.clock import Clock
 from bot.delivery.outbox import Outbox
 from bot.features.chases.chases import Chases
+from bot.features.chases.club_chases import ClubChaseReporter
 from bot.features.chases.jobs import ChaseReporter
 from bot.features.contest.awards import ContestCloser
 from bot.features.contest.boards import Boards
@@ -27,6 +28,9 @@ from bot.features.projections.stories import Stories
 from bot.features.projections.subjects import Projector
 from bot.features.prospects.valuing import Appraiser
 from bot.features.results.entries import Scorebook
+from bot.features.teams.answers import ClubAnswers
+from bot.features.teams.clinches import ClinchReporter
+from bot.features.teams.stakes import RaceLines
 from bot.features.uploads.imports import Importer
 from bot.features.uploads.previews import Previews
 from bot.ingest.games import GameRecorder
@@ -43,6 +47,7 @@ from bot.runtime.backups import Backups
 from bot.seasons.directory import Directory
 from bot.seasons.league import LeagueOutlooks
 from bot.seasons.players import PlayerFinder
+from bot.seasons.races import Races
 from bot.seasons.records import RecordBook
 from bot.settings import Settings
 from bot.ui.charts.painter import Painter
@@ -69,6 +74,10 @@ class App:
         self.finder = finder = PlayerFinder(db, directory)
         self.book = book = RecordBook(clock, house, directory)
         self.league = LeagueOutlooks(clock, db, directory, book)
+        self.races = races = Races(clock, db, parameters, directory, self.league)
+        self.race_lines = RaceLines(directory, races)
+        self.clubs = ClubAnswers(db, directory, races, self.race_lines)
+        self.clinches = ClinchReporter(clock, db, outbox, directory, races)
 
         self.reconciler = Reconciler(clock, db, mlb)
         self.line_fetcher = LineFetcher(clock, db, mlb, directory)
@@ -81,7 +90,8 @@ class App:
         self.stories = Stories(house, directory, book, projector)
         self.leaders = Leaders(db, directory, self.league)
         self.questions = Questions(clock, db, book, projector, self.stories, self.leaders)
-        self.chases = Chases(db, outbox, directory, finder, book, projector)
+        self.chases = Chases(db, outbox, directory, finder, book, projector, races)
+        self.club_chase_reporter = ClubChaseReporter(clock, db, outbox, directory, races)
         self.chase_reporter = ChaseReporter(clock, db, outbox, directory, finder, book, self.stories)
         self.rankings = Rankings(clock, db, outbox, directory, self.league, fetcher)
         self.weekly_movers = WeeklyMovers(clock, db, outbox, directory, self.rankings)

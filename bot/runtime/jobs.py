@@ -9,6 +9,7 @@ from bot.runtime.app import App
 from bot.runtime.supervisor import Job
 from bot.runtime.upkeep import back_up_daily, prune
 from bot.seasons.league import FRESH_FOR
+from bot.seasons.races import PREPARE_EVERY, WATCH_EVERY
 
 
 def jobs_of(app: App) -> list[Job]:
@@ -16,8 +17,13 @@ def jobs_of(app: App) -> list[Job]:
         Job("tracker", lambda: app.tracker(app.announcer).run()),
         Job("player list reload", app.directory.refresh, every=60, in_every_process=True),
         Job("chases", app.chase_reporter.post_chase_news, every=CHECK_EVERY, irreversible=True),
+        Job("clubs' chases", app.club_chase_reporter.post_chase_news, every=CHECK_EVERY, irreversible=True),
         Job("old chases", app.chase_reporter.forget_old_chases, every=DAY, irreversible=True),
         Job("league outlooks", partial(_work_ahead, app), every=FRESH_FOR - 60, in_every_process=True),
+        Job("clubs' odds", app.races.prepare, every=PREPARE_EVERY, in_every_process=True),
+        Job("tonight's games", app.races.watch, every=WATCH_EVERY, in_every_process=True),
+        Job("clubs' paths", app.races.fill_in_path, every=HOUR, after=PREPARE_EVERY),
+        Job("clinches", app.clinches.post_clinches, every=WATCH_EVERY, irreversible=True),
         Job("weekly movers", app.weekly_movers.post_weekly_movers, every=HOUR / 4, irreversible=True),
         # The leaderboard scores whatever is behind by itself. The job only saves it the wait.
         Job("contest scoring", app.scorer.rescore_large_contests, every=60),

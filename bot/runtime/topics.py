@@ -15,6 +15,7 @@ from bot.features.privacy.commands import PrivacyCommands
 from bot.features.projections.commands import ProjectionCommands
 from bot.features.prospects.commands import ProspectCommands
 from bot.features.results.commands import ResultCommands
+from bot.features.teams.commands import TeamCommands
 from bot.features.uploads.commands import UploadCommands
 from bot.runtime.app import App
 from bot.ui.topic import Topic
@@ -35,10 +36,11 @@ def topics_of(app: App) -> list[Topic]:
         Posted(replies),
         PriorCommands(replies, app.finder, app.priors, app.taps),
         PrivacyCommands(replies, app.user_data),
-        ProjectionCommands(replies, app.stories),
+        ProjectionCommands(replies, app.stories, app.clubs),
         ProspectCommands(replies, app.settings, app.clock, app.db, app.search, app.appraiser),
-        QuestionCommands(replies, app.questions),
+        QuestionCommands(replies, app.questions, app.clubs),
         ResultCommands(replies, app.clock, app.finder, app.scorebook),
         Suggestions(replies, app.directory, app.finder, app.search),
+        TeamCommands(replies, app.clubs),
         UploadCommands(replies, app.clock, app.importer, app.previews),
     ]

@@ -7,7 +7,7 @@ from storage.tables import whole_schema
 from tests.storage.saved_versions import SAVED_AT, contents
 
 ABOUT_NOBODY = {"games", "game_lines", "readings", "notes", "players", "seasons", "season_lines", "statcast_seasons"}
-ABOUT_NOBODY |= {"teams", "deletions"}
+ABOUT_NOBODY |= {"teams", "club_mornings", "deletions"}
 DISCORD_ID = re.compile(r"(?<![\d.])\d{18,19}(?!\d)")
 
 

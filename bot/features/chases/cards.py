@@ -6,39 +6,46 @@ from bot.features.chases.chases import Twist
 from bot.features.odds.cards import goal, odds_chart, what_it_takes
 from bot.features.projections.stories import Story
 from bot.features.projections.summary import so_far
+from bot.features.teams import wording
 from bot.ui import words
 from bot.ui.card import Card, Field, Tone
 from bot.ui.page_buttons import page_buttons
 from bot.ui.pages import Page
 from core.odds import THRESHOLDS, chance_of, settled
-from core.people import Player
 from core.reading.marks import Mark
 from storage.chases import Chase
 
 
-def started_card(player: Player, chase: Chase) -> Card:
+def started_card(name: str, chase: Chase) -> Card:
     levels = words.join([f"{level:.0%}" for level in THRESHOLDS], "or")
     return Card(
-        f"Following {words.plain(player.name)}'s chase for {goal(chase.mark)}",
+        f"Following {_whose(name, chase)} chase for {_target(chase)}",
         f"The house makes it **{words.chance(chase.opening)}**. This channel hears when that crosses {levels}, "
         "at most once a day, and when it is settled. Stop with `/chase stop`.",
         tone=Tone.GOOD,
     )
 
 
-def stopped_card(player: Player, chases: Sequence[Chase]) -> Card:
-    goals = words.join([goal(chase.mark) for chase in chases])
-    return Card("Stopped following", f"This channel hears no more of {words.plain(player.name)}'s chase for {goals}.")
+def stopped_card(name: str, chases: Sequence[Chase]) -> Card:
+    goals = words.join([_target(chase) for chase in chases])
+    return Card("Stopped following", f"This channel hears no more of {_whose(name, chases[0])} chase for {goals}.")
 
 
-def list_card(page: Page[tuple[Player, Chase, float]]) -> Card:
+def list_card(page: Page[tuple[str, Chase, float]]) -> Card:
     rows = "\n".join(
-        f"**{words.plain(player.name)}**, {goal(chase.mark)}: **{words.chance(chance)}** "
-        f"({words.chance(chase.opening)} when followed)"
-        for player, chase, chance in page.items
+        f"**{name}**, {_target(chase)}: **{words.chance(chance)}** ({words.chance(chase.opening)} when followed)"
+        for name, chase, chance in page.items
     )
     text = rows or "None yet. Follow one with `/chase start`, or with the button under `/odds`."
     return Card("This channel's chases", text, buttons=page_buttons(page, "chases"))
+
+
+def _whose(name: str, chase: Chase) -> str:
+    return wording.possessive(name) if chase.mark.stat.is_club else f"{name}'s"
+
+
+def _target(chase: Chase) -> str:
+    return wording.target(chase.mark) if chase.mark.stat.is_club else goal(chase.mark)
 
 
 def odds_news_card(story: Story, mark: Mark, twist: Twist) -> Card:

@@ -16,6 +16,7 @@ from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
 from bot.seasons.records import Record, RecordBook
 from bot.ui.card import Card
+from core.clubs.formats import ROW
 from core.reading.marks import Mark
 from core.stats import Stat
 from storage import chases as stored
@@ -43,7 +44,8 @@ class ChaseReporter:
     async def post_chase_news(self) -> None:
         today, season = self.clock.today(), self.directory.season().year
         async with self.db.read() as connection:
-            if not (judged := await stored.last_judged(connection, season)):
+            judged = [pair for pair in await stored.last_judged(connection, season) if pair[0] not in ROW]
+            if not judged:
                 return
             versions = await line_versions(connection, season, {player_id for player_id, _ in judged})
             behind = await teams_with_missing_games(self.clock, connection)
@@ -74,7 +76,7 @@ class ChaseReporter:
             posts = []
             for each in news:
                 delay = await spoiler_delay(connection, (each.chase.channel_id, each.chase.parent_id))
-                posts.append(_post(self.clock, each, card_for(each.chase.mark, each.twist), delay))
+                posts.append(post_of(self.clock, each, card_for(each.chase.mark, each.twist), delay))
             await self.outbox.enqueue(connection, posts)
             await stored.save_chases(connection, [each.chase for each in news])
             await stored.mark_judged(connection, player_id, facts)
@@ -92,7 +94,7 @@ def _card(story: Story, mark: Mark, twist: Twist) -> Card:
     return (odds_news_card if twist in (Twist.ROSE, Twist.FELL) else outcome_card)(story, mark, twist)
 
 
-def _post(clock: Clock, news: News, card: Card, delay: int) -> Post:
+def post_of(clock: Clock, news: News, card: Card, delay: int) -> Post:
     chase = news.chase
     group = f"chase:{chase.player_id}:{chase.stat}:{'min' if chase.at_least else 'max'}:{chase.threshold:g}"
     # A day has one post about the odds: a second crossing edits it.

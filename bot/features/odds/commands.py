@@ -11,27 +11,33 @@ from bot.features.odds.joint_card import joint_card
 from bot.features.odds.questions import JointOdds, MarkOdds, Questions
 from bot.features.odds.streak_card import for_real_card
 from bot.features.odds.title_card import title_card
-from bot.features.options import PLAYER_HINT, PlayerOption, StatOption
+from bot.features.options import PLAYER_HINT, PLAYER_OR_CLUB_HINT, PlayerOption, PlayerOrClubOption, StatOption
+from bot.features.teams.answers import ClubAnswers, check_club_stat
 from bot.ui.caller import Caller
 from bot.ui.card import Card
 from bot.ui.permissions import missing_permissions
 from bot.ui.topic import Topic
+from core.reading.clubs import club_id
 
 
 @dataclass(eq=False)
 class QuestionCommands(Topic):
     questions: Questions
+    clubs: ClubAnswers
 
-    @app_commands.command(description="The chance that a player reaches a mark this season")
+    @app_commands.command(description="The chance that a player or a club reaches a mark this season")
     @app_commands.describe(
-        player=PLAYER_HINT, mark="Such as 40 HR, .300, 3.00 ERA, 40/40, 500 career HR or batting title"
+        player=PLAYER_OR_CLUB_HINT,
+        mark="Such as 40 HR, .300, 40/40, 500 career HR, batting title, 90 wins or make the playoffs",
     )
-    async def odds(self, interaction: discord.Interaction, player: PlayerOption, mark: str) -> None:
+    async def odds(self, interaction: discord.Interaction, player: PlayerOrClubOption, mark: str) -> None:
         async def work(caller: Caller) -> Card:
             in_thread = isinstance(interaction.channel, discord.Thread)
             can_post = caller.bot_is_member and not missing_permissions(
                 interaction.app_permissions, in_thread=in_thread
             )
+            if club := club_id(player):
+                return await self.clubs.odds(caller, club, mark, can_chase=can_post)
             odds = await self.questions.odds(caller, player, mark)
             if isinstance(odds, MarkOdds):
                 return odds_card(odds, can_chase=can_post)
@@ -59,20 +65,23 @@ class QuestionCommands(Topic):
 
     @app_commands.command(description="The projection after an imagined game; nothing is saved")
     @app_commands.describe(
-        player=PLAYER_HINT,
-        results="Such as HR, HR, K, 1B or 3-for-4, 2 HR or 7 IP, 3 H, 12 K",
+        player=PLAYER_OR_CLUB_HINT,
+        results="Such as HR, HR, K, 1B or 3-for-4, 2 HR or 7 IP, 3 H, 12 K; for a club, sweep or go 7-3",
         stat="By default home runs, or FIP for a pitcher",
         mark="A mark whose odds to show, in place of a stat, such as 40 HR",
     )
     async def whatif(
         self,
         interaction: discord.Interaction,
-        player: PlayerOption,
+        player: PlayerOrClubOption,
         results: str,
         stat: StatOption | None = None,
         mark: str | None = None,
     ) -> None:
         async def work(caller: Caller) -> Card:
+            if club := club_id(player):
+                check_club_stat(stat)
+                return await self.clubs.what_if(caller, club, results, mark)
             return what_if_card(*await self.questions.what_if(caller, player, results, stat, mark))
 
         await self.reply(interaction, work)

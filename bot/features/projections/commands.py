@@ -5,27 +5,34 @@ from dataclasses import dataclass
 import discord
 from discord import app_commands
 
-from bot.features.options import PLAYER_HINT, PlayerOption, StatOption
+from bot.features.options import (
+    PLAYER_OR_CLUB_HINT,
+    AnyStatOption,
+    PlayerOrClubOption,
+)
 from bot.features.own_players.why_card import own_why_card
 from bot.features.projections.cards import WHOLE_LINE, projection_card
 from bot.features.projections.math_card import maths_card
 from bot.features.projections.overview_card import overview_card
 from bot.features.projections.stories import Stories
 from bot.features.projections.why_card import why_card
+from bot.features.teams.answers import ClubAnswers, check_club_stat
 from bot.seasons.players import player_key
 from bot.ui.caller import Caller
 from bot.ui.card import Card
 from bot.ui.topic import Topic, button
+from core.reading.clubs import club_id
 
 
 @dataclass(eq=False)
 class ProjectionCommands(Topic):
     stories: Stories
+    clubs: ClubAnswers
 
-    @app_commands.command(description="Where a player's season is headed")
-    @app_commands.describe(player=PLAYER_HINT, stat="One stat in detail; leave it out for his whole line")
+    @app_commands.command(description="Where a player's or a club's season is headed")
+    @app_commands.describe(player=PLAYER_OR_CLUB_HINT, stat="One stat in detail; leave it out for his whole line")
     async def project(
-        self, interaction: discord.Interaction, player: PlayerOption, stat: StatOption | None = None
+        self, interaction: discord.Interaction, player: PlayerOrClubOption, stat: AnyStatOption | None = None
     ) -> None:
         await self.reply(interaction, lambda caller: self._project(caller, player, stat))
 
@@ -49,6 +56,9 @@ class ProjectionCommands(Topic):
         return why_card(*await self.stories.why(caller, player_key(player_id), stat))
 
     async def _project(self, caller: Caller, player: str, stat: str | None) -> Card:
+        if club := club_id(player):
+            check_club_stat(stat)
+            return await self.clubs.team(caller, club)
         if stat is None:
             return overview_card(await self.stories.overview(caller, player))
         return projection_card(await self.stories.project(caller, player, stat))

@@ -1,0 +1,1 @@
+"""A club's season: /team, /standings, what a game means, and clinches."""
