@@ -1,6 +1,6 @@
 """Every figure of docs/accuracy.md, and its plot. Each season is forecast with parameters fitted before it.
 
-python -m benchmarks.accuracy --data HISTORY --scorer score.py [--keep FOLDER] [--parts rivals ranges inputs]
+python -m benchmarks.accuracy --data HISTORY --scorer score.py [--keep FOLDER] [--parts rivals inputs ranges]
 """
 
 import argparse
@@ -11,16 +11,22 @@ from datetime import date
 from functools import cache
 from pathlib import Path
 
-import msgspec
 import pandas as pd
+from msgspec import structs
 
 from benchmarks.ranges import coverage, draw, home_run_levels, rate_levels
 from bot.backtest.archive import Archive
-from bot.backtest.fit import fit_house
-from bot.backtest.forecast import forecast_players
+from bot.backtest.forecast import forecast_players, rate_rows
+from bot.backtest.jobs import FitJob
+from bot.backtest.registry import SECTIONS
 from bot.backtest.tables import read_table
+from bot.parameters import ParameterFile
+from core.errors import Refusal
+from core.house.measures import PITCH_COUNTS
 from core.house.model import House
 from core.house.parameters import HouseParameters
+from core.house.talent_model import TalentModel
+from core.house.totals.parameters import TotalsParameters
 from core.outcomes import Role
 from core.people import Level
 
@@ -28,71 +34,86 @@ SEASONS = (2021, 2022, 2023)
 STANDARD_DAYS = ((4, 15), (5, 1), (6, 1), (7, 1), (8, 1))
 LAST_RIVAL_DAY = "2019-08-02"
 PLOT = Path(__file__).parents[1] / "docs" / "images" / "calibration.png"
+NO_PITCHES = dict.fromkeys(PITCH_COUNTS, 0)
 
 
-def _without_grounders(item):
-    return item.line._replace(ground_outs=0, air_outs=0)
+def in_games(facts, **changes):
+    return replace(facts, games=tuple(structs.replace(game, **changes) for game in facts.games))
+
+
+def without_pitches(facts):
+    games = (structs.replace(game, line=game.line._replace(**NO_PITCHES)) for game in facts.games)
+    return replace(facts, games=tuple(games))
+
+
+def results_alone(facts):
+    return in_games(without_pitches(replace(facts, published=(), statcast=())), batted_balls=())
 
 
 WITHHELD = {
     "nothing": lambda facts: facts,
-    "this season's results": lambda facts: replace(facts, games=()),
-    "earlier seasons": lambda facts: replace(facts, past=(), statcast=()),
+    "Steamer and ZiPS": lambda facts: replace(facts, published=()),
+    "Savant's earlier seasons": lambda facts: replace(facts, statcast=()),
+    "this season's pitches and speed": without_pitches,
+    "this season's contact": lambda facts: in_games(facts, batted_balls=()),
+    "all four of those": results_alone,
     "minor-league lines": lambda facts: replace(facts, past=tuple(p for p in facts.past if p.level is Level.MAJORS)),
-    "earlier Statcast": lambda facts: replace(facts, statcast=()),
-    "age": lambda facts: replace(facts, player=msgspec.structs.replace(facts.player, birth_date=None)),
-    "parks": lambda facts: replace(
-        facts,
-        player=msgspec.structs.replace(facts.player, team_id=None),
-        past=tuple(msgspec.structs.replace(past, team_id=None) for past in facts.past),
-        games=tuple(msgspec.structs.replace(game, home_id=None) for game in facts.games),
-    ),
-    "ground balls": lambda facts: replace(
-        facts,
-        past=tuple(msgspec.structs.replace(past, line=_without_grounders(past)) for past in facts.past),
-        games=tuple(msgspec.structs.replace(game, line=_without_grounders(game)) for game in facts.games),
-    ),
+    "this season altogether": lambda facts: replace(facts, games=()),
 }
-
-
-class Withholding:
-    """An archive that keeps one kind of fact from the model."""
-
-    def __init__(self, archive, change):
-        self.data, self.league = archive.data, archive.league
-        self.players = lambda role, day: [change(facts) for facts in archive.players(role, day)]
 
 
 class Study:
     def __init__(self, data, scorer, keep):
         self.archive, self.keep = Archive(data), keep
-        self.house = cache(self._house)
+        self.section, self.league = cache(self._section), cache(self.archive.league)
+        self.talent = cache(lambda year: TalentModel(self.section(year, "house", HouseParameters)))
+        self._files = cache(self._file)
         spec = importlib.util.spec_from_file_location("scorer", scorer)
         self.scorer = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(self.scorer)
         self.scorer.read = cache(self.scorer.read)
         self.days = [date(year, *day) for year in SEASONS for day in STANDARD_DAYS]
 
-    def _house(self, year):
-        path = self.keep and self.keep / f"house-{year}.json"
-        if path and path.exists():
-            return House(msgspec.json.decode(path.read_bytes(), type=HouseParameters))
-        parameters = fit_house(self.archive, year)
-        if path:
-            path.write_bytes(msgspec.json.encode(parameters))
-        return House(parameters)
+    def _file(self, year):
+        path = self.keep and self.keep / f"before-{year}.json"
+        return ParameterFile.read(path) if path and path.exists() else ParameterFile(), path
 
-    def score(self, role, days, archive=None):
-        rows = [forecast_players(archive or self.archive, self.house(day.year), role, [day]) for day in days]
+    def _section(self, year, name, kind):
+        parameters, path = self._files(year)
+        try:
+            return parameters.get(name, kind)
+        except Refusal:
+            parameters.put(name, SECTIONS[name](FitJob(self.archive, year, parameters, lambda steps, _: steps)))
+        if path:
+            parameters.write(path)
+        return parameters.get(name, kind)
+
+    def house(self, year):
+        return House(self.section(year, "house", HouseParameters), self.section(year, "totals", TotalsParameters))
+
+    def score(self, role, rows):
         return self.scorer.score_players(f"{role}s", pd.concat(rows, ignore_index=True), self.archive.data)
+
+    def rates(self, role, days, change=WITHHELD["nothing"]):
+        rows = []
+        for day in days:
+            players = list(map(change, self.archive.players(role, day)))
+            rows.append(rate_rows(players, self.talent(day.year).assess(players, self.league(day)).mixes, day))
+        return self.score(role, rows)["rates"]
 
     def rivals(self):
         for role in Role:
-            for name, table in self.score(role, self.days).items():
-                yield f"{role}s, {name}", table
-        published = read_table(self.archive.data, "published_hitters")
-        theirs = published.query("kind == 'ros' and season == 2019 and as_of <= @LAST_RIVAL_DAY").as_of
-        yield "hitters, 2019", self.score(Role.HITTER, sorted(set(map(date.fromisoformat, theirs))))["rates"]
+            published = read_table(self.archive.data, f"published_{role}s")
+            theirs = published.query("kind == 'ros' and season == 2019 and as_of <= @LAST_RIVAL_DAY").as_of
+            yield f"{role}s, 2021-23", self.rates(role, self.days)
+            yield f"{role}s, 2019", self.rates(role, sorted(set(map(date.fromisoformat, theirs))))
+
+    def inputs(self):
+        for role in Role:
+            errors = {}
+            for name, change in WITHHELD.items():
+                errors[name] = self.rates(role, self.days, change).query("vs == 'marcel'").set_index("stat").error
+            yield f"{role}s, error with an input withheld", pd.DataFrame(errors).T.reset_index()
 
     def ranges(self):
         rates = pd.concat(rate_levels(self.archive, self.house(day.year), r, day) for r in Role for day in self.days)
@@ -101,18 +122,12 @@ class Study:
         for keys in (["role", "stat"], ["role", "month"], ["role", "career"]):
             yield f"rates by {keys[1]}", coverage(rates, keys)
         yield "home runs by month", coverage(homers, ["month"])
-
-    def inputs(self):
-        for role in Role:
-            errors = {}
-            for name, change in WITHHELD.items():
-                rates = self.score(role, self.days, Withholding(self.archive, change))["rates"]
-                errors[name] = rates[rates.vs == "marcel"].set_index("stat").error
-            yield f"{role}s, error with an input withheld", pd.DataFrame(errors).T.reset_index()
+        rows = [forecast_players(self.archive, self.house(day.year), Role.HITTER, [day]) for day in self.days]
+        yield "home runs to come", self.score(Role.HITTER, rows)["home_run_totals"]
 
 
 def main():
-    parts = ("rivals", "ranges", "inputs")
+    parts = ("rivals", "inputs", "ranges")
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--scorer", type=Path, required=True, help="the score.py that comes with the history folder")

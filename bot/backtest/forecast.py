@@ -10,6 +10,7 @@ from bot.backtest.archive import Archive
 from bot.backtest.jobs import ForecastJob
 from bot.backtest.tables import OUTCOMES
 from core.errors import Refusal
+from core.house.facts import PlayerFacts
 from core.house.model import House
 from core.house.parameters import HouseParameters
 from core.house.totals.parameters import TotalsParameters
@@ -41,14 +42,17 @@ def forecast_players(archive: Archive, house: House, role: Role, days: Sequence[
         if not players:
             raise Refusal(f"{archive.data} has no {role}s in {day.year} or the three seasons before it.")
         outlooks = house.outlooks(players, archive.league(day))
-        mixes = pd.DataFrame([view.mix for view in outlooks], columns=OUTCOMES).drop(columns=_UNSCORED)
-        rows = mixes.div(mixes.sum(axis=1), axis=0)[_RATES[role]]
-        rows.insert(0, "mlbam_id", [facts.player.id for facts in players])
-        rows.insert(0, "as_of", day.isoformat())
+        rows = rate_rows(players, np.array([view.mix for view in outlooks]), day)
         if role is Role.HITTER:
             rows["hr_pmf"] = [_written(view.totals.pmf.round(6)) for view in project_all(STATS["hr"], outlooks)]
         parts.append(rows)
     return pd.concat(parts, ignore_index=True)
+
+
+def rate_rows(players: Sequence[PlayerFacts], mixes: Floats, day: date) -> pd.DataFrame:
+    shares = pd.DataFrame(mixes, columns=OUTCOMES).drop(columns=_UNSCORED)
+    rates = shares.div(shares.sum(axis=1), axis=0)[_RATES[players[0].role]]
+    return pd.DataFrame({"as_of": day.isoformat(), "mlbam_id": [facts.player.id for facts in players]}).join(rates)
 
 
 def _written(chances: Floats) -> str:

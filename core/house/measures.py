@@ -138,7 +138,7 @@ def _pitchers(boards: Boards) -> dict[str, Measure]:
     }
 
 
-def _pitch_speed(boards: Boards) -> Floats:
+def pitch_speed(boards: Boards) -> Floats:
     """Return the mean speed of all his pitches."""
     shares = np.nan_to_num([boards[f"n_{kind}_formatted"] for kind in PITCH_KINDS])
     speeds = np.nan_to_num([boards[f"{kind}_avg_speed"] for kind in PITCH_KINDS])
@@ -176,10 +176,10 @@ def tracking(
     players: Sequence[PlayerFacts], role: Role, year: int, fitted: Mapping[str, MeasureParameters]
 ) -> Tracking:
     seasons = Seasons.of(players, year - YEARS_BACK, year - 1)
-    speeds, pitch_speed = speed_log_odds(_pitch_speed(seasons.boards)), np.full(len(players), nan)
-    pitch_speed[seasons.owners[np.isfinite(speeds)]] = speeds[np.isfinite(speeds)]  # The latest is written last.
+    speeds, latest = speed_log_odds(pitch_speed(seasons.boards)), np.full(len(players), nan)
+    latest[seasons.owners[np.isfinite(speeds)]] = speeds[np.isfinite(speeds)]  # The latest is written last.
     if not fitted:
-        return Tracking({}, {}, pitch_speed)
+        return Tracking({}, {}, latest)
 
     found = measures(role, seasons.boards)
     centres = np.array([[each.centre(year - back) for each in fitted.values()] for back in range(YEARS_BACK + 1)])
@@ -194,5 +194,5 @@ def tracking(
     return Tracking(
         dict(zip(fitted, (totals / worth).T, strict=True)),
         dict(zip(fitted, (seen / worth).T, strict=True)),
-        pitch_speed,
+        latest,
     )

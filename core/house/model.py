@@ -21,7 +21,7 @@ class Step(NamedTuple):
     """Where a projection stands once one more kind of fact is allowed for."""
 
     name: str  # One of `TalentModel.stages`.
-    value: float  # The stat's true value.
+    value: float  # The stat's true value, or for playing time the turns to come.
     outlook: Outlook
 
 
@@ -54,7 +54,8 @@ class House:
         stages, assessment = self.talent.stages(player, league)
         rest = self._totals.assess(list(stages.values()), league, assessment.mixes)
         views = [_outlook(assessment, row, rest[row], facts, league) for row, facts in enumerate(stages.values())]
-        return [Step(name, view.hump(stat).mean, view) for name, view in zip(stages, views, strict=True)]
+        values = [view.hump(stat).mean if stat.has_talent else view.time.mean for view in views]
+        return list(map(Step, stages, values, views))
 
 
 def _outlook(

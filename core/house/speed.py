@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from core.house.facts import PlayerFacts
+from core.house.facts import Appearance, PlayerFacts
 
 NOTABLE_MPH = 1.5
 _OUTING_SD, _PITCH_SD = 0.6, 1.0  # In mph: between one pitcher's outings, and between the fastballs of one outing.
-_SURE = 2.5  # Standard errors, which chance gives about one outing in eighty.
+SURE = 2.5  # Standard errors, which chance gives about one outing in eighty.
 _FEWEST_FASTBALLS = 8
 _RECENT_OUTINGS = 8
 
@@ -27,18 +27,18 @@ def fastball_change(earlier: Sequence[Outing], latest: Outing) -> SpeedChange | 
         return None
     usual, variance = pooled(earlier)
     now, noise = pooled([latest])
-    return SpeedChange(usual, now) if abs(now - usual) >= max(NOTABLE_MPH, _SURE * sqrt(variance + noise)) else None
+    return SpeedChange(usual, now) if abs(now - usual) >= max(NOTABLE_MPH, SURE * sqrt(variance + noise)) else None
 
 
 def speed_change(facts: PlayerFacts) -> SpeedChange | None:
     """Compare his last appearance with those before it. In his first of the year, nothing is usual yet."""
     if not facts.games or (latest := facts.games[-1]).fastball_speed is None:
         return None
-    return fastball_change(outings(facts)[:-1], (latest.fastballs, latest.fastball_speed))
+    return fastball_change(outings(facts.games)[:-1], (latest.fastballs, latest.fastball_speed))
 
 
-def outings(facts: PlayerFacts) -> list[Outing]:
-    return [(game.fastballs, game.fastball_speed) for game in facts.games if game.fastball_speed is not None]
+def outings(games: Sequence[Appearance]) -> list[Outing]:
+    return [(game.fastballs, game.fastball_speed) for game in games if game.fastball_speed is not None]
 
 
 def pooled(outings: Sequence[Outing]) -> tuple[float, float]:

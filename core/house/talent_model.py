@@ -90,11 +90,9 @@ class TalentModel:
 
     def stages(self, player: PlayerFacts, league: LeagueFacts) -> tuple[dict[str, PlayerFacts], Mixes]:
         """Add the facts one kind at a time. The last stage is the projection itself."""
-        untracked = tuple(
-            Appearance(game.day, game.line._replace(**dict.fromkeys(PITCH_COUNTS, 0)), game.home_id)
-            for game in player.games
-        )
+        no_pitches = dict.fromkeys(PITCH_COUNTS, 0)
         pitches = tuple(structs.replace(game, batted_balls=()) for game in player.games)
+        untracked = tuple(structs.replace(game, line=game.line._replace(**no_pitches)) for game in pitches)
         homeless = structs.replace(player.player, team_id=None)
         before = replace(player, games=(), published=())
         ageless = replace(before, player=structs.replace(homeless, birth_date=None))

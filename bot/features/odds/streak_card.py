@@ -4,9 +4,11 @@ from msgspec import structs
 
 from bot.features.odds.questions import Stretch
 from bot.features.projections.summary import RANGE_NOTE, breakdown
-from bot.ui import beliefs, words
+from bot.ui import beliefs, words, workload
 from bot.ui.card import Card, Field, Tone
+from bot.ui.changes import change_fields
 from bot.ui.charts import spec
+from core.house.changes import changes
 from core.streaks import Rarity
 
 COMMON, RARE = 0.25, 0.05  # Shares of seasons.
@@ -14,7 +16,7 @@ COMMON, RARE = 0.25, 0.05  # Shares of seasons.
 
 def for_real_card(stretch: Stretch) -> Card:
     stat, record, found = stretch.subject.stat, stretch.subject.record, stretch.rarity
-    hot, scale = found.high != stat.lower_is_better, beliefs.talent_scale(stat)
+    hot, scale = found.high != stat.lower_is_better, beliefs.talent_scale(stat, mix=stretch.now.basis.mix)
     value = stat.of(stretch.line) or 0.0
     pace = value / stretch.line.pa * scale if stat.is_count else value
     before, now = stretch.before.belief.mean * scale, stretch.now.belief.mean * scale
@@ -27,15 +29,11 @@ def for_real_card(stretch: Stretch) -> Card:
     fields = (
         Field(
             f"His last {games}, since {words.day(stretch.first_day)}",
-            f"**{words.amount(stat, value)}** in {stretch.line.pa} {words.turns(stat.role)}"
-            + (f", a pace of {pace:.0f}{unit}" if stat.is_count else "")
+            f"**{words.amount(stat, value)}** in {workload.played(stretch.line, stat.role)}"
+            + (f", a pace of {words.number(stat, pace)}{unit}" if stat.is_count else "")
             + f"\n{words.box_line(stretch.line, stat.role)}",
         ),
-        Field(
-            "How rare",
-            f"In {games} named in advance: {_one_in(found.in_given_games)}.\n"
-            f"Picked afterwards, from any part of a season and of any length: {words.chance(found.in_a_season)}.",
-        ),
+        *change_fields(changes(record.facts, stretch.games), stat.role),
         Field("What it did to the house's projection", breakdown(stretch.now, stretch.before)),
     )
     drawn = [("Before", spec.Ink.BEFORE, stretch.before.belief), ("Now", spec.Ink.HOUSE, stretch.now.belief)]
@@ -66,12 +64,6 @@ def _how_often(share: float) -> str:
     if share >= COMMON:
         return f"in about {round(share * 10)} seasons out of 10"
     return f"in about 1 season in {float(f'{1 / share:.1g}'):.0f}" if share >= 0.01 else "in fewer than 1 season in 100"
-
-
-def _one_in(chance: float) -> str:
-    if chance >= 0.1:
-        return words.chance(chance)
-    return f"about 1 in {float(f'{1 / chance:.2g}'):,.0f}" if chance >= 1e-6 else "less than 1 in a million"
 
 
 def _share_kept(before: float, now: float, pace: float) -> str:

@@ -5,20 +5,27 @@ from itertools import pairwise
 
 from bot.features.projections.subjects import Subject
 from bot.features.projections.summary import so_far
-from bot.ui import beliefs, words
+from bot.ui import beliefs, words, workload
 from bot.ui.card import Card, Field
+from bot.ui.changes import change_fields
+from core.house.changes import changes
+from core.house.facts import PlayerFacts
 from core.house.model import Step
+from core.outcomes import Role
 from core.people import RosterStatus
+from core.stats import Stat
 
 _CAUSES = {
     "league": "The league's level",
     "history": "His earlier seasons",
     "age": "His age",
     "park": "His home park",
-    "published": "Steamer's and ZiPS's preseason views",
+    "published": "Steamer's and ZiPS's preseason view",
     "results": "This season's results",
-    "pitches": "Pitch by pitch",
-    "contact": "How hard he has hit the ball",
+}
+_TRACKED_CAUSES = {
+    Role.HITTER: {"pitches": "His swings and misses", "contact": "How he has hit the ball"},
+    Role.PITCHER: {"pitches": "His whiffs, strikes and speed", "contact": "The contact he has allowed"},
 }
 _STATUS = {
     RosterStatus.SHORT_INJURY: "He is on the injured list now.",
@@ -29,24 +36,33 @@ _STATUS = {
 
 
 def why_card(subject: Subject, steps: Sequence[Step]) -> Card:
-    record, stat = subject.record, subject.stat
-    scale = beliefs.talent_scale(stat)
-    lines = [f"{_CAUSES[steps[0].name]}: {words.number(stat, steps[0].value * scale, fine=True)}"]
+    record, stat, outlook = subject.record, subject.stat, steps[-1].outlook
+    time = (
+        f"He has {workload.to_come(outlook.project(stat))} to come, from the games left, his job and recent use, "
+        f"and the chance of injury or demotion. {_STATUS.get(record.player.status, '')}"
+    ).strip()
+    title, season = (
+        f"Why: {words.plain(record.player.name)}, {stat.noun}",
+        Field(f"{record.season} so far", so_far(record, stat)),
+    )
+    if not stat.has_talent:
+        return Card(title, time, (season,), subject.caveat, private=True)
+    fields = (*change_fields(changes(record.facts), record.role), season, Field("Playing time", time))
+    return Card(title, _sum(record.facts, stat, steps), fields, subject.caveat, private=True)
+
+
+def _sum(facts: PlayerFacts, stat: Stat, steps: Sequence[Step]) -> str:
+    scale, causes = beliefs.talent_scale(stat, mix=steps[-1].outlook.mix), _CAUSES | _TRACKED_CAUSES[facts.role]
+    missing = {
+        "published": not facts.published,
+        "pitches": not any(game.line.pitches for game in facts.games),
+        "contact": not any(game.batted_balls for game in facts.games),
+    }
+    lines = [f"{causes[steps[0].name]}: {words.number(stat, steps[0].value * scale, fine=True)}"]
     for before, step in pairwise(steps):
         moved = words.number(stat, abs(step.value - before.value) * scale, fine=True)
         effect = f"**{'+' if step.value > before.value else '−'}{moved}**" if moved.strip("0.%") else "no change"
-        if step.name == "contact" and not any(game.batted_balls for game in record.facts.games):
-            effect = "not measured"
-        lines.append(f"{_CAUSES[step.name]}: {effect}")
-    lines.append(
-        f"True talent: **{words.amount(stat, steps[-1].value * scale, fine=True)}**{beliefs.talent_unit(stat, scale)}"
-    )
-    fields = [Field(f"{record.season} so far", so_far(record, stat))]
-    if not record.player.is_custom:
-        time = (
-            f"About {steps[-1].outlook.time.mean:.0f} more {words.turns(record.role)}, from the games left, his recent "
-            f"use, and the chance of injury or demotion. {_STATUS.get(record.player.status, '')}"
-        )
-        fields.append(Field("Playing time", time))
-    title = f"Why: {words.plain(record.player.name)}, {stat.noun}"
-    return Card(title, "\n".join(lines), tuple(fields), subject.caveat, private=True)
+        if not missing.get(step.name):
+            lines.append(f"{causes[step.name]}: {effect}")
+    talent = words.amount(stat, steps[-1].value * scale, fine=True)
+    return "\n".join([*lines, f"True talent: **{talent}**{beliefs.talent_unit(stat, scale)}"])
