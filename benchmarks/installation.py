@@ -9,14 +9,13 @@ from msgspec import structs
 from sqlalchemy import insert, select
 
 from bot.clock import DAY
-from bot.features.priors.priors import draft_prior
 from bot.runtime.app import open_app
 from bot.settings import Settings
-from bot.ui.caller import Caller
-from core.contest.scoring import Call, Stakes
+from core.contest.scoring import Call, TalentStakes
 from core.guesses import Guess, Shape
 from core.outcomes import Role
 from core.people import Level, Player
+from core.priors import Prior, state_terms
 from core.stats import STATS
 from storage import reference
 from storage.calls import start_calls
@@ -74,8 +73,16 @@ async def add_fans(folder, mlb, regulars, channels, priors, mode=Mode.MOMENTS):
         for record, outlook in zip(records, app.book.outlooks(records), strict=True):
             stat = STATS[chance.choice(["avg", "ops", "woba", "k"])]
             guess = Guess(Shape.ABOUT, round(outlook.hump(stat).mean * chance.uniform(0.9, 1.1), 3))
-            draft = draft_prior(app.clock, Caller(0, 0), record, outlook, stat, [guess])
-            drafts.append((record.player.team_id, draft, Stakes.freeze(draft, record.ledger, outlook)))
+            draft = Prior(
+                0,
+                record.player.id,
+                stat.key,
+                SEASON,
+                state_terms(stat, [guess], outlook),
+                app.clock.now().timestamp(),
+                app.clock.today(),
+            )
+            drafts.append((record.player.team_id, draft, TalentStakes.freeze(draft, record.ledger, outlook)))
         teams = sorted(team.id for team in app.directory.teams.values() if team.level is Level.MAJORS)
         favourites = [sorted(drafts, key=lambda each: (each[0] != team, chance.random()))[:12] for team in teams]
         now, saved, shares, entered = app.clock.now().timestamp(), [], [], []

@@ -10,9 +10,9 @@ from scipy.special import betaincinv
 
 from core.belief import Hump, beta_shape
 from core.errors import Refusal
-from core.stats import Stat
+from core.stats import Stat, Style
 
-MAX_COUNT_RATE = 0.6  # No hitter or pitcher does one thing in more of his turns than this.
+_MOST_A_TURN = 2.0
 SDS_IN_80_PERCENT = 2.563
 _CLOSE_ENOUGH = 1e-4  # Of a range's length.
 
@@ -32,49 +32,34 @@ class Guess(NamedTuple):
     high: float | None = None
 
 
-def to_humps(stat: Stat, guesses: Sequence[Guess], *, banked: float, expected_pa: float) -> tuple[Hump, ...]:
-    """Convert guesses to true values. A count is reached from `banked` in `expected_pa` more turns."""
+def to_humps(stat: Stat, guesses: Sequence[Guess], season_pa: int = 1) -> tuple[Hump, ...]:
+    """Convert guesses about talent to true values. A count's are per season of `season_pa` turns."""
 
     def true_value(value: float) -> float:
-        return _count_rate(stat, value, banked, expected_pa) if stat.is_count else value
+        if stat.is_count and value >= min(stat.ceiling, _MOST_A_TURN) * season_pa:
+            raise Refusal(
+                f"{value:g} {stat.noun} in {season_pa} plate appearances is out of reach. "
+                f"Try `about {season_pa * stat.typical:.0f}`, or another `season_pa`."
+            )
+        return value / season_pa if stat.is_count else value
 
-    centres = [true_value(guess.value) for guess in guesses]
+    centers = [true_value(guess.value) for guess in guesses]
     humps = []
-    for guess, centre in zip(guesses, centres, strict=True):
+    for guess, center in zip(guesses, centers, strict=True):
         if guess.high is not None:
-            humps.append(_between(stat, centre, true_value(guess.high), guess.weight))
+            humps.append(_between(stat, center, true_value(guess.high), guess.weight))
         elif guess.shape is Shape.ABOUT:
-            # Neighbours narrow a hump, so that "about 8 or about 16" keeps a valley between the two.
-            valleys = [abs(other - centre) / 4 for other in centres if other != centre]
-            humps.append(Hump(centre, min([about_sd(stat, centre), *valleys]), guess.weight))
+            # Neighbors narrow a hump, so that "about 8 or about 16" keeps a valley between the two.
+            valleys = [abs(other - center) / 4 for other in centers if other != center]
+            humps.append(Hump(center, min([about_sd(stat, center), *valleys]), guess.weight))
         else:
-            humps.append(Hump(centre, 0.0, guess.weight))
+            humps.append(Hump(center, 0.0, guess.weight))
     return tuple(humps)
 
 
 def about_sd(stat: Stat, value: float) -> float:
     """Return the spread that "about" means at a true value."""
-    return stat.about_sd * sqrt(max(value / stat.typical, 0.01))
-
-
-def _count_rate(stat: Stat, total: float, banked: float, expected_pa: float) -> float:
-    if expected_pa < 1:
-        raise Refusal(
-            "He has nothing left to play this season. To score what you believed before it, add `preseason:True`. "
-            "Priors for MLB's next season open after the postseason."
-        )
-    if total < banked:
-        raise Refusal(
-            f"He already has {banked:.0f} {stat.noun}, so he cannot finish with {total:g}. "
-            f"Give a final total, such as `about {banked + expected_pa * stat.typical:.0f}`."
-        )
-    if total - banked > MAX_COUNT_RATE * expected_pa:
-        raise Refusal(
-            f"He has {banked:.0f} {stat.noun} and about {expected_pa:.0f} plate appearances to come, so {total:g} is "
-            f"out of reach. Try `about {banked + expected_pa * stat.typical:.0f}`, or set `season_pa`."
-            + (" A softball hitter that good can have a prior on `AVG`." if stat.key == "hits" else "")
-        )
-    return (total - banked) / expected_pa
+    return stat.about_sd * (1 if stat.style is Style.INDEX else sqrt(max(value / stat.typical, 0.01)))
 
 
 def _between(stat: Stat, low: float, high: float, weight: float) -> Hump:

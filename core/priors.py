@@ -51,11 +51,10 @@ def state_terms(
     if season_pa and not stat.has_talent:
         raise Refusal(f"A prior on {stat.noun} says how much he plays, so leave out `season_pa`.")
     expected_pa = season_pa or outlook.time.mean
-    banked = (stat.of(outlook.banked) or 0.0) if stat.is_count and not season_pa else 0.0
-    if not stat.has_talent:  # TOTALS
+    if stat.is_count and not season_pa:
         return total_terms(guesses, outlook.project(stat), expected_pa, preseason=preseason)
-    humps, mix = to_humps(stat, guesses, banked=banked, expected_pa=expected_pa), tuple(outlook.mix.round(6).tolist())
-    return Terms(tuple(guesses), humps, mix, banked, expected_pa, season_pa, preseason, park=outlook.constants.park)
+    humps, mix = to_humps(stat, guesses, season_pa or 1), tuple(outlook.mix.round(6).tolist())
+    return Terms(tuple(guesses), humps, mix, 0.0, expected_pa, season_pa, preseason, park=outlook.constants.park)
 
 
 def total_terms(guesses: Sequence[Guess], house: Forecast, expected_pa: float = 0.0, *, preseason: bool) -> Terms:

@@ -7,24 +7,29 @@ from functools import cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Select, Update, bindparam, case, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Select, Update, and_, bindparam, case, exists, func, insert, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.contest.scoring import Call, Stakes, morning_of
+from core.contest.scoring import TIME_TO_FIX_A_SLIP, Call, Stakes, TalentStakes, morning_of
+from core.contest.totals import TotalStakes
 from core.games import GameLine
 from core.priors import Prior
+from core.stats import CLUB_STATS
 from storage.quotas import check_quota
-from storage.tables.contest import calls
+from storage.tables.contest import calls, contests
+from storage.tables.official import games
 
 _LIVE = calls.c.ended_at.is_(None)
 _USED = or_(_LIVE, calls.c.pa > 0)
 _UNSCORED = calls.c.scored < calls.c.changes
+_A_GAME = 12 * 3600  # Seconds, at the very most.
+_DUE_WITHIN = 2 * 86_400
 
 
-async def start_calls(connection: AsyncConnection, new: Sequence[Call]) -> None:
+async def start_calls(connection: AsyncConnection, new: Sequence[Call], due_at: float | None = None) -> None:
     rows = [
         {name: getattr(call, name) for name in ("scope_id", "season", "user_id", "player_id", "started_at")}
-        | {"stat": call.stat_key, "stakes": msgspec.json.encode(call.stakes).decode()}
+        | {"stat": call.stat_key, "stakes": _encoded(call), "on_total": call.on_total, "due_at": due_at}
         for call in new
     ]
     await connection.execute(insert(calls), rows)
@@ -49,12 +54,16 @@ async def end_calls_on(
 
 async def end_calls(connection: AsyncConnection, ids: Collection[int], now: float) -> None:
     if ids:
-        await connection.execute(update(calls).where(calls.c.id.in_(ids)).values(ended_at=now))
+        needs_a_price = calls.c.on_total & (calls.c.started_at < now - TIME_TO_FIX_A_SLIP)
+        changes = calls.c.changes + case((needs_a_price, 1), else_=0)
+        await connection.execute(
+            update(calls).where(calls.c.id.in_(ids)).values(ended_at=now, changes=changes, due_at=None)
+        )
 
 
 async def end_season(connection: AsyncConnection, scope_id: int, season: int, now: float) -> None:
     await connection.execute(
-        update(calls).filter_by(scope_id=scope_id, season=season).where(_LIVE).values(ended_at=now)
+        update(calls).filter_by(scope_id=scope_id, season=season).where(_LIVE).values(ended_at=now, due_at=None)
     )
 
 
@@ -67,9 +76,9 @@ async def live_calls(connection: AsyncConnection, user_id: int, season: int) -> 
     return found
 
 
-async def calls_used(connection: AsyncConnection, user_id: int, season: int) -> Counter[int]:
-    """Count a user's entries in each server. One that ended before any plate appearance was free."""
-    rows = await connection.execute(_calls_used(), {"user": user_id, "year": season})
+async def calls_used(connection: AsyncConnection, user_id: int, season: int, now: float) -> Counter[int]:
+    """Count a user's entries in each server. One that ended with nothing to score is free, once that is certain."""
+    rows = await connection.execute(_calls_used(), {"user": user_id, "year": season, "since": now - _A_GAME})
     return Counter({row[0]: row[1] for row in rows})
 
 
@@ -85,10 +94,20 @@ async def note_new_results(connection: AsyncConnection, lines: Iterable[GameLine
         await connection.execute(_marking(), values)
 
 
-async def scopes_behind(connection: AsyncConnection, more_than: int) -> Sequence[int]:
-    """Return the servers that have more than so many entries whose points are out of date."""
-    query = select(calls.c.scope_id).where(_UNSCORED).group_by(calls.c.scope_id).having(func.count() > more_than)
-    return (await connection.scalars(query)).all()
+async def any_due(connection: AsyncConnection, now: float, scope_id: int | None) -> bool:
+    return await connection.scalar(select(calls.c.id).where(_due(now, scope_id)).limit(1)) is not None
+
+
+async def mark_due(connection: AsyncConnection, now: float, scope_id: int | None) -> None:
+    """Mark the calls, of one server or of all, whose prices time alone has put out of date."""
+    await connection.execute(update(calls).where(_due(now, scope_id)).values(changes=calls.c.changes + 1, due_at=None))
+
+
+async def scopes_behind(connection: AsyncConnection, more_than: int, started_after: float) -> Sequence[int]:
+    """Return the servers with more than so many points out of date, or with a call to open or to close."""
+    urgent = func.count(case((or_(~_LIVE, calls.c.started_at > started_after), 1))) > 0
+    query = select(calls.c.scope_id).where(_UNSCORED).group_by(calls.c.scope_id)
+    return (await connection.scalars(query.having(or_(func.count() > more_than, urgent)))).all()
 
 
 async def unscored_players(connection: AsyncConnection, scope_id: int) -> list[tuple[int, int]]:
@@ -104,13 +123,32 @@ async def unscored_calls(
     return await _calls(connection, _UNSCORED, *about, calls.c.scope_id == scope_id, limit=limit)
 
 
-async def save_points(connection: AsyncConnection, scored: Sequence[tuple[Call, float, int]]) -> None:
-    """Store each entry's points and plate appearances, unless newer ones got there first."""
+async def save_points(connection: AsyncConnection, scored: Sequence[tuple[Call, float, int, float | None]]) -> None:
+    """Store each call with its points, plate appearances and next pricing, unless newer ones got there first."""
     change = update(calls).where(calls.c.id == bindparam("call"), calls.c.scored < bindparam("as_of"))
+    values = {"scored": "as_of", "points": "worth", "pa": "turns", "stakes": "priced", "due_at": "due"}
     await connection.execute(
-        change.values(scored=bindparam("as_of"), points=bindparam("worth"), pa=bindparam("turns")),
-        [{"call": call.id, "as_of": call.changes, "worth": points, "turns": pa} for call, points, pa in scored],
+        change.values({column: bindparam(name) for column, name in values.items()}),
+        [
+            {"call": call.id, "as_of": call.changes, "worth": points, "turns": pa, "priced": _encoded(call), "due": due}
+            for call, points, pa, due in scored
+        ],
     )
+
+
+async def calls_of_first_release(connection: AsyncConnection, stat_keys: Collection[str], limit: int) -> list[Call]:
+    """Return calls in open contests that were stored before counts were scored on the total."""
+    is_open = exists().where(
+        contests.c.scope_id == calls.c.scope_id, contests.c.season == calls.c.season, ~contests.c.closed
+    )
+    old = (~calls.c.on_total, calls.c.stat.in_(stat_keys), ~calls.c.stakes.contains('"park"'))
+    return await _calls(connection, *old, is_open, limit=limit)
+
+
+async def restake(connection: AsyncConnection, call: Call) -> None:
+    """Replace a call's stakes. Scoring that is under way with the old ones is then thrown away."""
+    values = {"stakes": _encoded(call), "on_total": call.on_total, "scored": calls.c.changes + 1}
+    await connection.execute(update(calls).where(calls.c.id == call.id).values(changes=calls.c.changes + 2, **values))
 
 
 async def calls_of_user(connection: AsyncConnection, scope_id: int, season: int, user_id: int) -> list[Call]:
@@ -120,7 +158,10 @@ async def calls_of_user(connection: AsyncConnection, scope_id: int, season: int,
 
 
 async def calls_moved_after(connection: AsyncConnection, scope_id: int, season: int, moment: float) -> list[Call]:
-    return await _calls(connection, calls.c.scope_id == scope_id, calls.c.season == season, calls.c.seen_at > moment)
+    """Return the calls whose points may rest on later plays. Any game can move a club's."""
+    of_a_club = calls.c.stat.in_(CLUB_STATS) & or_(_LIVE, calls.c.ended_at > moment - TIME_TO_FIX_A_SLIP)
+    moved = or_(calls.c.seen_at > moment, of_a_club)
+    return await _calls(connection, calls.c.scope_id == scope_id, calls.c.season == season, moved)
 
 
 async def extreme_call(
@@ -137,12 +178,25 @@ async def entered_players(connection: AsyncConnection, season: int) -> list[int]
     return list(await connection.scalars(select(calls.c.player_id).filter_by(season=season).distinct()))
 
 
+def _due(now: float, scope_id: int | None) -> ColumnElement[bool]:
+    # A time too far off was set by a clock that ran ahead.
+    due = or_(calls.c.due_at <= now, calls.c.due_at > now + _DUE_WITHIN)
+    return due if scope_id is None else and_(due, calls.c.scope_id == scope_id)
+
+
+def _decoded(text: str, on_total: bool) -> Stakes:
+    return msgspec.json.decode(text, type=TotalStakes) if on_total else msgspec.json.decode(text, type=TalentStakes)
+
+
+def _encoded(call: Call) -> str:
+    return msgspec.json.encode(call.stakes).decode()
+
+
 async def _calls(connection: AsyncConnection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Call]:
-    stakes = msgspec.json.Decoder(Stakes)
     return [
         Call(
             *(row.scope_id, row.season, row.user_id, row.player_id, row.stat),
-            *(stakes.decode(row.stakes), row.started_at, row.ended_at, row.id, row.changes),
+            *(_decoded(row.stakes, row.on_total), row.started_at, row.ended_at, row.id, row.changes),
         )
         for row in await connection.execute(select(calls).where(*conditions).order_by(calls.c.id).limit(limit))
     ]
@@ -158,7 +212,10 @@ def _live_calls() -> Select[*tuple[Any, ...]]:
 @cache
 def _calls_used() -> Select[*tuple[Any, ...]]:
     mine = (calls.c.user_id == bindparam("user"), calls.c.season == bindparam("year"))
-    return select(calls.c.scope_id, func.count()).where(*mine, _USED).group_by(calls.c.scope_id)
+    began = games.c.starts_at
+    may_have_a_game = exists().where(began > bindparam("since"), began > calls.c.started_at, began <= calls.c.ended_at)
+    used = or_(_USED, _UNSCORED, and_(calls.c.ended_at > bindparam("since"), may_have_a_game))
+    return select(calls.c.scope_id, func.count()).where(*mine, used).group_by(calls.c.scope_id)
 
 
 @cache

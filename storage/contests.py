@@ -3,11 +3,14 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import case, func, insert, select, update
+from sqlalchemy import case, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage.database import insert_into
-from storage.tables.contest import calls, contests, final_places
+from core.games import GameKind, GameState
+from core.people import Level
+from storage.database import insert_into, upsert
+from storage.tables.contest import calls, contests, final_places, withdrawals
+from storage.tables.official import games
 
 
 class Contest(NamedTuple):
@@ -53,6 +56,10 @@ async def close_contest(connection: AsyncConnection, contest: Contest, places: S
     await connection.execute(update(contests).filter_by(**_key(contest)).values(closed=True))
     if places:
         await connection.execute(insert(final_places), [place._asdict() | _key(contest) for place in places])
+    still_open = select(contests.c.season).where(~contests.c.closed)
+    await connection.execute(
+        delete(withdrawals).where(withdrawals.c.season <= contest.season, withdrawals.c.season.not_in(still_open))
+    )
 
 
 async def kept_places(connection: AsyncConnection, contest: Contest) -> list[Place]:
@@ -67,6 +74,33 @@ async def running_totals(connection: AsyncConnection, contest: Contest, leaving_
     played = func.count(case((counted & (calls.c.pa > 0), 1)))
     query = select(calls.c.user_id, points, played, func.min(calls.c.started_at)).filter_by(**_key(contest))
     return [Place(*row) for row in await connection.execute(query.group_by(calls.c.user_id))]
+
+
+async def has_games_to_play(connection: AsyncConnection, season: int) -> bool:
+    """Say whether the schedule still shows the regular season as unfinished, and no later one as begun."""
+    counts = (games.c.kind == GameKind.REGULAR, games.c.level == Level.MAJORS)
+    unplayed = exists().where(
+        *counts, games.c.season == season, games.c.state.in_((GameState.SCHEDULED, GameState.LIVE))
+    )
+    moved_on = exists().where(*counts, games.c.season > season, games.c.state == GameState.FINAL)
+    return bool(await connection.scalar(select(unplayed & ~moved_on)))
+
+
+async def withdraw(connection: AsyncConnection, user_id: int, user_hash: str) -> None:
+    """Bar a user who is about to be forgotten from the open contests in which they may have points."""
+    is_open = (contests.c.scope_id == calls.c.scope_id, contests.c.season == calls.c.season, ~contests.c.closed)
+    counted = (calls.c.pa > 0) | (calls.c.scored < calls.c.changes) | calls.c.on_total
+    seasons = await connection.scalars(
+        select(calls.c.season).where(calls.c.user_id == user_id, counted, *is_open).distinct()
+    )
+    if rows := [{"season": season, "user_hash": user_hash} for season in seasons]:
+        await upsert(connection, withdrawals, rows)
+
+
+async def has_withdrawn(connection: AsyncConnection, season: int, user_hash: str) -> bool:
+    return (
+        await connection.scalar(select(withdrawals.c.season).filter_by(season=season, user_hash=user_hash)) is not None
+    )
 
 
 def _key(contest: Contest) -> dict[str, int]:

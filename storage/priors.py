@@ -95,6 +95,28 @@ async def earlier_versions(connection: AsyncConnection, prior: Prior, limit: int
     return [_prior(row) for row in await connection.execute(query)]
 
 
+async def priors_of_first_release(
+    connection: AsyncConnection, stat_keys: Collection[str], seasons: Collection[int], after_id: int, limit: int
+) -> list[Prior]:
+    """Return current priors on totals that were stored when a total was turned into a rate."""
+    old = (priors.c.terms.contains('"season_pa":null', autoescape=True), ~priors.c.terms.contains('"weights"'))
+    query = select(priors).where(_CURRENT, priors.c.id > after_id, priors.c.stat.in_(stat_keys), *old)
+    query = query.where(priors.c.season.in_(seasons)).order_by(priors.c.id).limit(limit)
+    return [_prior(row) for row in await connection.execute(query)]
+
+
+async def restate(connection: AsyncConnection, prior: Prior) -> None:
+    """Store new terms for the same version of a prior."""
+    terms = msgspec.json.encode(prior.terms).decode()
+    await connection.execute(update(priors).where(priors.c.id == prior.id).values(terms=terms))
+
+
+async def versions_of(connection: AsyncConnection, user_id: int, season: int, player_id: int) -> list[Prior]:
+    """Return every version of a user's priors on a player, newest first."""
+    query = select(priors).filter_by(user_id=user_id, season=season, player_id=player_id).order_by(priors.c.id.desc())
+    return [_prior(row) for row in await connection.execute(query)]
+
+
 async def shared_priors(
     connection: AsyncConnection, player_ids: Collection[int], season: int, scope_ids: Collection[int]
 ) -> list[tuple[int, Prior]]:

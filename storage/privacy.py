@@ -1,16 +1,19 @@
 """Everything stored about one user or one server, found by column name so that no new table is missed."""
 
 import hashlib
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import msgpack
 from sqlalchemy import Row, delete, func, select, union, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from storage.contests import withdraw
 from storage.custom_players import players_of_scope, remove_player
 from storage.database import upsert
 from storage.tables import whole_schema
+from storage.tables.contest import fan_names
 from storage.tables.fans import entries
 from storage.tables.outbox import outbox
 from storage.tables.privacy import deletions
@@ -27,12 +30,13 @@ async def user_rows(
     connection: AsyncConnection, section: str, user_id: int, offset: int, limit: int
 ) -> list[dict[str, Any]]:
     if section == _UNSENT:
+        names = await _names(connection, user_id)
         return [
             {"channel_id": post.channel_id, "key": post.key, "line": line}
-            for post in await _posts_naming(connection, user_id)
+            for post in await _posts_naming(connection, names)
             for text in _texts([msgpack.decode(post.card), post.summary])
             for line in text.splitlines()
-            if _mention(user_id) in line
+            if any(name in line for name in names)
         ][offset : offset + limit]
     table = whole_schema().tables[section]
     query = select(table).where(table.c.user_id == user_id).order_by(*table.primary_key).offset(offset).limit(limit)
@@ -42,19 +46,21 @@ async def user_rows(
 
 async def forget_user(connection: AsyncConnection, user_id: int) -> None:
     """Delete what is the user's. What they only added to a server stays, without their name."""
+    await withdraw(connection, user_id, hash_of(user_id))
+    names = await _names(connection, user_id)
     for table in reversed(whole_schema().sorted_tables):
         if "user_id" in table.c:
             change = update(table).values(user_id=None) if table.c.user_id.nullable else delete(table)
             await connection.execute(change.where(table.c.user_id == user_id))
-    for post in await _posts_naming(connection, user_id):
-        card, summary = _unnamed([msgpack.decode(post.card), post.summary], user_id)
+    for post in await _posts_naming(connection, names):
+        card, summary = _unnamed([msgpack.decode(post.card), post.summary], names)
         await connection.execute(
             update(outbox).filter_by(id=post.id).values(card=msgpack.encode(card), summary=summary)
         )
 
 
 async def note_deletion(connection: AsyncConnection, user_id: int, now: float) -> None:
-    await upsert(connection, deletions, [{"user_hash": _hash(user_id), "deleted_at": now}])
+    await upsert(connection, deletions, [{"user_hash": hash_of(user_id), "deleted_at": now}])
 
 
 async def latest_deletion(connection: AsyncConnection) -> float | None:
@@ -67,7 +73,7 @@ async def repeat_deletions(connection: AsyncConnection, since: float) -> None:
     asked = set(await connection.scalars(select(deletions.c.user_hash).where(deletions.c.deleted_at >= since)))
     users = union(*(select(table.c.user_id) for table in whole_schema().sorted_tables if "user_id" in table.c))
     for user_id in (await connection.scalars(users)).all():
-        if _hash(user_id) in asked:
+        if hash_of(user_id) in asked:
             await forget_user(connection, user_id)
 
 
@@ -88,20 +94,20 @@ async def forget_scope(connection: AsyncConnection, scope_id: int) -> None:
             await connection.execute(delete(table).where(table.c.scope_id == scope_id))
 
 
-def _hash(user_id: int) -> str:
+def hash_of(user_id: int) -> str:
     return hashlib.sha256(f"smallsample:{user_id}".encode()).hexdigest()
 
 
-def _mention(user_id: int) -> str:
-    return f"<@{user_id}>"
+async def _names(connection: AsyncConnection, user_id: int) -> list[str]:
+    """Return each way in which cards name a user."""
+    return [f"<@{user_id}>", *await connection.scalars(select(fan_names.c.name).filter_by(user_id=user_id))]
 
 
-async def _posts_naming(connection: AsyncConnection, user_id: int) -> list[Row[*tuple[Any, ...]]]:
+async def _posts_naming(connection: AsyncConnection, names: Sequence[str]) -> list[Row[*tuple[Any, ...]]]:
     """A post keeps its card only while there is something to send."""
     columns = outbox.c["id", "channel_id", "key", "card", "summary"]
     unsent = await connection.execute(select(*columns).where(outbox.c.due_at.is_not(None), outbox.c.card.is_not(None)))
-    mention = _mention(user_id).encode()
-    return [post for post in unsent if mention in post.card]
+    return [post for post in unsent if any(name.encode() in post.card for name in names)]
 
 
 def _texts(value: object) -> Iterator[str]:
@@ -112,9 +118,9 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(part)
 
 
-def _unnamed(value: Any, user_id: int) -> Any:
+def _unnamed(value: Any, names: Sequence[str]) -> Any:
     if isinstance(value, dict):
-        return {name: _unnamed(part, user_id) for name, part in value.items()}
+        return {name: _unnamed(part, names) for name, part in value.items()}
     if isinstance(value, list):
-        return [_unnamed(part, user_id) for part in value]
-    return value.replace(_mention(user_id), _NOBODY) if isinstance(value, str) else value
+        return [_unnamed(part, names) for part in value]
+    return re.sub("|".join(map(re.escape, names)), _NOBODY, value) if isinstance(value, str) else value

@@ -22,12 +22,12 @@ def update(
 ) -> None:
     """Update a prior on some results, and project the season."""
     from bot.features.projections.calculator import calculate
-    from bot.features.projections.math_card import working_card
+    from bot.features.projections.math_card import steps_card
     from bot.ui.beliefs import talent_scale
 
     terms, working = calculate(prior, stat, season_pa, outcomes)
     if not as_json:
-        print_card(working_card(terms, working))
+        print_card(steps_card(terms, working))
         return
     projection = working.projection
     scale = talent_scale(projection.belief.stat, terms)

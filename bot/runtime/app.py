@@ -12,6 +12,7 @@ from bot.features.contest.awards import ContestCloser
 from bot.features.contest.boards import Boards
 from bot.features.contest.crowd import Crowds
 from bot.features.contest.scores import Scorer
+from bot.features.contest.subjects import PriorSubjects
 from bot.features.following.announcer import Announcer
 from bot.features.following.follows import Follows
 from bot.features.following.past_games import PastGames
@@ -22,6 +23,7 @@ from bot.features.movers.jobs import WeeklyMovers
 from bot.features.movers.movers import Rankings
 from bot.features.odds.questions import Questions
 from bot.features.priors.priors import Priors
+from bot.features.priors.rereading import Rereader
 from bot.features.priors.taps import Taps
 from bot.features.privacy.privacy import UserData
 from bot.features.projections.stories import Stories
@@ -96,11 +98,13 @@ class App:
         self.rankings = Rankings(clock, db, outbox, directory, self.league, fetcher)
         self.weekly_movers = WeeklyMovers(clock, db, outbox, directory, self.rankings)
 
-        self.priors = Priors(clock, db, directory, finder, book, projector)
-        self.taps = Taps(clock, book, projector, self.priors)
-        self.scorer = Scorer(clock, db)
+        self.prior_subjects = subjects = PriorSubjects(db, directory, finder, book, projector, self.races)
+        self.priors = Priors(clock, db, directory, finder, book, subjects)
+        self.rereader = Rereader(clock, db, directory, finder, book)
+        self.taps = Taps(subjects, self.priors)
+        self.scorer = Scorer(clock, db, directory, book, self.races)
         self.boards = Boards(clock, db, directory, finder, self.scorer)
-        self.crowds = Crowds(clock, db, directory, book, projector)
+        self.crowds = Crowds(clock, db, directory, subjects)
         self.closer = ContestCloser(clock, db, mlb, outbox, directory, finder, fetcher, self.scorer)
 
         self.scorebook = Scorebook(clock, db, finder, projector)

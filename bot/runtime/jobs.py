@@ -26,7 +26,8 @@ def jobs_of(app: App) -> list[Job]:
         Job("clinches", app.clinches.post_clinches, every=WATCH_EVERY, irreversible=True),
         Job("weekly movers", app.weekly_movers.post_weekly_movers, every=HOUR / 4, irreversible=True),
         # The leaderboard scores whatever is behind by itself. The job only saves it the wait.
-        Job("contest scoring", app.scorer.rescore_large_contests, every=60),
+        Job("contest scoring", app.scorer.work_ahead, every=60),
+        Job("priors of the first release", app.rereader.reread, every=DAY),
         Job("contest awards", partial(post_awards, app.closer), every=HOUR, irreversible=True),
         Job("upload expiry", app.previews.drop_expired, every=HOUR / 4, in_every_process=True),
         # A start is busy enough, and a bot that cannot last a minute may have nothing good to save.

@@ -25,7 +25,7 @@ def topics_of(app: App) -> list[Topic]:
     replies = app.replies
     return [
         ChaseCommands(replies, app.chases),
-        ContestCommands(replies, app.boards, app.crowds),
+        ContestCommands(replies, app.boards, app.crowds, app.closer),
         FollowCommands(
             replies, app.clock, app.db, app.directory, app.follows, app.past_games, app.samples, app.announcer
         ),
@@ -34,7 +34,7 @@ def topics_of(app: App) -> list[Topic]:
         MoversCommands(replies, app.rankings),
         OwnPlayerCommands(replies, app.db, app.finder),
         Posted(replies),
-        PriorCommands(replies, app.finder, app.priors, app.taps),
+        PriorCommands(replies, app.prior_subjects, app.priors, app.taps),
         PrivacyCommands(replies, app.user_data),
         ProjectionCommands(replies, app.stories, app.clubs),
         ProspectCommands(replies, app.settings, app.clock, app.db, app.search, app.appraiser),

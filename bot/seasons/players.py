@@ -11,7 +11,7 @@ from bot.seasons.directory import Directory
 from bot.ui.caller import Caller
 from core.errors import Refusal
 from core.outcomes import Role
-from core.people import Player
+from core.people import Level, Player
 from core.reading.names import NameIndex
 from core.reading.results import TypedResults, parse_results
 from core.stats import LEAD_STAT, STATS, Stat
@@ -77,11 +77,18 @@ class PlayerFinder:
             raise Refusal(_GONE)
 
     async def players_named(self, connection: AsyncConnection, player_ids: Collection[int]) -> dict[int, Player]:
-        """Return the players behind stored ids."""
-        found = {id_: self.directory.players.get(id_) or Player(id_, f"Player {id_}") for id_ in player_ids}
+        """Return the players, or clubs, behind stored ids."""
+        known = self.directory.players
+        found = {id_: self.club_named(id_) or known.get(id_) or Player(id_, f"Player {id_}") for id_ in player_ids}
         if custom := [id_ for id_ in player_ids if id_ < 0]:
             found |= {player.id: player for player in await custom_players.players_by_id(connection, custom)}
         return found
+
+    def club_named(self, subject_id: int) -> Player | None:
+        """Return a major-league club as the subject of a prior, which has only an id and a name."""
+        team = self.directory.teams.get(subject_id)
+        is_club = team and team.level is Level.MAJORS and subject_id not in self.directory.players
+        return Player(team.id, team.club) if team and is_club else None
 
     async def _own(self, scope_id: int) -> OwnPlayers:
         return self._own_players.get(scope_id) or await self.reload_own_players(scope_id)

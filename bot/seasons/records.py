@@ -1,15 +1,16 @@
 """Gathering what is known about a player's season, and asking the house what it makes of it."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
 from functools import cached_property
 
 from cachetools import LRUCache
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.clock import Clock
+from bot.clock import Clock, baseball_day
 from bot.seasons.directory import Directory
 from bot.seasons.typed_results import peers_of, visible_entries, warn_of_typed
 from bot.ui.caller import Caller
@@ -23,6 +24,8 @@ from core.own_players import own_outlook
 from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
 from core.stats import Stat
 from storage import facts
+
+_STILL_ACTIVE = timedelta(days=5)  # After a game.
 
 History = tuple[list[SeasonLine], list[StatcastSeason]]
 
@@ -94,6 +97,7 @@ class RecordBook:
     house: House
     directory: Directory
     _leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(2))
+    _earlier_leagues: LRUCache[Hashable, tuple[LeagueFacts, LeagueFacts]] = field(default_factory=lambda: LRUCache(200))
     _histories: LRUCache[Hashable, History] = field(default_factory=lambda: LRUCache(2_000))
     _records: LRUCache[Hashable, Record] = field(default_factory=lambda: LRUCache(16))  # Up to 300 kB each.
 
@@ -110,6 +114,39 @@ class RecordBook:
             for record, outlook in zip(batch, made, strict=True):
                 record._outlook.append(outlook)
         return [record._outlook[0] for record in records]
+
+    def rewound(
+        self, record: Record, day: date, official: Iterable[GameLine], status: RosterStatus | None = None
+    ) -> Record:
+        """Return a record as it stood on an earlier day, with the official lines and the status that he had then."""
+        league, lines = record.league, tuple(official)
+        if day < league.as_of:
+            # The house works fastest on records that share one league.
+            key = (id(league), day)
+            if (kept := self._earlier_leagues.get(key)) is None:
+                before_opening = day <= league.season.first_day
+                through = league.known_through and min(league.known_through, day - timedelta(days=1))
+                earlier = replace(league, as_of=day, so_far=EMPTY if before_opening else league.so_far)
+                kept = self._earlier_leagues[key] = league, replace(earlier, known_through=through)
+            league = kept[1]
+        return replace(
+            record,
+            player=structs.replace(record.player, status=status or _status_on(day, record, lines)),
+            league=league,
+            official=lines,
+            team_games_left=self.directory.games_left(record.player.team_id, record.season, day),
+        )
+
+    def as_of(self, record: Record, moment: datetime) -> Record:
+        """Return a record as it stood at a past moment."""
+        day, seconds = baseball_day(moment), moment.timestamp()
+        lines = [
+            line if line.day < day or line.is_total else line.as_of(seconds)
+            for line in record.official
+            if line.day <= day
+        ]
+        typed = tuple(entry for entry in record.typed if entry.entered_at <= seconds)
+        return self.rewound(replace(record, typed=typed), day, filter(None, lines))
 
     def outlooks_after(self, record: Record, places: Sequence[int]) -> list[Outlook]:
         """Return the house's outlook after each of these numbers of the ledger's pieces."""
@@ -213,3 +250,11 @@ class RecordBook:
             self._histories.update({(version, id_): history for id_, history in fresh.items()})
             known |= fresh
         return known
+
+
+def _status_on(day: date, record: Record, games: Sequence[GameLine]) -> RosterStatus:
+    """Return his status on a past day, as far as today's and his games by then tell it."""
+    if day >= record.league.as_of:
+        return record.player.status
+    is_playing = any(day - game.day <= _STILL_ACTIVE for game in games)
+    return RosterStatus.ACTIVE if is_playing else RosterStatus.UNKNOWN

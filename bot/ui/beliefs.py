@@ -11,10 +11,12 @@ from core.guesses import Guess, Shape
 from core.kinds.base import STANDARD_SEASON
 from core.outcomes import OUTS_PER_OUTCOME, Floats, Role
 from core.priors import Prior, Terms
+from core.projection import Forecast
 from core.reading.beliefs import format_belief
 from core.stats import Stat, Style
 
 _CURVE_POINTS = 100
+_FEATS = {"playoffs": "make the playoffs", "division": "win the division", "title": "win the World Series"}
 _BATTERS_IN_NINE = 38.2
 
 
@@ -38,6 +40,26 @@ def talent_unit(stat: Stat, scale: float) -> str:
 def stated(prior: Prior) -> str:
     """Print the belief as a fan would type it."""
     return format_belief(prior.terms.guesses, prior.stat)
+
+
+def said(stat: Stat, guesses: Sequence[Guess]) -> str:
+    """Print a belief with its stat: "about 30 HR", "60% to make the playoffs" or "they miss the playoffs"."""
+    text = format_belief(guesses, stat)
+    if stat.style is not Style.CHANCE:
+        return f"{text} {stat.label.removesuffix('%')}"
+    feat = _FEATS[stat.key]
+    return {"yes": f"they {feat}", "no": f"they don't {feat}"}.get(text, f"{text} to {feat}")
+
+
+def verdict(forecast: Forecast) -> str:
+    """Print "**16 HR**, likely 9 to 22" or "**54%** to make the playoffs"."""
+    stat, expected = forecast.stat, forecast.expected
+    if stat.style is Style.CHANCE:
+        settled = "**they did it**" if expected else "**they are out**"
+        return settled if forecast.is_done else f"**{words.chance(expected)}** to {_FEATS[stat.key]}"
+    if forecast.is_done:
+        return "**no figure**" if forecast.so_far is None else f"**{words.amount(stat, expected)}**, with nothing left"
+    return f"**{words.amount(stat, expected)}**, {words.likely(stat, forecast.final.spread)}"
 
 
 def scenario(stat: Stat, guess: Guess) -> str:

@@ -18,6 +18,8 @@ class Caller:
     is_admin: bool = False  # Manage Server
     in_server: bool = True
     bot_is_member: bool = True  # False where only the user has installed the app, so that nothing can be posted.
+    bot_can_post: bool = True  # In this channel.
+    name: str = ""  # As the server shows it.
     bot_lacks: tuple[str, ...] = ()  # The permissions that it would need to post here.
     # Whatever loads a doubtful fact says so here, in Markdown, so that no card can leave it out.
     warnings: dict[Hashable, str] = field(default_factory=dict, compare=False)

@@ -6,20 +6,30 @@ import numpy as np
 
 from bot.ui.beliefs import chart_style
 from bot.ui.charts import spec
-from core.projection import Projection, Totals
+from core.projection import Forecast, Totals
+from core.stats import Style
 
 _POINTS = 70
 _REACH = 1.1  # Beyond either end of the 80% range, in lengths of that range.
 _BLUR = (0.04, 0.12, 0.21, 0.26, 0.21, 0.12, 0.04)  # The chance that he plays no more would be a spike.
 
 
-def final_lines(views: Sequence[tuple[str, spec.Ink, Projection]]) -> spec.Curves:
+def final_lines(views: Sequence[tuple[str, spec.Ink, Forecast]]) -> spec.Curves:
     stat = views[0][2].stat
     curves = tuple(_curve(*view) for view in views)
     return spec.Curves(f"Possible finishes: {stat.label}", chart_style(stat), curves)
 
 
-def _curve(label: str, ink: spec.Ink, projection: Projection) -> spec.Curve:
+def forecasts_panel(views: Sequence[tuple[str, spec.Ink, Forecast]]) -> spec.Panel:
+    """Draw forecasts of one stat: curves, or bars for the chance of a yes or a no."""
+    stat = views[0][2].stat
+    if stat.style is not Style.CHANCE:
+        return final_lines(views)
+    series = tuple(spec.BarSeries(label, ink, (view.expected,)) for label, ink, view in views)
+    return spec.Bars(stat.noun[0].upper() + stat.noun[1:], spec.Style.CHANCE, (stat.label,), series)
+
+
+def _curve(label: str, ink: spec.Ink, projection: Forecast) -> spec.Curve:
     final = projection.final
     if isinstance(final, Totals):
         values, density = final.banked + np.arange(len(final.pmf), dtype=np.float64), final.pmf

@@ -40,6 +40,10 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         is_moderator=alone or permissions.manage_messages,
         manages_channels=permissions.manage_channels,
         is_admin=alone or permissions.manage_guild,
+        bot_can_post=not missing_permissions(
+            interaction.app_permissions, in_thread=isinstance(interaction.channel, discord.Thread)
+        ),
+        name=user.display_name,
         in_server=interaction.guild_id is not None,
         bot_lacks=tuple(_lacking(interaction)),
         bot_is_member=interaction.client.get_guild(interaction.guild_id or 0) is not None,

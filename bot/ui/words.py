@@ -1,7 +1,7 @@
 """Numbers and names as a fan reads them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from core.outcomes import Line, Outcome, Role
@@ -45,6 +45,20 @@ def clip(text: str, limit: int) -> str:
 def mention(user_id: int | None) -> str:
     """Show a user's name. The client allows no pings, so this notifies nobody."""
     return f"<@{user_id}>" if user_id else "a former member"
+
+
+def printed_name(name: str) -> str:
+    """Print a fan's name as it is stored. The closing mark lets it be found in a card, and taken out."""
+    return plain(f"@{' '.join(name.split())}") + "\N{ZERO WIDTH SPACE}"
+
+
+def fan(user_id: int, names: Mapping[int, str]) -> str:
+    """Show a fan by his stored name. Inside a card, Discord often shows a mention as a raw id."""
+    return names.get(user_id) or mention(user_id)
+
+
+def possessive(name: str) -> str:
+    return f"{name}'" if name.endswith(("s", "Sox")) else f"{name}'s"
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:

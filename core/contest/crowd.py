@@ -6,6 +6,7 @@ import numpy as np
 
 from core.belief import Belief
 from core.outcomes import Floats
+from core.projection import Forecast
 
 
 def pooled(beliefs: Sequence[Belief], mix: Floats, blur: float) -> Belief:
@@ -13,3 +14,11 @@ def pooled(beliefs: Sequence[Belief], mix: Floats, blur: float) -> Belief:
     humps = np.concatenate([belief.humps for belief in beliefs])
     humps[humps[:, 1] < blur / 100, 1] = blur
     return Belief.of(beliefs[0].stat, humps, mix)
+
+
+def pooled_totals(forecasts: Sequence[Forecast], house: Forecast) -> Forecast:
+    """Average forecasts of one total, each fan counting once."""
+    pmf = np.zeros(max(len(each.totals.pmf) for each in forecasts))
+    for each in forecasts:
+        pmf[: len(each.totals.pmf)] += each.totals.pmf / len(forecasts)
+    return Forecast.of_total(house.stat, house.totals.banked, pmf, house.most)

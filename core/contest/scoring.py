@@ -15,24 +15,28 @@ import numpy as np
 from msgspec import Struct
 
 from core.belief import Belief, Hump
+from core.constants import constants_of
+from core.contest.totals import TotalStakes
 from core.games import GameLine
 from core.guesses import Guess
-from core.house.facts import Outlook
 from core.ledger import Ledger, season_line
-from core.outcomes import Line
+from core.outcomes import EMPTY, Line
+from core.outlook import Outlook
 from core.priors import Prior
-from core.stats import STATS, Stat
+from core.stats import ALL_STATS, Stat
 
 POINTS_PER_DOUBLING = 10
 MAX_LIVE_CALLS = 25  # For one fan in one server.
 # Without this, the contest would go to whoever re-entered each morning after reading the pitching matchups.
 MAX_CALLS_A_SEASON = 100
+TIME_TO_FIX_A_SLIP = 900  # Seconds. Any longer, and a fan could withdraw a call on bad news.
 
+_POINTS_A_LOG = POINTS_PER_DOUBLING / log(2)
 _DAY = 86_400
 _DAY_BEGINS = time(9, tzinfo=UTC)  # 5 a.m. Eastern, in season.
 
 
-class Stakes(Struct, frozen=True):
+class TalentStakes(Struct, frozen=True):
     """Both beliefs as they stood on entering. They share one mix, so that only the stated stat is scored."""
 
     guesses: tuple[Guess, ...]
@@ -41,13 +45,16 @@ class Stakes(Struct, frozen=True):
     house: Hump
     mix: tuple[float, ...]
     banked: Line  # Everything that the house had seen.
+    park: float = 1.0
 
     @classmethod
-    def freeze(cls, prior: Prior, official: Ledger, outlook: Outlook) -> "Stakes":
-        terms, mix = prior.terms, tuple(outlook.mix.round(6).tolist())
-        return cls(
-            terms.guesses, terms.humps, prior.evidence(official), outlook.hump(prior.stat), mix, season_line(official)
-        )
+    def freeze(cls, prior: Prior, official: Ledger, outlook: Outlook) -> "TalentStakes":
+        terms, house, mix = prior.terms, outlook.hump(prior.stat), tuple(outlook.mix.round(6).tolist())
+        evidence, park = prior.evidence(official), outlook.constants.park
+        return cls(terms.guesses, terms.humps, evidence, house, mix, season_line(official), park)
+
+
+Stakes = TalentStakes | TotalStakes
 
 
 class Call(Struct, frozen=True):
@@ -56,87 +63,112 @@ class Call(Struct, frozen=True):
     scope_id: int
     season: int
     user_id: int
-    player_id: int
+    player_id: int  # Or MLB's id of the club.
     stat_key: str
     stakes: Stakes
     started_at: float
     ended_at: float | None = None
     id: int = 0
-    changes: int = 0  # How many times its player's results had changed when this was read.
+    changes: int = 0  # How many times its points had gone out of date when this was read.
 
     @property
     def stat(self) -> Stat:
-        return STATS[self.stat_key]
+        return ALL_STATS[self.stat_key]
+
+    @property
+    def on_total(self) -> bool:
+        return isinstance(self.stakes, TotalStakes)
+
+    @property
+    def total_stakes(self) -> TotalStakes:
+        if not isinstance(self.stakes, TotalStakes):
+            raise TypeError("The call is on talent")
+        return self.stakes
+
+    @property
+    def talent_stakes(self) -> TalentStakes:
+        if not isinstance(self.stakes, TalentStakes):
+            raise TypeError("The call is on a total")
+        return self.stakes
 
 
-class Trial(NamedTuple):
-    """A call, and the results that it is scored on."""
+class PlayedCall(NamedTuple):
+    """A call, and the results of its games."""
 
     call: Call
-    results: Line
-    missed: Line  # The fan may have watched plays that had not reached the bot. Both sides learn those for no points.
+    results: Line = EMPTY
+    missed: Line = EMPTY  # Plays that the fan may have seen before the bot. Both sides learn those for no points.
+
+    @property
+    def measure(self) -> Stat:
+        return self.call.stat.under(constants_of(self.call.season, self.call.talent_stakes.park))
 
     def beliefs(self) -> tuple[Belief, Belief]:
-        """Return the fan's and the house's, as the first of the results began."""
-        stat, mix = self.call.stat, np.array(self.call.stakes.mix)
-        fan, house = (Belief.of(stat, humps, mix).updated(seen) for humps, seen in self.sides())
+        """Return the fan's and the house's belief about talent, as the first of the results began."""
+        mix = np.array(self.call.talent_stakes.mix)
+        fan, house = (Belief.of(self.measure, humps, mix).updated(seen) for humps, seen in self.sides())
         return fan, house
 
     def sides(self) -> tuple[tuple[Sequence[Hump], Line], ...]:
         """Return the fan's belief as stated and what it has seen, and then the house's."""
-        stakes = self.call.stakes
+        stakes = self.call.talent_stakes
         return (stakes.humps, stakes.evidence.plus(self.missed)), ((stakes.house,), self.missed)
 
 
 class Score(NamedTuple):
-    trial: Trial
+    played: PlayedCall
     points: float
 
     @property
     def call(self) -> Call:
-        return self.trial.call
+        return self.played.call
 
     @property
     def results(self) -> Line:
-        return self.trial.results
+        return self.played.results
 
 
 class GameLog:
     """One player's official games in one role, in the order that they began."""
 
-    def __init__(self, games: Iterable[GameLine]) -> None:
-        ordered = sorted((began_at(game), game.line) for game in games)
-        self._starts = [start for start, _ in ordered]
-        self._lines = [line for _, line in ordered]
+    def __init__(self, games: Iterable[GameLine] = ()) -> None:
+        self._games = sorted(games, key=began_at)
+        self._starts = list(map(began_at, self._games))
         self._totals: dict[int, Line] = {}
 
-    def begun_by(self, moment: float) -> Line:
-        games = bisect_right(self._starts, moment)
-        if games not in self._totals:
-            self._totals[games] = Line.total(self._lines[:games])
-        return self._totals[games]
+    def games_begun_by(self, moment: float) -> list[GameLine]:
+        return self._games[: bisect_right(self._starts, moment)]
 
-    def trial(self, call: Call) -> Trial | None:
-        """Return None until there is a plate appearance to score."""
+    def begun_by(self, moment: float) -> Line:
+        games = self.games_begun_by(moment)
+        if len(games) not in self._totals:
+            self._totals[len(games)] = Line.total(game.line for game in games)
+        return self._totals[len(games)]
+
+    def played(self, call: Call) -> PlayedCall | None:
+        """Return None while there is nothing to score. A total can be won or lost by not playing, too."""
         before = self.begun_by(call.started_at)
         results = self.begun_by(inf if call.ended_at is None else call.ended_at).minus(before)
+        if isinstance(call.stakes, TotalStakes):
+            lasted = (call.stakes.closing.at if call.ended_at is None else call.ended_at) - call.started_at
+            return PlayedCall(call, results) if any(results) or lasted > TIME_TO_FIX_A_SLIP else None
         missed = Line(*(max(count, 0) for count in before.minus(call.stakes.banked)))
-        return Trial(call, results, missed) if results.pa else None
+        return PlayedCall(call, results, missed) if results.pa else None
 
 
-def score(trials: Sequence[Trial]) -> list[Score]:
-    scores: list[Score] = []
-    for stat in dict.fromkeys(trial.call.stat for trial in trials):
-        alike = [trial for trial in trials if trial.call.stat is stat]
-        beliefs, seen = zip(*(side for trial in alike for side in trial.sides()), strict=True)
+def score(played: Sequence[PlayedCall]) -> list[Score]:
+    """Score calls on talent by their results, and calls on totals by their prices."""
+    scores = [Score(each, each.call.total_stakes.log_gain * _POINTS_A_LOG) for each in played if each.call.on_total]
+    on_talent = [each for each in played if not each.call.on_total]
+    for stat in dict.fromkeys(each.measure for each in on_talent):
+        alike = [each for each in on_talent if each.measure is stat]
+        beliefs, seen = zip(*(side for each in alike for side in each.sides()), strict=True)
         before = np.array(seen)
-        after = before + np.repeat([trial.results for trial in alike], 2, axis=0)
-        mixes = np.repeat([trial.call.stakes.mix for trial in alike], 2, axis=0)
-        log_chances = np.diff(
-            Belief.many(stat, beliefs, mixes).updated(np.stack([before, after])).log_evidence, axis=0
-        )[0]
-        points = (log_chances[::2] - log_chances[1::2]) * (POINTS_PER_DOUBLING / log(2))
-        scores += map(Score, alike, points.tolist())
+        after = before + np.repeat([each.results for each in alike], 2, axis=0)
+        mixes = np.repeat([each.call.talent_stakes.mix for each in alike], 2, axis=0)
+        log_evidence = Belief.many(stat, beliefs, mixes).updated(np.stack([before, after])).log_evidence
+        log_chances = log_evidence[1] - log_evidence[0]
+        scores += map(Score, alike, ((log_chances[::2] - log_chances[1::2]) * _POINTS_A_LOG).tolist())
     return scores
 
 

@@ -1,6 +1,6 @@
 """Each server's contest: its entries, and the standings of seasons that are over."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, String, Table, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, String, Table, Text, false, text
 
 from storage.tables.base import SerialId, metadata
 
@@ -31,9 +31,11 @@ calls = Table(
     Column("changes", Integer, nullable=False, default=0),
     Column("scored", Integer, nullable=False, default=0),  # The `changes` that `points` and `pa` allow for.
     Column("points", Double, nullable=False, default=0.0),
-    Column("pa", Integer, nullable=False, default=0),
+    Column("pa", Integer, nullable=False, default=0),  # At least 1 once it has been scored on anything.
     Column("seen_at", Double, nullable=False, default=0.0),  # Of its player's latest play, for spoiler delays.
     Column("stakes", Text, nullable=False),  # JSON.
+    Column("on_total", Boolean, nullable=False, server_default=false()),
+    Column("due_at", Double, index=True),  # When a call on a total must be priced again, even if nobody plays.
     Index(None, "scope_id", "season", "user_id"),
     Index(None, "player_id", "season"),
     Index(
@@ -61,4 +63,20 @@ final_places = Table(
     Column("calls", Integer, nullable=False),
     Column("since", Double, nullable=False),
     Column("rank", Integer, nullable=False),
+)
+
+fan_names = Table(
+    "fan_names",
+    metadata,
+    Column("scope_id", BigInteger, primary_key=True),
+    Column("user_id", BigInteger, primary_key=True, index=True),
+    Column("name", String, nullable=False),
+)
+
+# Who deleted their data with calls in a contest that is still open, and so sits out the rest of it.
+withdrawals = Table(
+    "contest_withdrawals",
+    metadata,
+    Column("season", Integer, primary_key=True),
+    Column("user_hash", String, primary_key=True),
 )

@@ -90,18 +90,17 @@ def test_a_perfect_day_raises_woba_and_a_homer_more_than_a_single():
     ("key", "low", "high", "scale"), [("hr", 12, 25, 600), ("hr", 2, 12, 600), ("ops", 0.7, 0.9, 1)]
 )
 def test_a_range_holds_the_middle_80_percent(key, low, high, scale):
-    humps = to_humps(STATS[key], [Guess(Shape.BETWEEN, low, high=high)], banked=0, expected_pa=scale)
+    humps = to_humps(STATS[key], [Guess(Shape.BETWEEN, low, high=high)], scale)
     assert Belief.of(STATS[key], humps, MIX).quantiles([0.1, 0.9]) * scale == pytest.approx([low, high], rel=0.01)
 
 
 def test_two_abouts_keep_a_valley_between_them():
     guesses = [Guess(Shape.ABOUT, 8, 0.5), Guess(Shape.ABOUT, 16, 0.5)]
-    belief = Belief.of(HR, to_humps(HR, guesses, banked=0, expected_pa=640), MIX)
+    belief = Belief.of(HR, to_humps(HR, guesses, 640), MIX)
     first, valley, second = belief.density(np.array([8, 12, 16]) / 640)
     assert valley < min(first, second) / 2
 
 
-@pytest.mark.parametrize(("total", "reason"), [(8, "already has 10"), (60, "out of reach")])
-def test_a_total_that_cannot_happen_is_refused(total, reason):
-    with pytest.raises(Refusal, match=reason):
-        to_humps(HR, [Guess(Shape.ABOUT, total)], banked=10, expected_pa=40)
+def test_a_talent_that_cannot_be_is_refused():
+    with pytest.raises(Refusal, match="out of reach"):
+        to_humps(HR, [Guess(Shape.ABOUT, 60)], 40)

@@ -62,7 +62,7 @@ def beliefs(data):
             raise AssertionError("what was written cannot be read back") from refusal
         assert [(g.shape, g.value, g.high) for g in again] == [(g.shape, g.value, g.high) for g in guesses]
         with suppress(Refusal):
-            humps = to_humps(stat, guesses, banked=0, expected_pa=600)
+            humps = to_humps(stat, guesses, 600)
             assert all(math.isfinite(part) and part >= 0 for hump in humps for part in hump)
 
 

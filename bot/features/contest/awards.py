@@ -1,8 +1,10 @@
 """Closing a season's contests: the standings are kept, and the awards decided."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
 from bot.delivery.outbox import Outbox, Post
@@ -13,10 +15,12 @@ from bot.mlb.client import MlbClient
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
 from core.contest.scoring import Call, morning_of
+from core.errors import Refusal
 from core.people import Player
 from storage import calls, contests, official
 from storage.contests import Contest, Place
 from storage.database import Database
+from storage.fan_names import names_in
 
 AWARDS_AFTER = timedelta(days=3)  # From the last day: time for a makeup game, and for checking against MLB's totals.
 _PATIENCE = 300.0
@@ -35,6 +39,7 @@ class Awards:
     places: Sequence[Place]
     best: Standout | None
     worst: Standout | None
+    names: Mapping[int, str]
 
 
 @dataclass
@@ -60,6 +65,20 @@ class ContestCloser:
                     if contest.season == season:
                         await self._close(contest, announce)
 
+    async def awards_of(self, scope_id: int, season: int) -> Awards:
+        """Return a closed contest's awards, for whoever missed the post."""
+        async with self.db.read() as connection:
+            contest = (await contests.contests_of(connection, scope_id)).get(season)
+            if contest is None or not (places := await contests.kept_places(connection, contest)):
+                raise Refusal(f"There were no awards here in {season}. See `/leaderboard`.")
+            return await self._awards(connection, contest, places)
+
+    async def _awards(self, connection: AsyncConnection, contest: Contest, places: Sequence[Place]) -> Awards:
+        found = [await calls.extreme_call(connection, contest.scope_id, contest.season, best=b) for b in (True, False)]
+        players = await self.finder.players_named(connection, [pair[0].player_id for pair in found if pair])
+        best, worst = (Standout(*pair, players[pair[0].player_id]) if pair else None for pair in found)
+        return Awards(contest, places, best, worst, await names_in(connection, contest.scope_id))
+
     async def _fetch_game_logs(self, season: int) -> bool:
         """After an outage a player's games can be stored as one total, which cannot be scored. Say if MLB answered."""
         async with self.db.read() as connection:
@@ -71,6 +90,9 @@ class ContestCloser:
         due = self.directory.season_of(season).last_day + AWARDS_AFTER
         if self.clock.today() < due:
             return False
+        async with self.db.read() as connection:
+            if await contests.has_games_to_play(connection, season):  # The host's date alone could be wrong.
+                return False
         if not self.mlb or self.clock.today().year > season + 1:  # Nothing more will be fetched.
             return True
         async with self.db.read() as connection:
@@ -88,9 +110,5 @@ class ContestCloser:
             await contests.close_contest(connection, current, places)
             await calls.end_season(connection, scope_id, season, self.clock.now().timestamp())
             if places and current.channel_id:
-                found = [await calls.extreme_call(connection, scope_id, season, best=best) for best in (True, False)]
-                players = await self.finder.players_named(connection, [pair[0].player_id for pair in found if pair])
-                best, worst = (Standout(*pair, players[pair[0].player_id]) if pair else None for pair in found)
-                await self.outbox.enqueue(
-                    connection, [announce(Awards(current, places, best, worst), current.channel_id)]
-                )
+                awards = await self._awards(connection, current, places)
+                await self.outbox.enqueue(connection, [announce(awards, current.channel_id)])

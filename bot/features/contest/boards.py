@@ -3,14 +3,16 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 
 from bot.clock import Clock
-from bot.features.contest.entering import awards_channel
+from bot.features.contest.entering import awards_channel, remember_name
 from bot.features.contest.scores import Scorer
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
 from bot.ui.caller import Caller
 from bot.ui.pages import Page
+from bot.ui.words import printed_name
 from core.contest.calibration import Calibration, calibration
 from core.contest.scoring import Call, Score
 from core.errors import Refusal
@@ -18,6 +20,7 @@ from core.people import Player
 from storage import calls, contests
 from storage.contests import Contest, Place
 from storage.database import Database
+from storage.fan_names import names_in
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Board:
     places: Sequence[Place]
     seasons: Sequence[int]  # All that this server has a contest for, and the open one.
     known_by: float  # Later plays are hidden by the channel's spoiler delay.
+    names: Mapping[int, str]
 
     def place_of(self, user_id: int) -> Place | None:
         return next((place for place in self.places if place.user_id == user_id), None)
@@ -52,7 +56,7 @@ class Boards:
     scorer: Scorer
 
     async def leaderboard(self, caller: Caller, season: int | None, index: int = 0) -> tuple[Board, Page[Place]]:
-        """Return the standings. The awards will go to the channel where they were last asked for."""
+        """Return the standings. The awards go to the last channel that asked for them and that the bot can post in."""
         board = await self._board(caller, season)
         contest, channel_id = board.contest, awards_channel(caller)
         if board.places and not contest.closed and channel_id and channel_id != contest.channel_id:
@@ -65,7 +69,8 @@ class Boards:
         async with self.db.read() as connection:
             mine = await calls.calls_of_user(connection, caller.scope_id, board.contest.season, caller.user_id)
             players = await self.finder.players_named(connection, {call.player_id for call in mine})
-        scores = sorted(await self.scorer.scores_of(mine, board.known_by), key=lambda score: -score.points)
+        known_by = inf if board.contest.closed else board.known_by
+        scores = sorted(await self.scorer.scores_of(mine, known_by), key=lambda score: -score.points)
         live = [call for call in mine if call.ended_at is None]
         judged = await asyncio.to_thread(calibration, scores)
         return FanRecord(board, board.place_of(caller.user_id), scores, live, players, judged)
@@ -87,7 +92,13 @@ class Boards:
         if season not in seasons:
             raise Refusal(f"There was no contest here in {season}. Try `season:{seasons[-1]}`.")
         contest, known_by = held.get(season, Contest(caller.scope_id, season)), await self.scorer.shown_until(caller)
-        if not contest.closed:
-            return Board(contest, await self.scorer.running_places(contest, known_by), seasons, known_by)
+        places = [] if contest.closed else await self.scorer.running_places(contest, known_by)
         async with self.db.read() as connection:
-            return Board(contest, await contests.kept_places(connection, contest), seasons, known_by)
+            places = places or await contests.kept_places(connection, contest)
+            names = await names_in(connection, caller.scope_id)
+        is_listed = caller.name and any(place.user_id == caller.user_id for place in places)
+        if is_listed and names.get(caller.user_id) != printed_name(caller.name):
+            names[caller.user_id] = printed_name(caller.name)
+            async with self.db.write() as connection:
+                await remember_name(connection, caller)
+        return Board(contest, places, seasons, known_by, names)

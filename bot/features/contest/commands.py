@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import discord
 from discord import app_commands
 
+from bot.features.contest.awards import ContestCloser
+from bot.features.contest.awards_card import awards_card
 from bot.features.contest.boards import Boards
 from bot.features.contest.crowd import Crowds
 from bot.features.contest.crowd_card import crowd_card
 from bot.features.contest.fan_record_card import fan_record_card, live_calls_card
 from bot.features.contest.leaderboard_card import leaderboard_card
-from bot.features.options import PLAYER_HINT, PlayerOption, StatOption
+from bot.features.options import PLAYER_OR_CLUB_HINT, AnyStatOption, PlayerOrClubOption
 from bot.ui.caller import Caller
 from bot.ui.card import Card
 from bot.ui.topic import Topic, button
@@ -22,6 +24,7 @@ _SEASON = "A past season, such as 2025"
 class ContestCommands(Topic):
     boards: Boards
     crowds: Crowds
+    closer: ContestCloser
 
     @app_commands.command(description="Whose priors have predicted best, against the house")
     @app_commands.describe(season=_SEASON)
@@ -33,10 +36,10 @@ class ContestCommands(Topic):
     async def me(self, interaction: discord.Interaction, season: int | None = None) -> None:
         await self.reply(interaction, lambda caller: self._record(caller, season), private=True)
 
-    @app_commands.command(description="What this server believes about a player, beside the house")
-    @app_commands.describe(player=PLAYER_HINT, stat="By default the one that most fans here have a prior on")
+    @app_commands.command(description="What this server believes about a player or club, beside the house")
+    @app_commands.describe(player=PLAYER_OR_CLUB_HINT, stat="By default the one that most fans here have a prior on")
     async def crowd(
-        self, interaction: discord.Interaction, player: PlayerOption, stat: StatOption | None = None
+        self, interaction: discord.Interaction, player: PlayerOrClubOption, stat: AnyStatOption | None = None
     ) -> None:
         async def work(caller: Caller) -> Card:
             return crowd_card(await self.crowds.crowd(caller, player, stat))
@@ -50,6 +53,10 @@ class ContestCommands(Topic):
     @button("standings", private=True)
     async def standings(self, caller: Caller, season: str) -> Card:
         return await self._board(caller, int(season), 0)
+
+    @button("awards", private=True)
+    async def awards(self, caller: Caller, season: str) -> Card:
+        return awards_card(await self.closer.awards_of(caller.scope_id, int(season)))
 
     @button("me", private=True)
     async def my_calls(self, caller: Caller, season: str) -> Card:

@@ -1,19 +1,19 @@
-"""What a server's fans, taken together, believe about a player."""
+"""What a server's fans, taken together, believe about a player or a club."""
 
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.clock import Clock
-from bot.features.projections.subjects import Projector, Subject
+from bot.features.contest.subjects import PriorSubject, PriorSubjects
 from bot.seasons.directory import Directory
-from bot.seasons.records import RecordBook
 from bot.ui.caller import Caller
-from core.contest.crowd import pooled
+from core.contest.crowd import pooled, pooled_totals
 from core.priors import Prior
-from core.projection import Projection, project
+from core.projection import Forecast, project
 from storage.database import Database
+from storage.fan_names import names_in
 from storage.priors import shared_priors
 
 _BLUR = 0.4  # Of the house's standard deviation.
@@ -21,10 +21,10 @@ _BLUR = 0.4  # Of the house's standard deviation.
 
 @dataclass(frozen=True)
 class Crowd:
-    subject: Subject
-    house: Projection
-    pooled: Projection | None  # None until someone shares a prior.
-    talents: Sequence[tuple[int, float]]  # Each fan and the true value that they now expect, lowest first.
+    subject: PriorSubject
+    pooled: Forecast | None  # None until someone shares a prior.
+    figures: Sequence[tuple[int, float]]  # Each fan with the final total, or true rate, that they expect. Lowest first.
+    names: Mapping[int, str]
 
 
 @dataclass
@@ -34,27 +34,31 @@ class Crowds:
     clock: Clock
     db: Database
     directory: Directory
-    book: RecordBook
-    projector: Projector
+    subjects: PriorSubjects
 
-    async def crowd(self, caller: Caller, player_text: str, stat_key: str | None) -> Crowd:
+    async def crowd(self, caller: Caller, text: str, stat_key: str | None) -> Crowd:
         """Pool the priors shared here. With no stat, use the one that most fans have a prior on."""
-        player = await self.projector.ready_player(caller, player_text)
-        season = self.clock.today().year if player.is_custom else self.directory.season().year
+        who = await self.subjects.who(caller, text)
+        season = self.clock.today().year if who.is_custom else self.directory.season().year
         async with self.db.read() as connection:
-            shared = await shared_priors(connection, [player.id], season, [caller.scope_id])
-            priors = [prior for _, prior in shared if prior.stat.role in player.roles]
-            favourite = next((key for key, _ in Counter(prior.stat_key for prior in priors).most_common(1)), None)
-            subject = await self.projector.load_subject(connection, caller, player, stat_key or favourite)
-        return await asyncio.to_thread(self._pool, subject, [prior for prior in priors if prior.stat is subject.stat])
+            shared = await shared_priors(connection, [who.id], season, [caller.scope_id])
+            names = await names_in(connection, caller.scope_id)
+        priors = [prior for _, prior in shared if prior.stat.is_club or prior.stat.role in who.roles]
+        favorite = next((key for key, _ in Counter(prior.stat_key for prior in priors).most_common(1)), None)
+        subject = await self.subjects.load(caller, who, stat_key or favorite)
+        return await asyncio.to_thread(_pool, subject, [prior for prior in priors if prior.stat is subject.stat], names)
 
-    def _pool(self, subject: Subject, priors: Sequence[Prior]) -> Crowd:
-        record = subject.record
-        outlook = self.book.outlooks([record])[0]
-        house = outlook.project(subject.stat)
-        if not priors:
-            return Crowd(subject, house, None, ())
+
+def _pool(subject: PriorSubject, priors: Sequence[Prior], names: Mapping[int, str]) -> Crowd:
+    if not priors:
+        return Crowd(subject, None, (), names)
+    record, outlook = subject.record, subject.outlook
+    if subject.stat.is_count or record is None or outlook is None:
+        forecasts = [subject.forecast(prior) for prior in priors]
+        together, figures = pooled_totals(forecasts, subject.house), [each.expected for each in forecasts]
+    else:
         beliefs = [prior.belief().updated(prior.evidence(record.ledger)) for prior in priors]
-        together = project(pooled(beliefs, outlook.mix, _BLUR * house.belief.sd), record.line, outlook.time)
-        talents = [(prior.user_id, belief.mean) for prior, belief in zip(priors, beliefs, strict=True)]
-        return Crowd(subject, house, together, sorted(talents, key=lambda pair: pair[1]))
+        belief = pooled(beliefs, outlook.mix, _BLUR * outlook.hump(subject.stat).sd)
+        together, figures = project(belief, record.line, outlook.time), [each.mean for each in beliefs]
+    by_fan = zip((prior.user_id for prior in priors), figures, strict=True)
+    return Crowd(subject, together, sorted(by_fan, key=lambda pair: pair[1]), names)

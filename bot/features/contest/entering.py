@@ -6,14 +6,18 @@ from enum import Enum, auto
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
-from bot.seasons.records import Record, RecordBook
+from bot.features.contest.prices import next_pricing
+from bot.features.contest.subjects import PriorSubject, PriorSubjects
 from bot.ui.caller import Caller
-from core.contest.opinions import echoes_house
-from core.contest.scoring import MAX_CALLS_A_SEASON, MAX_LIVE_CALLS, Call, Stakes
+from bot.ui.words import printed_name
+from core.contest.opinions import echoes_talent, echoes_total
+from core.contest.scoring import MAX_CALLS_A_SEASON, MAX_LIVE_CALLS, Call, Stakes, TalentStakes
+from core.contest.totals import TotalStakes
 from core.priors import Prior
 from storage import calls
-from storage.contests import Contest, open_contests
-from storage.database import Database
+from storage.contests import Contest, has_withdrawn, open_contests
+from storage.fan_names import save_name
+from storage.privacy import hash_of
 
 
 class Entered(Enum):
@@ -28,22 +32,29 @@ class Entered(Enum):
     SPENT = auto()  # The season's entries are used up.
     UNOFFICIAL = auto()  # A server's own player.
     SEASON_OVER = auto()
+    WITHDREW = auto()  # The fan deleted their data, and their points with it.
     NO_HOUSE = auto()  # The house knows nothing yet, so beating it would mean nothing.
 
 
-async def stake(clock: Clock, db: Database, book: RecordBook, prior: Prior, seen: Record) -> Stakes | Entered:
+async def stake(clock: Clock, subjects: PriorSubjects, prior: Prior, seen: PriorSubject) -> Stakes | Entered:
     """Freeze both beliefs, or say why the prior cannot be entered. `seen` is what the fan's channel shows."""
     if obstacle := _obstacle(clock, seen):
         return obstacle
+    terms, now = prior.terms, clock.now().timestamp()
     # Judged by what the fan was shown, so that the answer gives away no play that a spoiler delay hides.
-    outlook = book.outlooks([seen])[0]
-    if echoes_house(prior, seen.ledger, outlook):
+    if prior.on_total and echoes_total(prior, seen.house):
         return Entered.ECHO
-    async with db.read() as connection:
-        official = (await book.load_records(connection, [(seen.player, seen.role)]))[0]
-    if official != seen:
-        outlook = book.outlooks([official])[0]
-    return Stakes.freeze(prior, official.ledger, outlook)
+    if seen.record is None or seen.outlook is None:
+        return TotalStakes.freeze(terms.guesses, terms.weights, await subjects.club_forecast(seen.who, seen.stat), now)
+    if not prior.on_total and echoes_talent(prior, seen.record.ledger, seen.outlook):
+        return Entered.ECHO
+    async with subjects.db.read() as connection:
+        [official] = await subjects.book.load_records(connection, [(seen.who, seen.stat.role)])
+    outlook = seen.outlook if official == seen.record else subjects.book.outlooks([official])[0]
+    if not prior.on_total:
+        return TalentStakes.freeze(prior, official.ledger, outlook)
+    house = outlook.project(prior.stat)
+    return TotalStakes.freeze(terms.guesses, terms.weights, house, now, official.line, official.player.status)
 
 
 async def enter(
@@ -67,7 +78,9 @@ async def enter(
         return Entered.YES
     if isinstance(stakes, Entered):
         return stakes
-    used = await calls.calls_used(connection, prior.user_id, prior.season)
+    if await has_withdrawn(connection, prior.season, hash_of(prior.user_id)):
+        return Entered.WITHDREW
+    used = await calls.calls_used(connection, prior.user_id, prior.season, now)
     if (
         switch
         and used[caller.scope_id] < MAX_CALLS_A_SEASON
@@ -79,33 +92,41 @@ async def enter(
         room[caller.scope_id] = Entered.NOT_ASKED
     if scopes := [scope for scope, answer in room.items() if answer is Entered.YES]:
         about = (prior.season, prior.user_id, prior.player_id, prior.stat_key)
-        await calls.start_calls(connection, [Call(scope, *about, stakes, now) for scope in scopes])
+        new = [Call(scope, *about, stakes, now) for scope in scopes]
+        await calls.start_calls(connection, new, next_pricing(new[0], now))
         channels = {caller.scope_id: awards_channel(caller)}
         await open_contests(connection, [Contest(scope, prior.season, channels.get(scope)) for scope in scopes])
     return room[caller.scope_id]
 
 
 async def entry_status(
-    clock: Clock, connection: AsyncConnection, caller: Caller, prior: Prior, seen: Record
+    clock: Clock, connection: AsyncConnection, caller: Caller, prior: Prior, seen: PriorSubject
 ) -> Entered:
     live = (await calls.live_calls(connection, prior.user_id, prior.season))[caller.scope_id]
     if _holds(live, prior):
         return Entered.YES
-    used = await calls.calls_used(connection, prior.user_id, prior.season)
+    if await has_withdrawn(connection, prior.season, hash_of(prior.user_id)):
+        return Entered.WITHDREW
+    used = await calls.calls_used(connection, prior.user_id, prior.season, clock.now().timestamp())
     room = _room(live, used[caller.scope_id], prior)
     return _obstacle(clock, seen) or (Entered.NOT_ASKED if room is Entered.YES else room)
 
 
 def awards_channel(caller: Caller) -> int | None:
-    return caller.channel_id if caller.in_server and caller.bot_is_member else None
+    return caller.channel_id if caller.in_server and caller.bot_is_member and caller.bot_can_post else None
 
 
-def _obstacle(clock: Clock, record: Record) -> Entered | None:
-    if record.player.is_custom:
+async def remember_name(connection: AsyncConnection, caller: Caller) -> None:
+    if caller.name:
+        await save_name(connection, caller.scope_id, caller.user_id, printed_name(caller.name))
+
+
+def _obstacle(clock: Clock, subject: PriorSubject) -> Entered | None:
+    if subject.who.is_custom:
         return Entered.UNOFFICIAL
-    if clock.today() > record.league.season.last_day:
+    if clock.today() > subject.season.last_day:
         return Entered.SEASON_OVER
-    return None if record.season - 1 in record.league.past else Entered.NO_HOUSE
+    return None if subject.record is None or subject.season.year - 1 in subject.record.league.past else Entered.NO_HOUSE
 
 
 def _holds(live: Mapping[int, tuple[int, str]], prior: Prior) -> bool:

@@ -1,16 +1,17 @@
 """What other cards say and offer about the contest."""
 
 from bot.features.contest.entering import Entered
-from bot.ui.card import Button, Field, button_id
+from bot.ui.card import Button, button_id
 from core.contest.scoring import MAX_CALLS_A_SEASON, MAX_LIVE_CALLS
 from core.priors import Prior
 
 _NOTES = {
-    Entered.YES: "Entered. Games that begin after it was entered score it against the house. See `/leaderboard`.",
-    Entered.NOT_ASKED: "Not entered here.",
-    Entered.ECHO: "This is what the house thinks, so it can neither win nor lose points, and uses no entry.",
+    Entered.YES: "Entered in the contest: you gain points if you are closer than the house. See `/leaderboard`.",
+    Entered.NOT_ASKED: "Not entered in this server's contest.",
+    Entered.ECHO: "The house thinks so too, so this can neither win nor lose points.",
+    Entered.WITHDREW: "Not entered: you deleted your data this season, so you can enter again next season.",
     Entered.OLD_TAP: "Not entered: a tap answers the house's number of that moment. Tap again on `/project`.",
-    Entered.OTHER_STAT: "Not entered: one stat a player is scored, and you have entered another of his.",
+    Entered.OTHER_STAT: "Not entered: one stat a player or club is scored, and you have entered another.",
     Entered.FULL: f"Not entered: you have {MAX_LIVE_CALLS} live entries here. End one from `/me`; it keeps its points.",
     Entered.SPENT: f"Not entered: you have made all {MAX_CALLS_A_SEASON} of this season's entries here.",
     Entered.UNOFFICIAL: "Not entered: only MLB's official results are scored.",
@@ -24,8 +25,8 @@ _REMEDIES = {
 }
 
 
-def contest_field(entered: Entered) -> Field:
-    return Field("Contest", _NOTES[entered])
+def contest_note(entered: Entered) -> str:
+    return _NOTES[entered]
 
 
 def enter_buttons(prior: Prior, entered: Entered) -> tuple[Button, ...]:

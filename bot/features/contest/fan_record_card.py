@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.features.contest.boards import FanRecord
 from bot.features.contest.leaderboard_card import HOW_TO_ENTER, entry_day, points, points_footer
-from bot.ui import words
+from bot.ui import beliefs, words
 from bot.ui.card import Button, Card, Field, button_id
 from bot.ui.charts import spec
 from bot.ui.page_buttons import page_buttons
@@ -12,7 +12,7 @@ from bot.ui.pages import Page
 from core.batches import batched
 from core.contest.calibration import FEWEST_TURNS, Calibration
 from core.contest.scoring import MAX_CALLS_A_SEASON, MAX_LIVE_CALLS, Call, Score
-from core.reading.beliefs import format_belief
+from core.stats import Style
 
 _CALLS_SHOWN = 3
 _ENOUGH_TO_JUDGE = 10
@@ -35,7 +35,7 @@ def fan_record_card(record: FanRecord) -> Card:
         "Worst calls": [score for score in reversed(record.scores) if score.points < 0],
     }
     fields = [Field(name, _scored(record, scores[:_CALLS_SHOWN])) for name, scores in extremes.items() if scores]
-    fields.append(Field("Calibration", _calibration(record.calibration)))
+    fields.append(Field("Your ranges", _calibration(record.calibration)))
     buttons = ((Button("My live entries", button_id("live", season, 0)),),) if record.live else ()
     chart = _chart(record.calibration) if record.calibration else None
     return Card(title, text, tuple(fields), points_footer(board), chart=chart, buttons=buttons, private=True)
@@ -48,7 +48,7 @@ def live_calls_card(record: FanRecord, index: int) -> Card:
         return Card(title, HOW_TO_ENTER, private=True)
     worth = {score.call.id: f"**{points(score.points)}**" for score in record.scores}
     lines = (
-        f"{_named(record, call)}, since {entry_day(call.started_at)}: {worth.get(call.id, 'no games yet')}"
+        f"{_named(record, call)}, since {entry_day(call.started_at)}: {worth.get(call.id, 'not scored yet')}"
         for call in page.items
     )
     ends = [
@@ -61,8 +61,8 @@ def live_calls_card(record: FanRecord, index: int) -> Card:
 
 
 def _named(record: FanRecord, call: Call) -> str:
-    stated = words.plain(words.clip(format_belief(call.stakes.guesses, call.stat), 50))
-    return f"{words.plain(record.players[call.player_id].name)}, {stated} {call.stat.label.removesuffix('%')}"
+    said = words.plain(words.clip(beliefs.said(call.stat, call.stakes.guesses), 60))
+    return f"{words.plain(record.players[call.player_id].name)}, {said}"
 
 
 def _scored(record: FanRecord, scores: Sequence[Score]) -> str:
@@ -72,16 +72,35 @@ def _scored(record: FanRecord, scores: Sequence[Score]) -> str:
 def _outcome(score: Score) -> str:
     """Print "In 412 PA from Apr 6: 21 HR. You expected 19.2, the house 14.0."."""
     stat, results = score.call.stat, score.results
+    if score.call.on_total:
+        return _total_outcome(score.call)
     span = f"In {results.pa:,} {words.turns(stat.role)} from {entry_day(score.call.started_at)}"
     scale = results.pa if stat.is_count else 1
-    fan, house = (words.number(stat, belief.mean * scale, fine=True) for belief in score.trial.beliefs())
-    seen = words.box_line(results, stat.role) if (value := stat.of(results)) is None else words.amount(stat, value)
+    fan, house = (words.number(stat, belief.mean * scale, fine=True) for belief in score.played.beliefs())
+    seen = (
+        words.box_line(results, stat.role)
+        if (value := score.played.measure.of(results)) is None
+        else words.amount(stat, value)
+    )
     return f"{span}: {seen}. You expected {fan}, the house {house}."
+
+
+def _total_outcome(call: Call) -> str:
+    """Print "On Apr 6 the house said 14. It now says 25, with 6 so far."."""
+    stakes, stat = call.total_stakes, call.stat
+    then = f"On {entry_day(call.started_at)} the house said {words.number(stat, stakes.house.mean)}."
+    closing, is_chance = stakes.closing, stat.style is Style.CHANCE
+    if closing.is_final:
+        result = ("It happened" if closing.so_far else "It did not happen") if is_chance else ""
+        return f"{then} {result or 'The total was ' + words.number(stat, closing.so_far)}."
+    now = "It now says" if call.ended_at is None else f"When you ended it on {entry_day(call.ended_at)}, it said"
+    so_far = "" if is_chance else f", with {words.number(stat, closing.so_far)} so far"
+    return f"{then} {now} {words.number(stat, closing.expected)}{so_far}."
 
 
 def _calibration(judged: Calibration | None) -> str:
     if judged is None:
-        return f"Once a call has {FEWEST_TURNS} plate appearances, this shows how often your ranges hold."
+        return f"This shows if your ranges held, once a total is final or a rate has had {FEWEST_TURNS} PA."
     held, house = (f"{shares[1] * judged.calls:.0f}" for shares in (judged.fan, judged.house))
     text = f"Your 80% ranges held in **{held} of {words.plural(judged.calls, 'call')}**, and the house's in {house}."
     if judged.calls < _ENOUGH_TO_JUDGE:

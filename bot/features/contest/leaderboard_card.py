@@ -1,6 +1,6 @@
 """The `/leaderboard` card."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from math import inf
 
@@ -10,18 +10,14 @@ from bot.ui import words
 from bot.ui.card import Button, Card, button_id
 from bot.ui.page_buttons import page_buttons
 from bot.ui.pages import Page
-from core.contest.scoring import POINTS_PER_DOUBLING
 from storage.contests import Place
 
 HOW_TO_ENTER = (
     "Save a prior with `/prior set`, or tap **Too low** or **Too high** on any `/project` card. "
-    "It scores from his next game."
+    "It scores from the next game."
 )
-POINTS_NOTE = (
-    f"The house is at 0. +{POINTS_PER_DOUBLING} means that your priors made what happened twice as likely as it did; "
-    f"-{POINTS_PER_DOUBLING}, half as likely."
-)
-_SEASON_BUTTONS = 4
+POINTS_NOTE = "The house is the bot's own projection, and is always at 0. You gain points when your call beats it."
+_SEASON_BUTTONS = 3
 
 
 def leaderboard_card(board: Board, page: Page[Place], user_id: int) -> Card:
@@ -29,6 +25,7 @@ def leaderboard_card(board: Board, page: Page[Place], user_id: int) -> Card:
     others = [year for year in board.seasons if year != season][-_SEASON_BUTTONS:]
     row = (
         Button("My calls", button_id("me", season)),
+        *([Button("Awards", button_id("awards", season))] if closed and board.places else []),
         *(Button(str(year), button_id("board", year, 0)) for year in others),
     )
     buttons = (*page_buttons(page, "board", season), row)
@@ -36,9 +33,13 @@ def leaderboard_card(board: Board, page: Page[Place], user_id: int) -> Card:
     if not board.places:
         text = "No entry was scored." if closed else f"Nobody has entered yet. {HOW_TO_ENTER}"
         return Card(title, text, footer=POINTS_NOTE, buttons=buttons)
-    lines = [against_the_house(board.places, over=closed), "", *map(place_line, page.items)]
+    lines = [
+        against_the_house(board.places, over=closed),
+        "",
+        *(place_line(place, board.names) for place in page.items),
+    ]
     if (mine := board.place_of(user_id)) and mine not in page.items:
-        lines += ["…", place_line(mine)]
+        lines += ["…", place_line(mine, board.names)]
     if closed and board.seasons[-1] > season:
         lines += ["", f"The {board.seasons[-1]} contest is open."]
     return Card(title, "\n".join(lines), footer=points_footer(board), buttons=buttons)
@@ -52,11 +53,11 @@ def points(value: float) -> str:
     return f"{value:+,.1f}" if round(value, 1) else "0.0"
 
 
-def place_line(place: Place) -> str:
-    played = words.plural(place.calls, "call") if place.calls else "waiting for a first game"
+def place_line(place: Place, names: Mapping[int, str]) -> str:
+    played = words.plural(place.calls, "call") if place.calls else "not scored yet"
     since = f" since {entry_day(place.since)}" if place.calls else ""
     # In code, or Discord would renumber tied ranks as a list.
-    return f"`{place.rank:>2}` {words.mention(place.user_id)} **{points(place.points)}** · {played}{since}"
+    return f"`{place.rank:>2}` {words.fan(place.user_id, names)} **{points(place.points)}** · {played}{since}"
 
 
 def against_the_house(places: Sequence[Place], *, over: bool) -> str:

@@ -2,18 +2,23 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from math import inf
 from operator import itemgetter
 
 from bot.clock import Clock
+from bot.features.contest.prices import next_pricing, priced_club, priced_in_hindsight, priced_players
+from bot.features.contest.subjects import ClubForecasts
+from bot.seasons.directory import Directory
+from bot.seasons.records import Record, RecordBook
 from bot.ui.caller import Caller
 from core.batches import batched
-from core.contest.scoring import Call, GameLog, Score, score
+from core.contest.scoring import TIME_TO_FIX_A_SLIP, Call, GameLog, Score, score
 from core.games import GameLine
 from core.ledger import as_seen
+from core.outcomes import Role
 from core.people import Level
 from storage import calls, facts
 from storage.contests import Contest, Place, running_totals
@@ -23,6 +28,8 @@ _PLAYERS_AT_ONCE = 12  # Their games are decoded on the event loop.
 _CALLS_AT_ONCE = 100
 _SCORED_WHILE_A_FAN_WAITS = 60
 
+Part = tuple[int, Role | None]  # A player in one role, or a club.
+
 
 @dataclass
 class Scorer:
@@ -30,16 +37,22 @@ class Scorer:
 
     clock: Clock
     db: Database
+    directory: Directory
+    book: RecordBook
+    clubs: ClubForecasts | None
 
-    async def rescore_large_contests(self) -> None:
-        """Score ahead where a leaderboard would otherwise be slow. Most servers never ask during a game."""
+    async def work_ahead(self) -> None:
+        """Close the calls that have ended, and score ahead where a leaderboard would otherwise be slow."""
+        await self._mark_due(None)
         async with self.db.read() as connection:
-            scope_ids = await calls.scopes_behind(connection, _SCORED_WHILE_A_FAN_WAITS)
+            recently = self.clock.now().timestamp() - TIME_TO_FIX_A_SLIP
+            scope_ids = await calls.scopes_behind(connection, _SCORED_WHILE_A_FAN_WAITS, recently)
         for scope_id in scope_ids:
             await self.rescore(scope_id)
 
     async def rescore(self, scope_id: int) -> None:
         """Bring a server's stored points up to date."""
+        await self._mark_due(scope_id)
         async with self.db.read() as connection:
             behind = await calls.unscored_players(connection, scope_id)
         for season, pairs in groupby(behind, itemgetter(0)):
@@ -49,16 +62,7 @@ class Scorer:
 
     async def scores_of(self, entered: Sequence[Call], known_by: float = inf) -> list[Score]:
         """Score entries of one season on the plays that the bot knew of by a moment. Those with none are left out."""
-        by_player = defaultdict(list)
-        for call in entered:
-            by_player[call.player_id].append(call)
-        scores = []
-        for player_ids in batched(list(by_player), _PLAYERS_AT_ONCE):
-            async with self.db.read() as connection:
-                games = await facts.season_games(connection, player_ids, entered[0].season)
-            batch = [call for player_id in player_ids for call in by_player[player_id]]
-            scores += await asyncio.to_thread(_scores, batch, games, known_by)
-        return scores
+        return (await self._scored(entered, known_by, reprice=known_by < inf))[1]
 
     async def shown_until(self, caller: Caller) -> float:
         """Return the moment after which the caller's channel may not see plays."""
@@ -69,7 +73,8 @@ class Scorer:
     async def running_places(self, contest: Contest, known_by: float = inf) -> list[Place]:
         await self.rescore(contest.scope_id)
         async with self.db.read() as connection:
-            recent = await calls.calls_moved_after(connection, contest.scope_id, contest.season, known_by)
+            about = (contest.scope_id, contest.season, known_by)
+            recent = await calls.calls_moved_after(connection, *about) if known_by < inf else []
             places = {
                 place.user_id: place for place in await running_totals(connection, contest, [c.id for c in recent])
             }
@@ -83,10 +88,79 @@ class Scorer:
         async with self.db.read() as connection:
             unscored = await calls.unscored_calls(connection, scope_id, season, player_ids, _CALLS_AT_ONCE)
         if unscored:
-            worth = {each.call.id: (each.points, each.results.pa) for each in await self.scores_of(unscored)}
+            priced, scores = await self._scored(unscored, inf, reprice=True)
+            worth = {each.call.id: (each.points, max(each.results.pa, 1)) for each in scores}
+            now = self.clock.now().timestamp()
+            rows = [(call, *worth.get(call.id, (0.0, 0)), next_pricing(call, now)) for call in priced]
             async with self.db.write() as connection:
-                await calls.save_points(connection, [(call, *worth.get(call.id, (0.0, 0))) for call in unscored])
+                await calls.save_points(connection, rows)
         return len(unscored)
+
+    async def _mark_due(self, scope_id: int | None) -> None:
+        now = self.clock.now().timestamp()
+        async with self.db.read() as connection:
+            any_due = await calls.any_due(connection, now, scope_id)
+        if any_due:
+            async with self.db.write() as connection:
+                await calls.mark_due(connection, now, scope_id)
+
+    async def _scored(
+        self, entered: Sequence[Call], known_by: float, *, reprice: bool
+    ) -> tuple[list[Call], list[Score]]:
+        """Return the calls, with new prices if asked for, and the scores of those that have any."""
+        by_player, now = defaultdict(list), self.clock.now().timestamp()
+        for call in entered:
+            is_current = call.season == self.directory.season().year
+            if reprice and call.stat.is_club and self.clubs and is_current:
+                call = await priced_club(self.clubs, call, now, max(now - known_by, 0))
+            by_player[call.player_id].append(call)
+        priced, scores = [], []
+        for player_ids in batched(list(by_player), _PLAYERS_AT_ONCE):
+            batch = [call for player_id in player_ids for call in by_player[player_id]]
+            games, records = await self._results(batch, known_by)
+            found = await asyncio.to_thread(self._score_batch, batch, games, records if reprice else None, now)
+            priced += found[0]
+            scores += found[1]
+        return priced, scores
+
+    async def _results(
+        self, entered: Sequence[Call], known_by: float
+    ) -> tuple[dict[Part, Sequence[GameLine]], dict[Part, Record]]:
+        """Return each player's games and, where the house can price a total of his, his record."""
+        season, players = entered[0].season, self.directory.players
+        parts = {(call.player_id, call.stat.role): None for call in entered if not call.stat.is_club}
+        priceable = {_part(call) for call in entered if call.on_total and season == self.directory.season().year}
+        wanted = [(players[id_], role) for id_, role in parts if (id_, role) in priceable and id_ in players]
+        async with self.db.read() as connection:
+            loaded = await self.book.load_records(connection, wanted)
+            records: dict[Part, Record] = {(record.player.id, record.role): record for record in loaded}
+            others = {id_ for id_, role in parts if (id_, role) not in records}
+            lines = await facts.season_games(connection, others, season) if others else []
+        if known_by < inf:
+            records = {part: replace(r, official=tuple(as_seen(r.official, known_by))) for part, r in records.items()}
+        games: dict[Part, list[GameLine]] = defaultdict(list)
+        for game in as_seen(lines, known_by):
+            if game.level is Level.MAJORS:
+                games[game.player_id, game.role].append(game)
+        return {**games, **{part: record.official for part, record in records.items()}}, records
+
+    def _score_batch(
+        self,
+        entered: Sequence[Call],
+        games: Mapping[Part, Sequence[GameLine]],
+        records: Mapping[Part, Record] | None,
+        now: float,
+    ) -> tuple[list[Call], list[Score]]:
+        logs = defaultdict(GameLog, {part: GameLog(found) for part, found in games.items()})
+        priced = {call.id: call for call in entered}
+        if records is not None:
+            totals = [call for call in entered if call.on_total and not call.stat.is_club]
+            held = [(call, records[_part(call)]) for call in totals if _part(call) in records]
+            priced |= {call.id: call for call in priced_players(self.book, held, now)}
+            past = [call for call in totals if call.season < self.directory.season().year]
+            priced |= {call.id: priced_in_hindsight(call, logs[_part(call)], now) for call in past}
+        played = (logs[_part(call)].played(call) for call in priced.values())
+        return list(priced.values()), score([each for each in played if each])
 
 
 def ranked(places: Sequence[Place]) -> list[Place]:
@@ -96,11 +170,5 @@ def ranked(places: Sequence[Place]) -> list[Place]:
     return [p._replace(rank=ranks.setdefault(round(p.points, 1), rank)) for rank, p in enumerate(ordered, 1)]
 
 
-def _scores(entered: Sequence[Call], games: Sequence[GameLine], known_by: float) -> list[Score]:
-    played = defaultdict(list)
-    for game in as_seen(games, known_by):
-        if game.level is Level.MAJORS:
-            played[game.player_id, game.role].append(game)
-    logs = {key: GameLog(found) for key, found in played.items()}
-    trials = (log.trial(call) for call in entered if (log := logs.get((call.player_id, call.stat.role))))
-    return score([trial for trial in trials if trial])
+def _part(call: Call) -> Part:
+    return call.player_id, call.stat.player_role

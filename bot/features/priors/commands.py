@@ -5,66 +5,75 @@ from dataclasses import dataclass
 import discord
 from discord import app_commands
 
-from bot.features.options import PLAYER_HINT, PlayerOption, StatOption
+from bot.features.contest.subjects import PriorSubjects
+from bot.features.options import PLAYER_OR_CLUB_HINT, AnyStatOption, PlayerOrClubOption
 from bot.features.priors import taps
-from bot.features.priors.cards import deleted_card, in_the_way_card, prior_card, prior_list_card, sharing_card
-from bot.features.priors.priors import Priors
+from bot.features.priors.cards import (
+    deleted_card,
+    in_the_way_card,
+    past_prior_card,
+    prior_card,
+    prior_list_card,
+    sharing_card,
+)
+from bot.features.priors.priors import ListedPrior, Priors
 from bot.features.priors.taps import Taps
-from bot.seasons.players import PlayerFinder, player_key, stat_for
-from bot.ui.beliefs import talent_scale
+from bot.seasons.players import player_key
 from bot.ui.caller import Caller
 from bot.ui.card import Card, button_id
 from bot.ui.replies import caller_of
 from bot.ui.topic import Topic, button
-from bot.ui.words import clip, number
+from bot.ui.words import clip
 from core.contest.opinions import Lean
 from core.errors import Refusal
 from core.projection import MAX_PA
-from core.stats import Stat
+from core.reading.stats import samples
+from core.stats import Stat, Style
 
-_WHICH = "Which of your priors on him"
+_WHICH = "Which of your priors"
 
 
 @dataclass(eq=False)
 class PriorCommands(Topic):
-    finder: PlayerFinder
+    subjects: PriorSubjects
     priors: Priors
     taps: Taps
 
-    prior = app_commands.Group(name="prior", description="What you believe about a player")
+    prior = app_commands.Group(name="prior", description="What you believe about a player or a club")
 
-    @prior.command(name="set", description="Save what you believe about a player")
+    @prior.command(name="set", description="Save what you believe about a player or a club")
     @app_commands.describe(
-        player=PLAYER_HINT,
-        stat="What your belief is about",
-        belief="Such as: 8 or 16 · about 20 · 12-25 · .300 · 25%. Leave it out for a guided form",
-        season_pa="Fix the season at this many plate appearances",
+        player=PLAYER_OR_CLUB_HINT,
+        stat="What your belief is about, unless its own words say",
+        belief="Such as: about 30 HR · 12-25 · .300 · plays every day · make the playoffs. Leave it out for a form",
+        season_pa="Read a count as his talent per this many plate appearances, not as his final total",
         preseason="You believed this before the season, so all of it counts as evidence",
     )
     async def set_(
         self,
         interaction: discord.Interaction,
-        player: PlayerOption,
-        stat: StatOption,
+        player: PlayerOrClubOption,
+        stat: AnyStatOption | None = None,
         belief: str | None = None,
         season_pa: app_commands.Range[int, 1, MAX_PA] | None = None,
         preseason: bool = False,
     ) -> None:
         if belief is None:
-            found = await self.finder.find_player(caller_of(interaction), player)
-            chosen = stat_for(found, stat)
+            found = await self.subjects.named(caller_of(interaction), player)
+            chosen = self.subjects.stat_of(found, stat)
             form_id = button_id("form", found.id, chosen.key, season_pa or 0, int(preseason))
             await interaction.response.send_modal(_form(found.name, chosen, form_id))
         else:
             await self.reply(interaction, lambda caller: self._save(caller, player, stat, belief, season_pa, preseason))
 
     @prior.command(description="See one of your priors, and what the season has done to it")
-    @app_commands.describe(player=PLAYER_HINT, stat=_WHICH)
+    @app_commands.describe(player=PLAYER_OR_CLUB_HINT, stat=_WHICH)
     async def show(
-        self, interaction: discord.Interaction, player: PlayerOption, stat: StatOption | None = None
+        self, interaction: discord.Interaction, player: PlayerOrClubOption, stat: AnyStatOption | None = None
     ) -> None:
         async def work(caller: Caller) -> Card:
-            return prior_card(await self.priors.show_prior(caller, player, stat), just_saved=False)
+            found = await self.priors.show_prior(caller, player, stat)
+            return past_prior_card(found) if isinstance(found, ListedPrior) else prior_card(found, just_saved=False)
 
         await self.reply(interaction, work, private=True)
 
@@ -73,9 +82,9 @@ class PriorCommands(Topic):
         await self.reply(interaction, lambda caller: self.turn_page(caller, "0"), private=True)
 
     @prior.command(description="Delete one of your priors")
-    @app_commands.describe(player=PLAYER_HINT, stat=_WHICH)
+    @app_commands.describe(player=PLAYER_OR_CLUB_HINT, stat=_WHICH)
     async def delete(
-        self, interaction: discord.Interaction, player: PlayerOption, stat: StatOption | None = None
+        self, interaction: discord.Interaction, player: PlayerOrClubOption, stat: AnyStatOption | None = None
     ) -> None:
         async def work(caller: Caller) -> Card:
             return deleted_card(await self.priors.delete_prior(caller, player, stat))
@@ -128,7 +137,7 @@ class PriorCommands(Topic):
         return await self.tap(caller, *arguments)
 
     async def _save(
-        self, caller: Caller, player: str, stat: str, belief: str, season_pa: int | None, preseason: bool
+        self, caller: Caller, player: str, stat: str | None, belief: str, season_pa: int | None, preseason: bool
     ) -> Card:
         view = await self.priors.set_prior(caller, player, stat, belief, season_pa=season_pa, preseason=preseason)
         return prior_card(view, just_saved=True)
@@ -136,22 +145,24 @@ class PriorCommands(Topic):
 
 def _form(name: str, stat: Stat, form_id: str) -> discord.ui.Modal:
     form = discord.ui.Modal(title=clip(f"{stat.label}: {name}", 45), custom_id=form_id, timeout=None)
-    typical, sd = (value * talent_scale(stat) for value in (stat.typical, stat.about_sd))
+    low, high = samples(stat)
     questions = [
-        ("One best guess", "His final total." if stat.is_count else "His true level from here on.", typical),
-        ("Or a range: surprised if it's under", "One chance in ten that it is lower.", typical - 1.3 * sd),
-        ("and surprised if it's over", "One chance in ten that it is higher.", typical + 1.3 * sd),
+        ("One best guess", "The final total." if stat.is_count else "The true level from here on.", high),
+        ("Or a range: surprised if it's under", "One chance in ten that it is lower.", low),
+        ("and surprised if it's over", "One chance in ten that it is higher.", high),
     ]
+    if stat.style is Style.CHANCE:
+        questions = [("Will they do it?", "Yes, no, or the chance that you give it.", "60%")]
     for index, (question, hint, example) in enumerate(questions):
         box: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            custom_id=str(index), placeholder=number(stat, example), required=False, max_length=12
+            custom_id=str(index), placeholder=example, required=False, max_length=12
         )
         form.add_item(discord.ui.Label(text=question, description=hint, component=box))
     form.stop()  # Its answer is routed by id, so that it outlives a restart.
     return form
 
 
-def _as_belief(guess: str, low: str, high: str) -> str:
+def _as_belief(guess: str, low: str = "", high: str = "") -> str:
     if guess and not low and not high:
         return guess
     if low and high and not guess:

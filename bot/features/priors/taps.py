@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 
-from bot.clock import Clock
+from bot.features.contest.subjects import PriorSubjects
 from bot.features.priors.priors import Priors, PriorView
-from bot.features.projections.subjects import Projector
-from bot.seasons.records import RecordBook
 from bot.ui.caller import Caller
-from core.contest.opinions import Lean, tap_terms
+from core.contest.opinions import Lean, tap_on_talent, tap_on_total
 from core.errors import Refusal
 from core.people import Player
 from core.priors import Prior, Source
@@ -25,26 +23,22 @@ class InTheWay:
 class Taps:
     """Saves tapped priors."""
 
-    clock: Clock
-    book: RecordBook
-    projector: Projector
+    subjects: PriorSubjects
     priors: Priors
 
     async def tap(
         self, caller: Caller, player_text: str, stat_key: str, lean: Lean, *, replacing: int = 0
     ) -> PriorView | InTheWay:
-        subject = await self.projector.find_subject(caller, player_text, stat_key)
-        record, stat, old = subject.record, subject.stat, subject.prior
-        outlook = self.book.outlooks([record])[0]
-        if not outlook.time.expects_a_turn:
+        subject = await self.subjects.find(caller, player_text, stat_key)
+        who, old, preseason = subject.who, subject.prior, self.priors.is_before_opening(subject)
+        if subject.house.is_done:
             raise Refusal(
-                f"{record.player.name} has nothing left to play in {record.season}, so there is no call to make."
+                f"Nothing is left of this for {who.name} in {subject.season.year}, so there is no call to make."
             )
         if old and old.source is not Source.TAP and old.id != replacing:
-            return InTheWay(record.player, old)
-        preseason = self.clock.today() < record.league.season.first_day and not record.ledger
-        terms, now = tap_terms(stat, outlook, lean, preseason=preseason), self.clock.now().timestamp()
-        prior = Prior(
-            caller.user_id, record.player.id, stat.key, record.season, terms, now, self.clock.today(), Source.TAP
-        )
-        return await self.priors.save_prior(caller, subject, prior)
+            return InTheWay(who, old)
+        if subject.stat.is_count or subject.outlook is None:
+            terms = tap_on_total(subject.house, lean, preseason=preseason)
+        else:
+            terms = tap_on_talent(subject.stat, subject.outlook, lean, preseason=preseason)
+        return await self.priors.save_prior(caller, subject, terms, Source.TAP)

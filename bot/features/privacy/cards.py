@@ -16,7 +16,7 @@ def confirm_deletion_card() -> Card:
     return Card(
         "Delete your data?",
         "Your priors, their history, your prospect odds and your contest points, won or lost, "
-        "go for good in every server. "
+        "go for good in every server. If you are in this season's contest, you cannot enter it again. "
         "Results, players and rankings that you added stay with their server, without your name. "
         "`/privacy export` gives you a copy first.",
         buttons=((Button("Delete my data", "forget_me", Emphasis.DANGER),),),

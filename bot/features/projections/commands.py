@@ -12,7 +12,7 @@ from bot.features.options import (
 )
 from bot.features.own_players.why_card import own_why_card
 from bot.features.projections.cards import WHOLE_LINE, projection_card
-from bot.features.projections.math_card import maths_card
+from bot.features.projections.math_card import math_card
 from bot.features.projections.overview_card import overview_card
 from bot.features.projections.stories import Stories
 from bot.features.projections.why_card import why_card
@@ -46,7 +46,7 @@ class ProjectionCommands(Topic):
 
     @button("maths", private=True)
     async def maths(self, caller: Caller, player_id: str, stat: str, owner_id: str) -> Card:
-        return maths_card(*await self.stories.maths(caller, player_key(player_id), stat, int(owner_id)))
+        return math_card(*await self.stories.maths(caller, player_key(player_id), stat, int(owner_id)))
 
     @button("why", private=True)
     async def why(self, caller: Caller, player_id: str, stat: str) -> Card:

@@ -1,43 +1,82 @@
-"""The "show the maths" card."""
+"""The "show the math" card."""
+
+import numpy as np
 
 from bot.ui import beliefs, words
 from bot.ui.card import Card, Field
 from core.bayes_steps import BayesSteps
 from core.people import Player
 from core.priors import Prior, Terms
+from core.projection import Forecast
+from core.reweighting import reweigh_many
 
 
-def maths_card(player: Player, prior: Prior, working: BayesSteps) -> Card:
+def math_card(player: Player, prior: Prior, shown: BayesSteps | Forecast) -> Card:
+    if isinstance(shown, Forecast):
+        return _total_card(player, prior, shown)
     since = "this season" if prior.terms.preseason else f"since the prior was saved on {words.day(prior.saved_day)}"
-    title = f"The maths: {words.plain(player.name)}, {prior.stat.noun}"
-    return Card(title, f"Results {since}: {_results(working)}.", _steps(prior.terms, working), private=True)
+    title = f"The math: {words.plain(player.name)}, {prior.stat.noun}"
+    return Card(title, f"Results {since}: {_results(shown)}.", _steps(prior.terms, shown), private=True)
 
 
-def working_card(terms: Terms, working: BayesSteps) -> Card:
+def _total_card(player: Player, prior: Prior, house: Forecast) -> Card:
+    """Lay out the update of a prior on a final total."""
+    stat, guesses, weights = prior.stat, prior.terms.guesses, prior.terms.weights
+    alone = reweigh_many([[each._replace(chance=1.0)] for each in weights], house)
+    fits, finals, fan = np.exp(alone.log_evidence), alone.pmfs @ alone.totals, prior.reweigh(house)
+    evidence = float(fits @ [guess.weight for guess in guesses])
+    rows = list(
+        zip((beliefs.scenario(stat, g) for g in guesses), guesses, fits, finals, fan.scenario_chances, strict=True)
+    )
+    since = "the season began" if prior.terms.preseason else words.day(prior.saved_day)
+    steps = {
+        "Before": [
+            f"You said {words.plain(beliefs.said(stat, guesses))}. Of all the seasons that the house could imagine "
+            "for him, that gave more weight to those that end near your number."
+        ],
+        "How well does it fit?": [
+            f"How well each guess fits his season since {since}, with the house's own fit as 1:",
+            *(f"{name}: {_fit(fit)}" for name, _, fit, _, _ in rows),
+        ],
+        "Bayes' theorem": [
+            f"{name}: {guess.weight:.0%} × {_fit(fit)} ÷ {_fit(evidence)} = **{_share(chance)}**, for {final:.1f}"
+            for name, guess, fit, final, chance in rows
+        ]
+        if len(rows) > 1
+        else ["The seasons that no longer fit have dropped out. The rest keep your weights."],
+        "Final line": [
+            f"{house.totals.banked:.0f} so far + {fan.expected - house.totals.banked:.1f} to come = "
+            f"**{fan.expected:.1f}**, {words.likely(stat, fan.final.spread)}. The house says {house.expected:.1f}."
+        ],
+    }
+    return Card(f"The math: {words.plain(player.name)}, {stat.noun}", "", _numbered(steps), private=True)
+
+
+def steps_card(terms: Terms, shown: BayesSteps) -> Card:
     """Lead with the answer, for where no other card has given it."""
-    title = f"Headed for {words.headed_for(working.projection)}"
-    return Card(title, f"Results: {_results(working)}.", _steps(terms, working))
+    title = f"Headed for {words.headed_for(shown.projection)}"
+    return Card(title, f"Results: {_results(shown)}.", _steps(terms, shown))
 
 
-def _results(working: BayesSteps) -> str:
-    return words.box_line(working.results, working.start.stat.role) if working.results.pa else "none yet"
+def _results(shown: BayesSteps) -> str:
+    return words.box_line(shown.results, shown.start.stat.role) if shown.results.pa else "none yet"
 
 
-def _steps(terms: Terms, working: BayesSteps) -> tuple[Field, ...]:
-    stat, guesses, projection = working.start.stat, terms.guesses, working.projection
+def _steps(terms: Terms, shown: BayesSteps) -> tuple[Field, ...]:
+    stat, guesses, projection = shown.start.stat, terms.guesses, shown.projection
     scale = beliefs.talent_scale(stat, terms)
     cases = [
         (f"{beliefs.scenario(stat, guess)} {stat.label}", case)
-        for guess, case in zip(guesses, working.cases, strict=True)
+        for guess, case in zip(guesses, shown.cases, strict=True)
     ]
-    if working.binomial:
-        question = f"The chance of exactly {working.binomial[0]} in {working.binomial[1]}, if he is that player:"
+    if shown.binomial:
+        question = f"The chance of exactly {shown.binomial[0]} in {shown.binomial[1]}, if he is that player:"
     else:
         question = "How well each fits his results, with the best fit as 100%:"
-    evidence = _percent(working.evidence)
-    talent = words.change(stat, working.start.mean * scale, projection.belief.mean * scale)
+    evidence = _percent(shown.evidence)
+    talent = words.change(stat, shown.start.mean * scale, projection.belief.mean * scale)
     if stat.is_count:
-        talent = f"{working.start.mean * scale:.2f} → {projection.belief.mean * scale:.2f}"
+        talent = f"{shown.start.mean * scale:.2f} → {projection.belief.mean * scale:.2f}"
         final = (
             f"{stat.of(projection.banked):.0f} so far + {projection.rest.spread.mean:.2f} in the "
             f"{projection.time.mean:.0f} {words.turns(stat.role)} to come = "
@@ -66,8 +105,16 @@ def _steps(terms: Terms, working: BayesSteps) -> tuple[Field, ...]:
         steps["Bayes' theorem"] = ["Each value on the curve is reweighted by how likely it makes those results."]
         steps["Final line"] = [final]
         del steps["Over the whole prior"]
-        if not working.binomial:
+        if not shown.binomial:
             del steps["How likely were the results?"]
+    return _numbered(steps)
+
+
+def _fit(ratio: float) -> str:
+    return "over 1,000" if ratio > 1000 else f"{ratio:.3g}" if ratio >= 0.001 else "almost 0"
+
+
+def _numbered(steps: dict[str, list[str]]) -> tuple[Field, ...]:
     return tuple(Field(f"{index}. {name}", "\n".join(lines)) for index, (name, lines) in enumerate(steps.items(), 1))
 
 

@@ -118,14 +118,20 @@ class Stories:
 
     async def maths(
         self, caller: Caller, player_text: str, stat_key: str, owner_id: int
-    ) -> tuple[Player, Prior, BayesSteps]:
-        """Lay out Bayes' theorem for the prior on a card, which anyone may ask for where it is shared."""
+    ) -> tuple[Player, Prior, BayesSteps | Projection]:
+        """Lay out Bayes' theorem for the prior on a card, which anyone may ask for where it is shared.
+
+        A prior on a total needs only the house's projection.
+        """
         subject = await self.projector.find_subject(replace(caller, user_id=owner_id), player_text, stat_key)
         prior = subject.prior
         if prior is None or not (owner_id == caller.user_id or subject.priors[0][1]):
             raise Refusal("That prior is no longer shared here. Save your own with `/prior set`.")
         record = subject.record
-        time = prior.playing_time(self.book.outlooks([record])[0])
+        [outlook] = self.book.outlooks([record])
+        if prior.on_total:
+            return record.player, prior, outlook.project(prior.stat)
+        time = prior.playing_time(outlook)
         return record.player, prior, bayes_steps(prior.belief(), prior.evidence(record.ledger), record.line, time)
 
     async def why(self, caller: Caller, player_text: str, stat_key: str) -> tuple[Subject, list[Step]]:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from bot.features.uploads.imports import ImportPlan
 from bot.ui.card import Button, Card, Emphasis, Field, Tone, button_id
-from bot.ui.words import clip, number, plain, plain_with_code, plural, turns
+from bot.ui.words import clip, number, plain, plain_with_code, plural
 from core.guesses import SDS_IN_80_PERCENT
+from core.outcomes import Role
 from core.people import Player
 from core.priors import Prior
 from core.reading.beliefs import format_belief
@@ -107,10 +108,10 @@ def _belief(prior: Prior) -> str:
 
 
 def _projection(prior: Prior) -> str:
-    """Print "about 35 in 675 PA, give or take 7", which is the 80% range of his true level."""
+    """Print "about 35 in 675 PA", or "about .280, give or take .022", which is the 80% range of his true level."""
     stat, terms = prior.stat, prior.terms
-    margin = terms.humps[0].sd * SDS_IN_80_PERCENT / 2 * (terms.expected_pa if stat.is_count else 1)
     middle = f"about {number(stat, terms.guesses[0].value - terms.banked)}"
-    if stat.is_count:
-        middle += f"{' more' * (not terms.preseason)} in {terms.expected_pa:.0f} {turns(stat.role)}"
-    return f"{middle}, give or take {number(stat, margin, fine=margin < 1)}"
+    if not stat.is_count:
+        return f"{middle}, give or take {number(stat, terms.humps[0].sd * SDS_IN_80_PERCENT / 2)}"
+    time = f" in {terms.expected_pa:.0f} PA" if stat.has_talent and stat.role is Role.HITTER else ""
+    return f"{middle}{' more' * (not terms.preseason)}{time}"

@@ -1,10 +1,9 @@
 """What each row of an upload would become as a prior."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
-import numpy as np
 from msgspec import structs
 
 from bot.clock import baseball_day
@@ -12,15 +11,14 @@ from bot.features.uploads.figures import Figures
 from bot.features.uploads.upload import Stated
 from bot.seasons.records import Record
 from core.errors import Refusal
-from core.guesses import Guess, Shape, to_humps
+from core.guesses import Guess, Shape
 from core.house.facts import Outlook
 from core.people import Player
 from core.priors import Prior, Source, Terms, state_terms
-from core.projection import PlayingTime
 from core.reading.beliefs import format_belief
 from core.stats import LEAD_STAT, STATS, Stat, Style
 
-MIN_PLAYING_TIME = 30  # Below this, a rounded count says nothing about a rate.
+MIN_PLAYING_TIME = 30  # Below this, a projection is only a placeholder.
 _ROUNDED_ZERO = 0.25  # A projected 0 stands for anything under a half, and is no certainty.
 _DECIMALS = {Style.COUNT: 2, Style.AVERAGE: 3, Style.PERCENT: 3, Style.DECIMAL: 2, Style.INDEX: 0}
 
@@ -51,7 +49,7 @@ class Drafter:
         return [STATS[key] for key in keys]
 
     def from_figures(self, figures: Figures, record: Record, outlook: Outlook, *, preseason: bool) -> Iterator[Prior]:
-        """Make each point projection an "about", with counts turned into rates by the file's own playing time."""
+        """Make each point projection an "about". A count is a final total, so what he has is added to it."""
         turns = outlook.time.mean if figures.playing_time is None else figures.playing_time
         if turns < MIN_PLAYING_TIME:
             raise Refusal(f"playing time under {MIN_PLAYING_TIME} plate appearances")
@@ -63,38 +61,37 @@ class Drafter:
             if not stat.is_count and not 0 < value < stat.ceiling:
                 raise Refusal(f"{value:g} is not a possible {stat.noun}")
             guesses = (Guess(Shape.ABOUT, value),)
-            terms = state_terms(
-                stat,
-                guesses,
-                replace(outlook, time=PlayingTime(np.array([round(turns, 1)]), np.ones(1))),
-                preseason=preseason,
+            terms = structs.replace(
+                state_terms(stat, guesses, outlook, preseason=preseason), expected_pa=round(turns, 1)
             )
             yield self._prior(record, stat, terms, self.now)
 
     def from_belief(
         self, stated: Stated, record: Record, outlook: Outlook, season: int | None, *, preseason: bool
     ) -> Prior:
-        """Read a fan's own belief. An exported one that is missing here comes back just as it was saved."""
+        """Read a fan's own belief. An exported one that is missing here comes back as it was saved.
+
+        `record` and `outlook` are as of `first_saved`, if that gives a time.
+        """
         stat, guesses = stated.about(record.player)
         old = self.current.get((record.season, record.player.id, stat.key))
         if old and (old.terms.season_pa, old.terms.preseason) == (stated.season_pa, preseason) and _alike(old, guesses):
             return old
+        terms = state_terms(stat, guesses, outlook, stated.season_pa, preseason=preseason)
+        if (saved := self.first_saved(stated, record, season)) and stated.origin:
+            terms = structs.replace(terms, expected_pa=stated.season_pa or stated.origin.expected_pa)
+        return self._prior(record, stat, terms, saved or self.now)
+
+    def first_saved(self, stated: Stated, record: Record, season: int | None) -> datetime | None:
+        """Return when an exported prior was saved, if it is to keep that date. Replacing is an edit, made now."""
         origin = stated.origin
-        # Replacing is an edit, and an edit happens now.
-        if (
-            old
-            or origin is None
-            or season != record.season
-            or not 0 < origin.saved_at.timestamp() <= self.now.timestamp()
-        ):
-            terms = state_terms(stat, guesses, outlook, stated.season_pa, preseason=preseason)
-            return self._prior(record, stat, terms, self.now)
-        expected_pa = stated.season_pa or origin.expected_pa
-        banked = 0.0 if stated.season_pa else origin.banked
-        humps = to_humps(stat, guesses, banked=banked, expected_pa=expected_pa)
-        mix = tuple(outlook.mix.round(6).tolist())
-        terms = Terms(guesses, humps, mix, banked, expected_pa, stated.season_pa, preseason)
-        return self._prior(record, stat, terms, origin.saved_at)
+        if origin is None or season != record.season or not 0 < origin.saved_at.timestamp() <= self.now.timestamp():
+            return None
+        try:
+            stat, _ = stated.about(record.player)
+        except Refusal:
+            return None
+        return None if (record.season, record.player.id, stat.key) in self.current else origin.saved_at
 
     def of_other_season(self, stated: Stated, player: Player, season: int) -> Prior:
         """Find an exported prior of another season among the fan's. It is never moved into this one."""
@@ -106,7 +103,7 @@ class Drafter:
 
     def is_unchanged(self, draft: Prior) -> bool:
         old = self.current.get(key_of(draft))
-        return old is not None and structs.replace(old.terms, mix=draft.terms.mix) == draft.terms
+        return old is not None and _stated(old.terms) == _stated(draft.terms)
 
     def _prior(self, record: Record, stat: Stat, terms: Terms, saved: datetime) -> Prior:
         return Prior(
@@ -119,6 +116,10 @@ class Drafter:
             baseball_day(saved),
             Source.IMPORT,
         )
+
+
+def _stated(terms: Terms) -> tuple[object, ...]:
+    return terms.guesses, terms.season_pa, terms.preseason
 
 
 def _alike(prior: Prior, guesses: tuple[Guess, ...]) -> bool:

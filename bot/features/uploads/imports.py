@@ -132,8 +132,8 @@ class Importer:
         flags = [before_opening or (preseason if flag is None else flag) for flag in stated]
         league_at_start = records[0].at_start().league  # Shared, because the house works one league at a time.
         records = [
-            replace(record.at_start(), league=league_at_start) if flag else record
-            for record, flag in zip(records, flags, strict=True)
+            replace(record.at_start(), league=league_at_start) if flag else self._when_saved(drafter, row, record)
+            for row, record, flag in zip(rows, records, flags, strict=True)
         ]
         for row, record, outlook, flag in zip(rows, records, self.book.outlooks(records), flags, strict=True):
             try:
@@ -151,6 +151,10 @@ class Importer:
                     plan.unchanged += 1
                 else:
                     (plan.replacing if key_of(draft) in drafter.current else plan.new).append((record.player, draft))
+
+    def _when_saved(self, drafter: Drafter, row: Row, record: Record) -> Record:
+        saved = drafter.first_saved(row.content, record, row.season) if isinstance(row.content, Stated) else None
+        return self.book.as_of(record, saved) if saved else record
 
     def _covers_whole_season(self, upload: Upload) -> bool:
         season, today = self.directory.season(), self.clock.today()

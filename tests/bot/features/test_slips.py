@@ -24,7 +24,7 @@ async def test_marking_a_prior_preseason_does_not_share_or_enter_it(server):
     await believe(home, "about 33")
     marked = await away.click(await away.slash("prior show", player="Pedroia"), BEFORE_THE_SEASON)
     assert marked.private
-    assert "The whole season updates it" in marked.text
+    assert "** before the season" in marked.text
     assert "about 33" not in (await away.slash("project", player="Pedroia")).text
     assert str(away.id) not in (await away.slash("leaderboard")).text
     assert "about 33" in (await home.slash("project", player="Pedroia")).text
@@ -35,7 +35,7 @@ async def test_an_old_card_does_not_backdate_a_newer_prior(server):
     old = await believe(fan, "about 10")
     await believe(fan, "about 25")
     assert (await fan.click(old, BEFORE_THE_SEASON)).refused
-    assert "Only what happens after" in (await fan.slash("prior show", player="Pedroia")).text
+    assert "** on Apr 6" in (await fan.slash("prior show", player="Pedroia")).text
 
 
 async def test_a_tap_has_seen_the_season_and_cannot_be_updated_on_it_again(server):
@@ -118,12 +118,12 @@ async def test_typing_the_game_again_from_its_start_does_not_count_it_twice(serv
 
 async def test_the_wrong_one_of_two_like_named_stats_is_forgiven_or_explained(server):
     fan = server.fan()
-    assert "Prior: about 12% K" in (await believe(fan, "12%", stat="p_k")).text
+    assert "**about 12% K**" in (await believe(fan, "12%", stat="p_k")).text
     assert "pick `strikeouts`" in (await believe(fan, "180", "Porcello", "p_k")).text
 
 
-async def test_more_hits_than_a_count_can_hold_are_pointed_to_batting_average(server):
+async def test_a_softball_hitter_s_hits_are_refused_only_if_impossible(server):
     fan = server.fan()
     await fan.slash("player add", name="Slugger", season_pa=40)
-    assert "`AVG`" in (await believe(fan, "28", "Slugger", "hits")).text
-    assert not (await believe(fan, ".700", "Slugger", "avg")).refused
+    assert "With your prior: **28 hits**" in (await believe(fan, "28", "Slugger", "hits")).text
+    assert "cannot get to 41 hits" in (await believe(fan, "41", "Slugger", "hits")).text

@@ -8,7 +8,7 @@ from scipy import stats
 from core.belief import Belief, Hump
 from core.contest.calibration import calibration
 from core.contest.crowd import pooled
-from core.contest.scoring import Call, GameLog, Stakes, morning_of, score
+from core.contest.scoring import Call, GameLog, TalentStakes, morning_of, score
 from core.games import GameLine
 from core.outcomes import EMPTY, Line, Role
 from core.stats import MIX_STATS, STATS
@@ -31,11 +31,11 @@ def game(day, **counts):
 
 
 def call(fan=BULL, *, house=HOUSE, stat="hr", start=0.0, end=None, banked=EMPTY, evidence=EMPTY):
-    return Call(1, 2023, 1, 1, stat, Stakes((), (fan,), evidence, house, tuple(MIX), banked), start, end)
+    return Call(1, 2023, 1, 1, stat, TalentStakes((), (fan,), evidence, house, tuple(MIX), banked), start, end)
 
 
 def scored(log, entry):
-    trial = log.trial(entry)
+    trial = log.played(entry)
     return trial and score([trial])[0]
 
 
@@ -67,11 +67,11 @@ def test_entries_scored_together_get_the_ratio_of_their_beliefs_evidence():
             (Hump(0.9 * house.mean, 0, 0.3), house._replace(weight=0.7)),
         ):
             entries.append(structs.replace(entry, stakes=structs.replace(entry.stakes, humps=humps)))
-    scores = score([log.trial(entry) for entry in entries])
+    scores = score([log.played(entry) for entry in entries])
     assert [each.call for each in scores] == entries
     for each in scores:
         fan, house = (
-            belief.updated(each.results).log_evidence - belief.log_evidence for belief in each.trial.beliefs()
+            belief.updated(each.results).log_evidence - belief.log_evidence for belief in each.played.beliefs()
         )
         assert each.points == pytest.approx(10 * (fan - house) / np.log(2), abs=1e-4)
 

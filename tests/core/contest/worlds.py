@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.belief import Hump, beta_shape
-from core.contest.scoring import Call, Stakes, Trial, score
+from core.contest.scoring import Call, PlayedCall, TalentStakes, score
 from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Outcome
 from core.stats import STATS
 from tests.core.samples import MIX
@@ -24,6 +24,8 @@ def play_out(rng, talent, hitters):
 def points_by_month(stated, seasons):
     lines = seasons.reshape(-1, OUTCOME_COUNT)
     _, distinct, where = np.unique(1000 * lines[:, Outcome.OUT] + lines[:, Outcome.HOME_RUN], True, True)
-    call = Call(1, 2023, 1, 1, HR.key, Stakes((), tuple(stated), EMPTY, HOUSE, tuple(MIX), EMPTY), 0.0)
-    points = np.array([each.points for each in score([Trial(call, Line(*line), EMPTY) for line in lines[distinct]])])
+    call = Call(1, 2023, 1, 1, HR.key, TalentStakes((), tuple(stated), EMPTY, HOUSE, tuple(MIX), EMPTY), 0.0)
+    points = np.array(
+        [each.points for each in score([PlayedCall(call, Line(*line), EMPTY) for line in lines[distinct]])]
+    )
     return points[where].reshape(seasons.shape[:2])

@@ -3,6 +3,7 @@
 import re
 
 from storage.calls import calls_of_user
+from storage.fan_names import names_in
 from tests.server import PEDROIA
 
 HOT = ["HR, out, HR, 1B, K"] * 3
@@ -17,18 +18,20 @@ async def say(fan, belief, player=PEDROIA, stat="hr", **options):
 
 
 async def tap(fan, label, **options):
-    return await fan.click(await fan.slash("project", player="Pedroia", **options), label)
+    return await fan.click(await fan.slash("project", player="Pedroia", stat="hr", **options), label)
 
 
-def rows_of(reply):
+async def rows_of(fan, reply):
     """Return the rank and points of each fan on a leaderboard, in order."""
-    rows = re.findall(r"`\s*(\d+)` <@(\d+)> \*\*(\S+)\*\*", reply.text)
-    return {int(user): (int(rank), float(points.replace(",", ""))) for rank, user, points in rows}
+    async with fan.server.app.db.read() as connection:
+        ids = {name: user_id for user_id, name in (await names_in(connection, fan.channel.guild.id)).items()}
+    rows = re.findall(r"`\s*(\d+)` (.+?) \*\*(\S+)\*\*", reply.text)
+    return {ids[name]: (int(rank), float(points.replace(",", ""))) for rank, name, points in rows}
 
 
 async def points(fan, **options):
     """Return everyone's points on the first page, as this fan's channel shows them."""
-    return {user: worth for user, (_, worth) in rows_of(await fan.slash("leaderboard", **options)).items()}
+    return {user: worth for user, (_, worth) in (await rows_of(fan, await fan.slash("leaderboard", **options))).items()}
 
 
 async def entries_of(fan):

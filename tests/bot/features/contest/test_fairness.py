@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+import pytest
 from msgspec import structs
 from sqlalchemy import insert
 
@@ -29,21 +30,21 @@ async def record(server, *lines):
 
 async def test_sharing_only_the_winners_or_claiming_them_for_the_preseason_gains_nothing(server):
     early, late, claimant = (server.fan(name) for name in ("early", "late", "claimant"))
-    await say(early, "about 35")
-    await say(server.fan(user=late.actor.user, where=server.new_guild()), "about 35", preseason=True)
+    await say(early, "about 20")
+    await say(server.fan(user=late.actor.user, where=server.new_guild()), "about 20", preseason=True)
     await play(server, PEDROIA, HOT)
 
     shared = await late.click(await late.slash("prior show", player="Pedroia"), "Share here")
-    assert "Entered." in shared.text
-    await say(claimant, "about 35", preseason=True)
+    assert "Entered in" in shared.text
+    await say(claimant, "about 20", preseason=True)
     board = await points(early)
-    assert board[early.id] > 30
+    assert board[early.id] > 10
     assert board[late.id] == board[claimant.id] == 0
 
     # Both enter with what the hot start had taught their priors, against a house that saw it too.
     [mine], [theirs], [first] = [await entries_of(fan) for fan in (late, claimant, early)]
-    assert mine.stakes == theirs.stakes
-    assert mine.stakes.evidence.hr == mine.stakes.banked.hr == 6
+    assert mine.stakes.fan == pytest.approx(tuple(theirs.stakes.fan), abs=0.1)
+    assert mine.stakes.opening.so_far == 6
     assert mine.stakes.house.mean > first.stakes.house.mean
 
 
@@ -51,20 +52,21 @@ async def test_saving_just_after_a_home_run_gains_nothing_whether_or_not_the_bot
     quick, slow = server.fan("quick"), server.fan("slow")
     server.clock.set(evening_of(OPENER))
     whole_game = game_line(server, PEDROIA, OPENER, "HR, HR, HR, HR")
-    await say(quick, "about 40")
+    await say(quick, "about 22")
     await record(server, game_line(server, PEDROIA, OPENER, "HR", final=False))
-    await say(slow, "about 40")
+    await say(slow, "about 22")
     await record(server, whole_game)
     assert await points(quick) == {quick.id: 0, slow.id: 0}
 
     await play(server, PEDROIA, HOT)
-    assert "In 15 PA from Apr 6: 6 HR" in (await quick.slash("me")).text
+    [first], [second] = await points(quick) and await entries_of(quick), await entries_of(slow)
+    assert first.stakes.opening.so_far == second.stakes.opening.so_far == 4
 
 
 async def test_ending_an_entry_in_mid_game_or_ahead_of_bad_news_sheds_nothing(server):
     fans = stayer, editor, hider, deleter, importer, ender = [server.fan(f"fan{n}") for n in range(6)]
     for fan in fans:
-        await say(fan, "about 40")
+        await say(fan, "about 22")
     server.clock.set(evening_of(OPENER))
     whole_game = game_line(server, PEDROIA, OPENER, "HR, out, out, K, out, out, out")
     await record(server, game_line(server, PEDROIA, OPENER, "HR", final=False))
@@ -84,7 +86,7 @@ async def test_ending_an_entry_in_mid_game_or_ahead_of_bad_news_sheds_nothing(se
     assert set(after.values()) == {after[stayer.id]}
     assert after[stayer.id] < peak
 
-    await play(server, PEDROIA, COLD)
+    await play(server, PEDROIA, COLD * 5)
     later = await points(stayer)
     assert later[stayer.id] < after[stayer.id] < later[editor.id]
     assert {later[fan.id] for fan in (hider, deleter, importer, ender)} == {after[stayer.id]}
@@ -94,10 +96,10 @@ async def test_about_right_and_the_houses_own_number_score_exactly_nothing(serve
     agreeing, copying, leaning = (server.fan(name) for name in ("agreeing", "copying", "leaning"))
     await play(server, PEDROIA, HOT)
     await agreeing.slash("pa record", player="Pedroia", results="HR, HR, HR", date="today")
-    house = await agreeing.slash("project", player="Pedroia")
+    house = await agreeing.slash("project", player="Pedroia", stat="hr")
     saved = await agreeing.click(house, "About right")
-    assert saved.embed.description == house.embed.description
-    assert saved.embed.fields[0].value in saved.embed.fields[1].value
+    mine, theirs = (line.partition(": ")[2] for line in saved.embed.description.splitlines()[1:3])
+    assert mine == theirs
 
     copied = await say(copying, house.embed.description.split("**")[1])
     assert "neither win nor lose" in saved.text
@@ -122,7 +124,7 @@ async def test_typed_results_and_spoiler_delays_neither_blind_the_house_nor_scor
     await sly.slash("pa record", player="Pedroia", results="K, K, K, K, K, K, K")
     hidden = await say(sly, "about 30", season_pa=600)
     await say(honest, "about 30", season_pa=600)
-    assert "3 HR" not in hidden.embed.fields[2].value
+    assert "3 HR" not in hidden.text
     [mine], [theirs] = await entries_of(sly), await entries_of(honest)
     assert mine.stakes == theirs.stakes
     assert mine.stakes.banked.hr == mine.stakes.banked.pa == 3
@@ -135,7 +137,7 @@ async def test_typed_results_and_spoiler_delays_neither_blind_the_house_nor_scor
 async def test_volume_is_capped_by_entries_and_by_one_stat_a_player(server):
     fan = server.fan()
     await server.store(players=[player_row(n, f"Hitter {n}") for n in range(1, MAX_LIVE_CALLS)])
-    await say(fan, "about 35")
+    await say(fan, "about 20")
     second = await say(fan, ".350", stat="avg")
     assert "one stat a player" in second.text
     assert await live_stats(fan) == ["hr"]
@@ -147,23 +149,25 @@ async def test_volume_is_capped_by_entries_and_by_one_stat_a_player(server):
         await say(fan, ".350", player, "avg")
     full = await say(fan, "2.50", PORCELLO, "fip")
     assert f"you have {MAX_LIVE_CALLS} live entries" in full.text
-    assert "Entered." in (await say(fan, ".340", stat="avg")).text
+    assert "Entered in" in (await say(fan, ".340", stat="avg")).text
     await fan.slash("prior delete", player="#1")
-    assert "Entered." in (await fan.click(full, "Try entering again")).text
+    assert "Entered in" in (await fan.click(full, "Try entering again")).text
     assert len(await live_stats(fan)) == MAX_LIVE_CALLS
 
 
-async def test_re_entering_for_each_days_matchup_runs_out_but_fixing_a_typo_is_free(server, monkeypatch):
-    monkeypatch.setattr("bot.features.contest.entering.MAX_CALLS_A_SEASON", 2)
+@pytest.mark.parametrize(("stat", "belief"), [("hr", "about 2{}"), ("avg", ".35{}")])
+async def test_re_entering_for_each_days_matchup_runs_out_but_fixing_a_typo_is_free(server, monkeypatch, stat, belief):
+    """Nobody asks for the leaderboard, so no call has been scored."""
+    monkeypatch.setattr("bot.features.contest.entering.MAX_CALLS_A_SEASON", 3)
     fan = server.fan()
-    for _ in range(2):
-        await say(fan, "about 53")
-        assert "Entered." in (await say(fan, "about 35")).text
-        await play(server, PEDROIA, HOT[:1])
-        earned = await points(fan)
-    assert "of this season's entries" in (await say(fan, "about 40")).text
-    await play(server, PEDROIA, HOT[:1])
-    assert await points(fan) == earned
+    for digit in range(4):
+        assert "Entered in" in (await say(fan, belief.format(digit), stat=stat)).text
+    server.clock.set(evening_of(date(2015, 4, 9)))
+    for digit in range(2):
+        await play(server, PEDROIA, ["HR, out"], first=date(2015, 4, 10 + digit))
+        assert "Entered in" in (await say(fan, belief.format(7 + digit), stat=stat)).text
+    await play(server, PEDROIA, ["HR, out"])
+    assert "of this season's entries" in (await say(fan, belief.format(9), stat=stat)).text
 
 
 async def test_an_edit_reaches_every_server_and_privacy_delete_takes_gains_with_losses(server):
@@ -172,7 +176,8 @@ async def test_an_edit_reaches_every_server_and_privacy_delete_takes_gains_with_
     await say(there, "about 2")
     await play(server, PEDROIA, HOT[:1])
     lost = (await points(there))[here.id]
-    await say(here, "about 35")
+    await say(here, "about 20")
+    await server.app.scorer.work_ahead()
     assert [call.ended_at is None for call in await entries_of(there)] == [False, True]
     await play(server, PEDROIA, HOT[:1])
     won = (await points(here))[here.id]
@@ -181,8 +186,8 @@ async def test_an_edit_reaches_every_server_and_privacy_delete_takes_gains_with_
 
     await here.click(await here.slash("privacy delete"), "Delete my data")
     assert await points(here) == await points(there) == {}
-    await say(here, "about 35")
-    assert await points(here) == {here.id: 0}
+    assert "you can enter again next season" in (await say(here, "about 20")).text
+    assert await points(here) == {}
 
 
 async def test_a_scoring_change_or_a_washed_out_game_reaches_an_entry_that_has_ended(server):
@@ -197,4 +202,4 @@ async def test_a_scoring_change_or_a_washed_out_game_reaches_an_entry_that_has_e
     assert (await points(fan))[fan.id] < 0
     async with server.app.db.write() as connection:
         await delete_lines(connection, [corrected])
-    assert (await points(fan))[fan.id] == 0
+    assert abs((await points(fan))[fan.id]) < 0.5

@@ -1,10 +1,17 @@
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
+import msgspec
 import pytest
+from sqlalchemy import update
 
 from bot.ui.caller import Caller
 from core.stats import STATS
-from tests.server import Reply, text_of
+from storage.tables.contest import calls
+from storage.tables.fans import priors
+from tests.bot.features.contest.playing import HOT, entries_of, points
+from tests.bot.features.seasons import QUIET, play
+from tests.core.samples import MIX
+from tests.server import PEDROIA, Reply, text_of
 
 
 async def believe(fan, belief, stat="hr", **options):
@@ -27,7 +34,7 @@ async def view_of(server, fan):
 async def test_a_belief_is_saved_drawn_updated_and_explained(server, stat, belief):
     fan = server.fan()
     saved = await believe(fan, belief, stat)
-    assert saved.embed.title == f"Prior saved: Dustin Pedroia, {STATS[stat].noun}"
+    assert saved.embed.title == f"Prior saved: Dustin Pedroia, {STATS[stat].noun}, 2015"
     assert saved.message.attachments[0].description.startswith("The prior")
     update = await fan.slash("pa record", player="Pedroia", results="HR, BB, K")
     assert "Bayes' theorem" in (await fan.click(update, "Show the math")).text
@@ -38,7 +45,7 @@ async def test_a_belief_is_saved_drawn_updated_and_explained(server, stat, belie
 async def test_about_30_saved_in_march_projects_about_30(server):
     server.clock.set(datetime(2015, 3, 10, tzinfo=UTC))
     fan = server.fan()
-    assert "Headed for **30 HR**" in (await believe(fan, "about 30")).text
+    assert "With your prior: **30 HR**" in (await believe(fan, "about 30")).text
     assert (await view_of(server, fan)).expected == pytest.approx(30, abs=0.01)
 
 
@@ -59,7 +66,7 @@ async def test_a_count_in_mid_season_is_a_final_total(server):
     server.clock.set(datetime(2015, 7, 1, 16, tzinfo=UTC))
     fan = server.fan()
     await fan.slash("pa record", player="Pedroia", results="320 PA, 88 H, 9 HR, 26 BB, 40 K")
-    assert "9 already" in (await believe(fan, "about 20")).text
+    assert "about 20 HR** in all" in (await believe(fan, "about 20")).text
     assert (await view_of(server, fan)).expected == pytest.approx(20, abs=0.01)
     assert "already has 9" in (await believe(fan, "about 5")).text
 
@@ -110,8 +117,7 @@ async def test_the_guided_form(server):
     fan = server.fan()
     form = await fan.slash("prior set", player="Pedroia", stat="hr")
     saved = Reply(await fan.actor.submit_modal(form.result, {"0": "", "1": "12", "2": "25"}))
-    assert "Prior: 12" in saved.text
-    assert "25 HR" in saved.text
+    assert "With your prior: **18 HR**, likely 12 to 25." in saved.text
     form = await fan.slash("prior set", player="Pedroia", stat="hr")
     assert Reply(await fan.actor.submit_modal(form.result, {"0": "", "1": "12", "2": ""})).refused
 
@@ -119,5 +125,52 @@ async def test_the_guided_form(server):
 async def test_in_winter_priors_are_for_next_season(server):
     server.clock.set(datetime(2015, 12, 10, tzinfo=UTC))
     fan = server.fan()
-    assert "2016 so far" in (await believe(fan, "about 12")).text
+    assert "home runs, 2016" in (await believe(fan, "about 12")).text
     assert "/whatif" in (await fan.slash("pa record", player="Pedroia", results="HR")).text
+
+
+async def test_a_belief_can_name_its_own_stat(server):
+    fan = server.fan()
+    assert "RBI, 2015" in (await fan.slash("prior set", player="Pedroia", belief="100 RBI")).embed.title
+    assert "Say which stat" in (await fan.slash("prior set", player="Pedroia", belief="about 20")).text
+    await fan.slash("prior set", player="Pedroia", belief="out for the year")
+    assert "Headed for **0 HR**" in (await fan.slash("project", player="Pedroia", stat="hr")).text
+
+
+async def test_in_december_last_season_s_priors_say_their_year_and_can_be_shown_and_deleted(server):
+    fan = server.fan()
+    await believe(fan, "about 12")
+    server.clock.set(datetime(2015, 12, 10, tzinfo=UTC))
+    await believe(fan, ".300", "avg")
+    listed = (await fan.slash("prior list")).text
+    assert "home runs in 2015: about 12" in listed
+    assert "batting average: about .300" in listed
+    assert (await fan.slash("prior show", player="Pedroia", stat="hr")).embed.title == "Your 2015 prior"
+    await fan.slash("prior delete", player="Pedroia", stat="hr")
+    assert "2015" not in (await fan.slash("prior list")).text
+
+
+async def test_a_count_saved_by_the_first_release_is_read_again_from_what_was_typed_and_when(server):
+    new, old, talent = server.fan("new"), server.fan("old"), server.fan("talent")
+    await play(server, PEDROIA, QUIET * 3)
+    server.clock.advance(20 * 3600)
+    for fan in (new, old):
+        await believe(fan, "about 18")
+    await believe(talent, "about 18", season_pa=600)
+    guesses, humps, blank = [["about", 18, 1, None]], [[0.1, 0.01, 1]], [0] * 17
+    terms = {"guesses": guesses, "humps": humps, "mix": MIX.tolist(), "banked": 0, "expected_pa": 180}
+    stakes = {"guesses": guesses, "humps": humps, "mix": MIX.tolist()}
+    stakes |= {"evidence": blank, "banked": blank, "house": [0.02, 0.005, 1]}
+    async with server.app.db.write() as connection:
+        text = msgspec.json.encode(terms | {"season_pa": None, "preseason": False}).decode()
+        await connection.execute(update(priors).filter_by(user_id=old.id).values(terms=text))
+        first_release = update(calls).where(calls.c.user_id.in_([old.id, talent.id]))
+        await connection.execute(first_release.values(stakes=msgspec.json.encode(stakes).decode(), on_total=False))
+    await play(server, PEDROIA, HOT * 2, first=date(2015, 4, 17))
+    assert (await view_of(server, old)).expected > 40
+
+    await server.app.rereader.reread()
+    assert (await view_of(server, old)).expected == pytest.approx((await view_of(server, new)).expected, abs=0.3)
+    board = await points(new)
+    assert board[old.id] == pytest.approx(board[new.id], abs=1)
+    assert [call.on_total for fan in (old, talent) for call in await entries_of(fan)] == [True, False]

@@ -44,14 +44,14 @@ async def test_a_preview_saves_nothing_until_it_is_confirmed(server):
     preview = await upload(fan)
     assert preview.private
     assert "2 new · 1 left out" in preview.text
-    assert "HR about 15 in 500 PA, give or take 4" in preview.text
+    assert "HR about 15 in 500 PA" in preview.text
     assert "@everyone" not in preview.text
     assert b'"\'=@everyone **No**body"' in await attached(preview)
     assert not await saved(fan)
 
     assert "Imported 2 priors" in (await fan.click(preview, "Import 2 priors")).text
     priors = await saved(fan)
-    assert priors[PEDROIA, "hr"].terms.humps[0].mean == pytest.approx(15 / 500)
+    assert (priors[PEDROIA, "hr"].on_total, priors[PEDROIA, "hr"].terms.guesses[0].value) == (True, 15)
     assert priors[PORCELLO, "fip"].terms.humps[0].mean == 3.75
     assert {(prior.source, prior.terms.preseason) for prior in priors.values()} == {("import", True)}
     async with server.app.db.read() as connection:
@@ -129,7 +129,7 @@ async def test_a_rest_of_season_file_adds_to_what_is_banked(server):
     assert "about 6 more in 300 PA" in preview.text
     await fan.click(preview, "Import 1 prior")
     terms = (await saved(fan))[PEDROIA, "hr"].terms
-    assert (terms.preseason, terms.guesses[0].value, terms.humps[0].mean) == (False, 15, 0.02)
+    assert (terms.preseason, terms.guesses[0].value, bool(terms.weights)) == (False, 15, True)
 
     overruled = await upload(fan, b"Name,PA,HR\nDustin Pedroia,300,6\n", "zips_ros.csv", covers="the whole season")
     assert "about 6 in 300 PA" in overruled.text
@@ -157,7 +157,7 @@ async def test_an_export_comes_back_as_it_was_saved(server):
 
     def meaning(priors):
         return {
-            key: (p.terms.guesses, p.terms.humps, p.terms.season_pa, p.terms.preseason, p.saved_at)
+            key: (p.terms.guesses, p.terms.humps, p.on_total, p.terms.season_pa, p.terms.preseason, p.saved_at)
             for key, p in priors.items()
         }
 
