@@ -24,6 +24,7 @@ def set_up(extras: str) -> None:
     sys.stderr.write("Installing into .venv. This takes a minute or two, once.\n")
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-c", "constraints.txt"]
+    install.append("--only-binary=:all:")  # Compiling NumPy or SciPy would take an hour.
     if subprocess.call([PYTHON, *install, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed; pip says why above.")
     stamp.touch()
