@@ -39,6 +39,15 @@ _FIGURES = {
     "sf": "sf",
     "sh": "sh",
     "rbi": "rbi rbis",
+    "r": "r runs",
+    "sb": "sb sbs steals stolenbases",
+    "doubles": "2b b2 x2b doubles",
+    "triples": "3b b3 x3b triples",
+    "tb": "tb totalbases",
+    "wrc_plus": "wrc+ wrc. wrcplus",
+    "w": "w wins",
+    "sv": "sv s svs saves",
+    "er": "er earnedruns",
     "avg": "avg ave ba average battingaverage",
     "obp": "obp",
     "slg": "slg",
@@ -56,7 +65,7 @@ _FIGURES = {
     "bb9": "bb/9 bb9 bb.9",
     "hr9": "hr/9 hr9 hr.9",
 }
-_PROJECTED = frozenset(_FIGURES) - {"rbi", "gs", "era", "whip", "sf", "sh", "hbp"}
+_PROJECTED = frozenset(_FIGURES) - {"triples", "gs", "sf", "sh", "hbp"}
 
 
 # An auction calculator's `mHR` is what his home runs are worth, where Marcel's is how many.

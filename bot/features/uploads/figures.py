@@ -5,11 +5,12 @@ import unicodedata
 from math import inf
 from typing import NamedTuple
 
+from core.constants import LATEST
 from core.errors import Refusal
-from core.outcomes import Outcome, Role
+from core.outcomes import Role
 from core.projection import MAX_PA
 from core.reading.text import quote
-from core.stats import MIX_STATS, STATS
+from core.stats import STATS
 
 BATTERS_PER_INNING = 4.27
 _OUTS_PER_INNING = 2.86  # Made by batters. Runners make the rest.
@@ -22,10 +23,10 @@ _AVERAGES = ("avg", "obp", "slg", "ops", "woba")
 _RATES = ("k_rate", "bb_rate")
 _BELIEF = r"[0-9%] ?(?:-|to|or) ?[0-9.]|about"
 _MOST = {"avg": 1, "obp": 1, "slg": 3, "ops": 3.5, "woba": 1.5, "k_rate": 1, "bb_rate": 1, "fip": 20, "era": 30}
-_MOST |= {"whip": 10, "k9": 27, "bb9": 27, "hr9": 27}
+_MOST |= {"whip": 10, "k9": 27, "bb9": 27, "hr9": 27, "w": 60, "sv": 100}
 _FEWEST_STRIKEOUTS_AN_INNING = 0.15
 _SURE_INNINGS = 50
-_PITCHING = ("ip", "bf", "era", "whip", "fip", "k9")
+_PITCHING = ("ip", "bf", "era", "whip", "fip", "k9", "sv")
 
 
 class Figures(NamedTuple):
@@ -51,6 +52,8 @@ def read_figure(column: str, cell: str) -> float | None:
         number = float("nan")
     if number != number and is_blank(cell):
         return None
+    if column == "wrc_plus" and number < 0:
+        return None  # A pitcher at the plate.
     if not 0 <= number < 10_000 or "_" in cell or ("%" in cell and column not in (*_RATES, *_AVERAGES)):
         hint = "; a range or a choice needs the columns `player, stat, belief`" * bool(re.search(_BELIEF, cell))
         raise Refusal(f"{quote(cell)} is not a possible {column.replace('_rate', '%').upper()}{hint}")
@@ -73,7 +76,7 @@ def bats_and_pitches(row: dict[str, float]) -> bool:
 
 def work_out(row: dict[str, float]) -> Figures:
     """Derive every stat that the row's columns allow."""
-    pitches = any(row.get(column) for column in _PITCHING)
+    pitches = any(row.get(column) for column in _PITCHING) or ("w" in row and row.keys() <= {"w", "so", "sv", "gs"})
     bats = bool(row.get("rbi")) if pitches else True  # A pitchers' sheet may have PA and AVG against, but never RBI.
     if bats and pitches and not (row.get("ab") and abs(row.get("h", 0) / row["ab"] - row.get("avg", 1)) < 0.01):
         raise Refusal("he both bats and pitches, and I can't tell whose the shared columns are")
@@ -83,7 +86,7 @@ def work_out(row: dict[str, float]) -> Figures:
         raise Refusal("more playing time than a season has")
     for key, value in figures.values.items():
         stat = STATS[key]
-        if value > ((turns or MAX_PA) + 1 if stat.is_count else stat.ceiling):
+        if value > (min((turns or MAX_PA) * stat.ceiling + 1, stat.most) if stat.is_count else stat.ceiling):
             raise Refusal(f"{value:g} is not a possible figure for {stat.noun}")
     if row.get("ip", 0) >= _SURE_INNINGS and not bats and row.get("so", inf) < _FEWEST_STRIKEOUTS_AN_INNING * row["ip"]:
         raise Refusal(f"{row['so']:g} strikeouts is not a possible projection for {row['ip']:g} innings")
@@ -107,6 +110,9 @@ def _hitter(row: dict[str, float]) -> Figures:
     if "obp" in row and "slg" in row and "ops" not in row:
         values["ops"] = row["obp"] + row["slg"]
     values |= {"k": _rate(row, "k_rate", "so", turns), "bb": _rate(row, "bb_rate", "bb", turns)}
+    values |= {key: row.get(key) for key in ("r", "rbi", "sb", "doubles", "tb", "wrc_plus", "pa")}
+    if "tb" not in row and row.keys() >= {"h", "doubles", "triples", "hr"}:
+        values["tb"] = row["h"] + row["doubles"] + 2 * row["triples"] + 3 * row["hr"]
     return Figures(Role.HITTER, row.get("pa"), turns, _known(values))
 
 
@@ -120,23 +126,25 @@ def _pitcher(row: dict[str, float]) -> Figures:
             turns = _OUTS_PER_INNING * innings + row["h"] + row["bb"] + row.get("hbp", _hit_batters(innings))
         elif faced is None:
             turns = BATTERS_PER_INNING * innings
-    fip = row.get("fip")
-    if fip is None and innings and all(count in row for count in ("so", "bb", "hr")):
-        weights = MIX_STATS["fip"].ratios[0].above
-        free_passes = row["bb"] + row.get("hbp", _hit_batters(innings))
-        counts = {Outcome.HOME_RUN: row["hr"], Outcome.WALK: free_passes, Outcome.STRIKEOUT: row["so"]}
-        fip = (
-            MIX_STATS["fip"].offset
-            + sum(float(weights[outcome]) * count for outcome, count in counts.items()) / innings
-        )
     values = {
-        "fip": fip,
+        "fip": row.get("fip", _fip(row)),
+        "era": row.get("era", 9 * row["er"] / innings if innings and "er" in row else None),
         "p_so": row.get("so"),
         "p_k": _rate(row, "k_rate", "so", turns),
         "p_bb": _rate(row, "bb_rate", "bb", turns),
         "p_hr": row.get("hr"),
+        "whip": row.get("whip", (row["h"] + row["bb"]) / innings if innings and row.keys() >= {"h", "bb"} else None),
+        "k9": row.get("k9", 9 * row["so"] / innings if innings and "so" in row else None),
+        **{key: row.get(key) for key in ("w", "sv", "ip")},
     }
     return Figures(Role.PITCHER, faced, turns, _known(values), is_reliever=row.get("gs") == 0)
+
+
+def _fip(row: dict[str, float]) -> float | None:
+    if not (row.get("ip") and row.keys() >= {"so", "bb", "hr"}):
+        return None
+    free_passes = row["bb"] + row.get("hbp", _hit_batters(row["ip"]))
+    return (13 * row["hr"] + 3 * free_passes - 2 * row["so"]) / row["ip"] + LATEST.fip
 
 
 def _hit_batters(innings: float) -> float:

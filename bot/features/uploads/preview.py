@@ -2,6 +2,7 @@
 
 from bot.features.uploads.figures import Figures
 from bot.features.uploads.upload import Row, Upload
+from bot.ui.words import turns
 from core.reading.beliefs import format_belief
 from core.reading.stats import format_value
 from core.stats import STATS, Style
@@ -51,8 +52,12 @@ def _describe_row(row: Row) -> dict[str, object]:
 def _content(row: Row) -> str:
     if not isinstance(row.content, Figures):
         return f"{row.content.stat}: {row.content.belief}"
-    parts = [f"{row.content.playing_time:.0f} PA"] if row.content.playing_time is not None else []
+    parts = (
+        [f"{row.content.playing_time:.0f} {turns(row.content.role)}"] if row.content.playing_time is not None else []
+    )
     for key, value in row.content.values.items():
         stat = STATS[key]
+        if key == "pa":
+            continue
         parts.append(f"{format_value(round(value, _DECIMALS[stat.style]), stat)} {stat.label.removesuffix('%')}")
     return ", ".join(parts)

@@ -40,7 +40,9 @@ class ProjectionRows:
         if self._faults and numbers.keys() <= _PLAYING_TIME:
             title, fault = next(iter(self._faults.items()))
             raise Refusal(f"I can't use the column {quote(title)}: {fault}")
-        if not figures.values:
+        # A row with nothing but playing time is blank, unless playing time is what the file or the fan is about.
+        has_more = any(column.figure not in _PLAYING_TIME for column in self._columns)
+        if not figures.values or (has_more and figures.values.keys() <= _PLAYING_TIME - wanted):
             raise Refusal("no figures for a stat that I project")
         self._bad_cells.update(column.title for column in problems)
         return figures

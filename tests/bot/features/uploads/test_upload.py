@@ -20,7 +20,11 @@ CLEAN = "Name,Team,PA,HR,AVG,K%\nJosé Peña,BOS,600,20.5,.280,18.5%\nAl Ames,NY
 
 def figures(data):
     upload = read_upload(data if isinstance(data, bytes) else data.encode(), "")
-    return [(row.name, row.content.pa, row.content.values) for row in upload.rows]
+    stats = ("hr", "hits", "avg", "k")
+    return [
+        (row.name, row.content.pa, {key: value for key, value in row.content.values.items() if key in stats})
+        for row in upload.rows
+    ]
 
 
 def xlsx(**sheets_by_name):
@@ -92,7 +96,19 @@ def test_pitchers_follow_hitters_under_a_header_of_their_own():
     pitcher = upload.rows[1].content
     assert (pitcher.role, pitcher.pa) == (Role.PITCHER, 720)
     fip = (13 * 20 + 3 * 54 - 2 * 200) / 180 + 3.135
-    assert pitcher.values == pytest.approx({"fip": fip, "p_so": 200, "p_k": 200 / 720, "p_bb": 50 / 720, "p_hr": 20})
+    rates = {"fip": fip, "p_k": 200 / 720, "p_bb": 50 / 720, "k9": 10}
+    assert pitcher.values == pytest.approx(rates | {"p_so": 200, "p_hr": 20, "ip": 180})
+
+
+def test_the_rest_of_the_stat_line():
+    hitter, pitcher, closer = read_upload(
+        b"Name,PA,H,2B,3B,HR,R,RBI,SB,wRC+\nAl Ames,600,150,30,2,20,80,90,12,118\n"
+        b"Name,W,SV,INNs,ER,HA,BBI\nCy Cole,14,0,180,70,160,47\nName,SV\nBo Bell,35\n"
+    ).rows
+    counts = {"pa": 600, "hits": 150, "doubles": 30, "hr": 20, "r": 80, "rbi": 90, "sb": 12, "tb": 244}
+    assert hitter.content.values == counts | {"wrc_plus": 118}
+    assert {key: pitcher.content.values[key] for key in ("w", "era", "whip")} == {"w": 14, "era": 3.5, "whip": 1.15}
+    assert (closer.content.role, closer.content.values) == (Role.PITCHER, {"sv": 35})
 
 
 @pytest.mark.parametrize(
@@ -116,10 +132,10 @@ def test_a_bad_row_is_listed_with_its_cause(row, cause):
 
 @pytest.mark.parametrize("header", ["Player,Stat,Belief\n", ""])
 def test_a_fans_three_columns(header):
-    upload = read_upload(f"{header}Al Ames,HR,8:30%, 16:70%\nBo Bell,strikeouts,25%\nCy Cole,RBI,90\n".encode())
+    upload = read_upload(f"{header}Al Ames,HR,8:30%, 16:70%\nBo Bell,strikeouts,25%\nCy Cole,WAR,90\n".encode())
     read = [row.content.read() for row in upload.rows]
     assert [(stat.key, [g.value for g in guesses]) for stat, guesses in read] == [("hr", [8, 16]), ("k", [0.25])]
-    assert "RBI" in upload.skipped[0].reason
+    assert "WAR" in upload.skipped[0].reason
 
 
 def test_a_range_that_a_spreadsheet_took_for_a_date_is_not_guessed_at():
@@ -149,7 +165,7 @@ def packed_zeros():
     ("make", "cause"),
     [
         (lambda: b"", "no players"),
-        (lambda: b"Name,RBI\nAl Ames,90", "a stat that I project"),
+        (lambda: b"Name,WAR\nAl Ames,90", "a stat that I project"),
         (lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "Upload a CSV"),
         (lambda: CLEAN.replace("José", '"José').encode(), "Row 2 opens a quotation mark"),
         (lambda: bytes(sheets.MAX_BYTES + 1), "over 16 MB"),
