@@ -1,17 +1,17 @@
 """Finding players by name, however it is typed."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, JaroWinkler
 
 from core.errors import Refusal
-from core.people import Player
-from core.reading.text import quote
+from core.people import Level, Player
+from core.reading.clubs import club_id, clubs_called, suggest_clubs
+from core.reading.text import quote, unaccented
 
 _MAX_LENGTH = 100
 _MAX_WORDS = 6
@@ -19,14 +19,35 @@ _LISTED = 5
 _ALIKE = 0.84  # The least Jaro-Winkler similarity that passes for a typo.
 _SUFFIXES = frozenset(("jr", "sr", "ii", "iii", "iv", "junior"))
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "'": "", "’": "", ".": ""})
+_MOST_DETAILS = 4  # Words: "catcher Los Angeles Dodgers".
+# What fans call a few stars, whatever MLB has on file.
+_NICKNAMES = {
+    "Vladimir Guerrero Jr.": "Vladdy|Vladdy Jr|Vlad|Vladito",
+    "Julio Rodríguez": "J-Rod",
+    "José Ramírez": "J-Ram",
+    "Rafael Devers": "Raffy",
+    "Shohei Ohtani": "Shotime",
+    "Paul Goldschmidt": "Goldy",
+    "Pete Alonso": "Polar Bear",
+    "Cal Raleigh": "Big Dumper",
+    "Cody Bellinger": "Belli",
+    "Andrew McCutchen": "Cutch",
+    "Miguel Cabrera": "Miggy",
+    "David Ortiz": "Big Papi|Papi",
+}
+_POSITIONS = {
+    "P TWP": "pitcher pitching sp rp rhp lhp starter reliever closer",
+    "C": "catcher",
+    "SS": "shortstop",
+    "LF CF RF OF": "of outfielder",
+    "1B 2B 3B SS IF": "if inf infielder",
+    "C 1B 2B 3B SS IF LF CF RF OF DH TWP": "hitter batter",
+}
 
 
 def name_words(name: str) -> tuple[list[str], str]:
     """Return a name's words, first name first and without accents or case, and its suffix."""
-    plain = name[:_MAX_LENGTH].casefold()
-    if not plain.isascii():
-        letters = unicodedata.normalize("NFKD", plain.replace("´", ""))
-        plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    plain = unaccented(name[:_MAX_LENGTH])
     last, _, first = plain.translate(_UNACCENTED).partition(",")
     words = re.findall(r"[^\W_]+", f"{first} {last}") or plain.split()
     kept = [word for word in words if word not in _SUFFIXES]
@@ -48,8 +69,14 @@ class NameIndex:
         self._by_id = {str(player.id): player for player in listed}
         self._by_name: dict[str, list[int]] = defaultdict(list)
         self._by_word: dict[str, list[int]] = defaultdict(list)
+        self._by_nickname: dict[str, list[int]] = defaultdict(list)
+        famous = {_whole(name): nicknames.split("|") for name, nicknames in _NICKNAMES.items()}
         for place, player in enumerate(self._players):
-            words, _ = name_words(player.name)
+            words, suffix = name_words(player.name)
+            nicknames = famous.get("".join([*words, suffix]), []) + [player.nickname] * bool(player.nickname)
+            initials = ["".join(word[0] for word in words)] * (len(words) > 2)  # "PCA"
+            for nickname in {*map(_whole, nicknames), *initials}:
+                self._by_nickname[nickname].append(place)
             self._by_name["".join(words)].append(place)
             # "De La Cruz" is also typed "DeLaCruz", and "Hyun Jin" "Hyunjin".
             joined = ("".join(words[1:]), "".join(words[:-1])) if len(words) > 2 else ()
@@ -63,13 +90,16 @@ class NameIndex:
         if not words:
             return self._players[:limit]
         whole = self._having(words) if len(words[-1]) > 2 else set()
-        begun = set.intersection(*(self._places(self._beginning(word)) for word in words))
         places = [
             *self._by_name.get("".join(words), ()),
             *sorted(place for place in whole if self._is_current(self._players[place]))[:limit],
-            *sorted(begun)[:limit],
+            *(self._by_nickname.get(_whole(text), ()) if len("".join(words)) > 2 else ()),
+            *sorted(self._begun(words) or self._begun([words[0], "".join(words[1:])][: len(words)]))[:limit],
         ]
-        return [self._players[place] for place in dict.fromkeys(places or self._near(words))][:limit]
+        found = [self._players[place] for place in dict.fromkeys(places)]
+        if not found and len(words) > 1:
+            found = self._called(text) or self._described(text, suggest_clubs)
+        return (found or [self._players[place] for place in self._near(words)])[:limit]
 
     def named(self, name: str) -> list[Player]:
         """Return everyone with this whole name. A suffix, where given, picks out those who have it."""
@@ -84,13 +114,7 @@ class NameIndex:
         """Return everyone whom the text can name, as typed: by id, by whole name or by whole words of it."""
         if player := self._by_id.get(text.strip()):
             return [player]
-        name, _, details = text[:_MAX_LENGTH].rpartition("(")
-        first_words, _, last_word = text[:_MAX_LENGTH].strip().rpartition(" ")
-        found = (
-            self._called(text)
-            or _described(self._called(name), details)
-            or _described(self._called(first_words), last_word)
-        )
+        found = self._called(text) or self._described(text, clubs_called)
         return [player for player in found if self._is_current(player)] or found
 
     def resolve(self, text: str, also: "NameIndex | None" = None) -> Player:
@@ -114,7 +138,32 @@ class NameIndex:
         words, suffix = name_words(name)
         if not words:
             return []
-        return self.named(name) or _with_suffix([self._players[place] for place in sorted(self._having(words))], suffix)
+        # The family name comes first in "Kim Hye-seong", and MLB writes "Hyeseong Kim".
+        places = self._by_name.get("".join(words)) or sorted(
+            self._having(words) or self._having([words[0], "".join(words[1:])]) or self._having(["".join(words)])
+        )
+        found = _with_suffix([self._players[place] for place in places], suffix)
+        nicknamed = [self._players[place] for place in self._by_nickname.get(_whole(name), ())]
+        return found if any(map(self._is_current, found)) else nicknamed + [p for p in found if p not in nicknamed]
+
+    def _described(self, text: str, clubs_of: Callable[[str], list[int]]) -> list[Player]:
+        """Find a name with a club, a position or a year of birth after it, or else before it."""
+        name, bracket, details = text[:_MAX_LENGTH].rpartition("(")
+        words = re.findall(r"[^\s,|•·()]+", text[:_MAX_LENGTH])
+        cuts = range(1, min(len(words), _MOST_DETAILS + 1))
+        splits = [(name, details)] if bracket else []
+        splits += [(" ".join(words[:-cut]), " ".join(words[-cut:])) for cut in cuts]
+        splits += [(" ".join(words[cut:]), " ".join(words[:cut])) for cut in cuts]
+        for name, details in splits:
+            called = self._called(name)
+            if found := [player for player in called if _fits(player, details, clubs_of)]:
+                return found
+            if len(name_words(name)[0]) > 1 and called:
+                break  # The whole name is known, so none of it is a detail.
+        return []
+
+    def _begun(self, words: Sequence[str]) -> set[int]:
+        return set.intersection(*(self._places(self._beginning(word)) for word in words))
 
     def _having(self, words: Sequence[str]) -> set[int]:
         return set.intersection(*(set(self._by_word.get(word, ())) for word in words))
@@ -152,10 +201,19 @@ def _with_suffix(players: list[Player], suffix: str) -> list[Player]:
     return having or [player for player, own in zip(players, suffixes, strict=True) if not own]
 
 
-def _described(players: list[Player], details: str) -> list[Player]:
-    """Keep those whose label has these details, such as a team or a position."""
-    wanted = set(re.findall(r"\w+", details.casefold()))
-    return [player for player in players if wanted <= set(re.findall(r"\w+", player.label.casefold()))]
+def _whole(name: str) -> str:
+    words, suffix = name_words(name)
+    return "".join([*words, suffix])
+
+
+def _fits(player: Player, details: str, clubs_of: Callable[[str], list[int]]) -> bool:
+    """Whether every word is on his label, or names his position or his club."""
+    known = {"the", "on", "from", *re.findall(r"\w+", player.label.casefold().removeprefix(player.name.casefold()))}
+    for positions, words in _POSITIONS.items():
+        known.update(words.split() if player.position in positions.split() else ())
+    rest = [word for word in re.findall(r"[\w'’]+", details.casefold()) if word not in known]
+    club = club_id(player.team) if player.level is Level.MAJORS else None
+    return not rest or club in clubs_of(" ".join(word for word in rest if word != "of") or "?")
 
 
 def list_players(players: Sequence[Player]) -> str:

@@ -22,6 +22,10 @@ PLAYERS = [
             ("Junior Caminero", "3B", "TB", 2023, 30),
             ("Luis García Jr.", "2B", "WSH", 2023, 900),
             ("Luis Garcia", "P", "HOU", 2023, 950),
+            ("Hyeseong Kim", "2B", "LAD", 2023, 100),
+            ("Pete Crow-Armstrong", "CF", "CHC", 2023, 100),
+            ("Tyler Ladendorf", "2B", "OAK", 2023, 100),
+            ("Jung Hoo Lee", "CF", "SF", 2023, 100),
         ]
     )
 ]
@@ -36,8 +40,13 @@ def index():
     ("number", "texts"),
     [
         (0, "ronald acuna|ACUÑA|Acuna Jr., Ronald|Acuna, Ronald Jr|Ronald Acuna, Jr.|0"),
-        (1, "Will Smith (C, LAD, b. 1991)|will smith lad|Will Smith (C)"),
-        (3, "Vladimir Guerrero|guerrero jr"),
+        (1, "Will Smith (C, LAD, b. 1991)|will smith lad|Will Smith (C)|Will Smith Dodgers|Will Smith, LAD"),
+        (1, "Dodgers Will Smith|Will Smith - catcher|Will Smith of the Los Angeles Dodgers|smith dodgers"),
+        (2, "Will Smith Rangers|Will Smith the pitcher|Will Smith LHP TEX"),
+        (12, "Kim Hye-seong|Hye-Seong Kim|Kim Hye Seong|Hye-seong"),
+        (13, "PCA|Crow Armstrong"),
+        (15, "Lee Jung-hoo|Lee Junghoo"),
+        (3, "Vladimir Guerrero|guerrero jr|Vladdy|Vlad"),
         (4, "Vladimir Guerrero Sr."),
         (5, "JD Martinez|j. d. martinez"),
         (6, "delacruz|de la cruz|Elly"),
@@ -66,6 +75,11 @@ def test_resolves(index, number, texts):
         ("laser pedroia", 8),
         ("", 3),
         ("jun", 9),
+        ("Will Smith LAD", 1),
+        ("Will Smith Ran", 2),
+        ("Kim Hye-se", 12),
+        ("PCA", 13),
+        ("Vladdy", 3),
     ],
 )
 def test_suggests_the_likeliest_first(index, text, number):
@@ -93,6 +107,11 @@ def test_a_servers_own_players_stand_beside_the_rest(index):
     assert index.resolve("Dustin Pedroia (this server)", own).id == -5
     with pytest.raises(Refusal, match="this server"):
         index.resolve("Dustin Pedroia", own)
+
+
+def test_a_nickname_never_beats_a_name():
+    index = NameIndex([Player(1, "Aaron Judge", nickname="All Rise"), Player(2, "Al Ito", nickname="Judge")])
+    assert index.resolve("all rise").id == index.resolve("judge").id == index.search("All Rise")[0].id == 1
 
 
 def test_an_empty_index_finds_nobody():
