@@ -36,16 +36,16 @@ class Drafter:
     current: Mapping[Key, Prior]
     stat_key: str | None
     every_stat: bool
+    stats_in_file: frozenset[str]
 
     def stats_in(self, figures: Figures) -> list[Stat]:
-        """Pick from a row's stats: those asked for, or else the lead stat, or else whichever comes first."""
-        keys = list(figures.values)
-        if self.stat_key:
-            keys = [key for key in keys if key in (self.stat_key, f"p_{self.stat_key}")]
+        """Pick from a row's stats: those asked for, or else the lead stat or, in a file without it, the first."""
+        keys, lead = list(figures.values), LEAD_STAT[figures.role].key
+        if self.stat_key or not self.every_stat:
+            wanted = self.stat_key or (lead if lead in self.stats_in_file else keys[0])
+            keys = [key for key in keys if key in (wanted, f"p_{wanted}")]
             if not keys:
-                raise Refusal(f"no figure for {STATS[self.stat_key].noun}")
-        elif not self.every_stat:
-            keys = [LEAD_STAT[figures.role].key] if LEAD_STAT[figures.role].key in keys else keys[:1]
+                raise Refusal(f"no figure for {STATS[wanted].noun}")
         return [STATS[key] for key in keys]
 
     def from_figures(self, figures: Figures, record: Record, outlook: Outlook, *, preseason: bool) -> Iterator[Prior]:

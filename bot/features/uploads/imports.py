@@ -77,10 +77,13 @@ class Importer:
         matcher = Matcher(self.directory.players, self.directory.names, own, self.directory.season().year)
         matched, unmatched = await asyncio.to_thread(matcher.match, rows)
 
-        has_figures = any(isinstance(row.content, Figures) for row in rows)
+        stats = frozenset(key for row in rows if isinstance(row.content, Figures) for key in row.content.values)
+        has_figures = bool(stats)
         if has_figures and preseason is None:
             preseason = self._covers_whole_season(upload)
-        drafter = Drafter(caller.user_id, self.clock.now(), {key_of(p): p for p in current}, stat_key, every_stat)
+        drafter = Drafter(
+            caller.user_id, self.clock.now(), {key_of(p): p for p in current}, stat_key, every_stat, stats
+        )
         newest_id = current[0].id if current else 0
         skipped = [*upload.skipped, *unmatched]
         plan = ImportPlan(drafter.now.timestamp(), newest_id, preseason if has_figures else None, other_season, skipped)

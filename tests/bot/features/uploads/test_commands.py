@@ -10,6 +10,7 @@ from bot.features.uploads import commands as command
 from bot.features.uploads import imports as prior_files
 from bot.features.uploads import sheets
 from storage.priors import priors_of_user
+from tests.bot.features.seasons import add_others
 from tests.fakes.discord import FakeDiscord, Upload
 from tests.fakes.discord.interactions import Interactions
 from tests.fakes.process import BotProcess
@@ -65,7 +66,7 @@ async def test_a_preview_saves_nothing_until_it_is_confirmed(server):
     [
         ({"stat": "avg"}, {"avg"}),
         ({"stat": "hr"}, {"hr", "p_hr"}),
-        ({"every_stat": True}, {"hr", "avg", "fip", "p_hr"}),
+        ({"every_stat": True}, {"hr", "avg", "rbi", "pa", "fip", "p_hr", "ip"}),
     ],
 )
 async def test_choosing_the_stats(server, options, keys):
@@ -204,3 +205,42 @@ async def test_the_running_bot_defers_a_slow_upload_and_then_imports_it(tmp_path
             assert preview.deferred
             assert "Imported 1 prior" in (await discord.click(preview.message, "Import 1 prior")).text
             assert "about 20" in (await discord.slash("prior show", channel, player="Al Ames")).text
+
+
+async def test_a_blank_cell_does_not_bring_in_another_stat(server):
+    await add_others(server)
+    preview = await upload(server.fan(), b"Name,HR,AVG\nDustin Pedroia,,.290\nDavid Ortiz,30,.270\n")
+    assert "1 new · 1 left out" in preview.text
+    assert "no figure for home runs" in preview.text
+
+
+async def test_an_export_keeps_its_seasons_through_the_winter(server):
+    fan = server.fan()
+    await fan.slash("prior set", player="Pedroia", stat="avg", belief=".300")
+    await fan.slash("prior set", player="Porcello", stat="era", belief="3.90")
+    server.clock.set(datetime(2015, 12, 10, 16, tzinfo=UTC))
+    await fan.slash("prior set", player="Pedroia", stat="avg", belief=".280")
+    contents = await attached(await fan.slash("prior export"))
+    assert "**3 already saved**" in (await upload(fan, contents)).text
+    theirs = await upload(server.fan("other"), contents)
+    assert "1 new · 2 left out" in theirs.text
+    assert "about .280" in theirs.text
+
+
+async def test_an_export_of_the_first_release_still_imports(server):
+    contents = (
+        '"player","team","mlbam_id","stat","belief","season","preseason","season_pa","saved_at","banked_then",'
+        '"expected_pa_then"\n'
+        '"Dustin Pedroia","BOS",456030,"HR","8 or 16",2015,"no",640,"2015-04-06T15:00:00+00:00",0.0,640\n'
+        '"Dustin Pedroia","BOS",456030,"hits","about 170",2015,"no","","2015-04-06T15:00:00+00:00",0.0,561.3\n'
+        '"Rick Porcello","BOS",519144,"pitching K%","18% or 22%",2015,"yes","","2015-04-06T15:00:00+00:00",0.0,702.0\n'
+    ).encode("utf-8-sig")
+    fan = server.fan()
+    await fan.click(await upload(fan, contents), "Import 3 priors")
+    priors = await saved(fan)
+    assert {key: [guess.value for guess in prior.terms.guesses] for key, prior in priors.items()} == {
+        (PEDROIA, "hr"): [8, 16],
+        (PEDROIA, "hits"): [170],
+        (PORCELLO, "p_k"): [0.18, 0.22],
+    }
+    assert {prior.saved_at for prior in priors.values()} == {datetime(2015, 4, 6, 15, tzinfo=UTC).timestamp()}
