@@ -19,7 +19,7 @@ _LISTED = 5
 _ALIKE = 0.84  # The least Jaro-Winkler similarity that passes for a typo.
 _SUFFIXES = frozenset(("jr", "sr", "ii", "iii", "iv", "junior"))
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "'": "", "’": "", ".": ""})
-_MOST_DETAILS = 4  # Words: "catcher Los Angeles Dodgers".
+_MOST_DETAILS = 5  # Words: "of the Los Angeles Dodgers".
 # What fans call a few stars, whatever MLB has on file.
 _NICKNAMES = {
     "Vladimir Guerrero Jr.": "Vladdy|Vladdy Jr|Vlad|Vladito",

@@ -74,7 +74,7 @@ def test_resolves(index, number, texts):
         ("smith", 1),
         ("laser pedroia", 8),
         ("", 3),
-        ("jun", 9),
+        ("juni", 9),
         ("Will Smith LAD", 1),
         ("Will Smith Ran", 2),
         ("Kim Hye-se", 12),

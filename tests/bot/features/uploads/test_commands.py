@@ -175,9 +175,9 @@ async def test_limits(server, monkeypatch):
     assert "past 1 priors" in (await upload(fan)).text
     monkeypatch.setattr(sheets, "MAX_BYTES", 10)
     assert "That file is over" in (await upload(fan)).text
-    monkeypatch.setattr(command, "FILES_PER_HOUR", 1)
     eager = server.fan("eager")
-    await eager.slash("prior export")
+    for _ in range(command.FILES_PER_HOUR):
+        await eager.slash("prior export")
     assert "files in an hour" in (await eager.slash("prior export")).text
 
 
