@@ -98,7 +98,7 @@ class NameIndex:
         ]
         found = [self._players[place] for place in dict.fromkeys(places)]
         if not found and len(words) > 1:
-            found = self._called(text) or self._described(text, suggest_clubs)
+            found = self._called(text) or self._described(text, suggest_clubs) or self._described(text, _any_club)
         return (found or [self._players[place] for place in self._near(words)])[:limit]
 
     def named(self, name: str) -> list[Player]:
@@ -199,6 +199,11 @@ def _with_suffix(players: list[Player], suffix: str) -> list[Player]:
     suffixes = [name_words(player.name)[1] for player in players]
     having = [player for player, own in zip(players, suffixes, strict=True) if own == suffix]
     return having or [player for player, own in zip(players, suffixes, strict=True) if not own]
+
+
+def _any_club(text: str) -> list[int]:
+    """For suggestions, take one club for another: he may have moved."""
+    return suggest_clubs("") if clubs_called(text) else []
 
 
 def _whole(name: str) -> str:

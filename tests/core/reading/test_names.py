@@ -79,6 +79,7 @@ def test_resolves(index, number, texts):
         ("Will Smith Ran", 2),
         ("Kim Hye-se", 12),
         ("PCA", 13),
+        ("Dustin Pedroia Oakland", 8),
         ("Vladdy", 3),
     ],
 )
