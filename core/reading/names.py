@@ -70,10 +70,10 @@ class NameIndex:
         self._by_name: dict[str, list[int]] = defaultdict(list)
         self._by_word: dict[str, list[int]] = defaultdict(list)
         self._by_nickname: dict[str, list[int]] = defaultdict(list)
-        famous = {_whole(name): nicknames.split("|") for name, nicknames in _NICKNAMES.items()}
+        famous = {"".join(name_words(name)[0]): nicknames.split("|") for name, nicknames in _NICKNAMES.items()}
         for place, player in enumerate(self._players):
-            words, suffix = name_words(player.name)
-            nicknames = famous.get("".join([*words, suffix]), []) + [player.nickname] * bool(player.nickname)
+            words, _ = name_words(player.name)
+            nicknames = famous.get("".join(words), []) + [player.nickname] * bool(player.nickname)
             initials = ["".join(word[0] for word in words)] * (len(words) > 2)  # "PCA"
             for nickname in {*map(_whole, nicknames), *initials}:
                 self._by_nickname[nickname].append(place)
