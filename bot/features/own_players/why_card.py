@@ -3,14 +3,14 @@
 from bot.seasons.records import Record
 from bot.ui import beliefs, words
 from bot.ui.card import Card
-from core.outcomes import EMPTY
+from core.outcomes import EMPTY, Line
 from core.own_players import own_outlook
 from core.stats import Stat
 
 
 def own_why_card(record: Record, stat: Stat) -> Card:
     season_pa, scale = record.player.season_pa or 0, beliefs.talent_scale(stat)
-    stages = {"A wide guess, for a season of this length": (EMPTY, ())}
+    stages: dict[str, tuple[Line, tuple[Line, ...]]] = {"A wide guess, for a season of this length": (EMPTY, ())}
     if record.peers:
         stages[f"With the level of {words.plural(len(record.peers), 'other player')} here"] = (EMPTY, record.peers)
     if record.line.pa:
