@@ -149,10 +149,15 @@ def _read_title(text: str, role: Role | None) -> Title:
     rest = re.sub(r"\bbatting(?! av)", "avg", re.sub(r"^(?:(?:he|will|to) )*wins? (?=the |an? )", "", rest))
     stats, rest = take_stat(without(rf"{_TITLE}|league|in", rest))
     stats = [stat for stat in for_role(stats, role) if not counts_a_rate(stat, text)]
-    if not stats or without(_FILLER, rest).strip(" -") or ("most" in text and not stats[0].is_count):
+    if not stats or without(_FILLER, rest).strip(" -") or ("most" in text and not _is_most(stats[0])):
         titles = "`ERA title` or `strikeout title`" if role is Role.PITCHER else "`HR title` or `batting title`"
         raise Refusal(f"I can't give odds on {quote(text)}. Try {titles}, or {_examples(role)}.")
     return Title(stats[0], league)
+
+
+def _is_most(stat: Stat) -> bool:
+    """Whether its title goes to whoever has the most."""
+    return stat.is_count and not stat.lower_is_better
 
 
 def _read_career(text: str, role: Role | None) -> CareerMark | None:
@@ -175,9 +180,10 @@ def _read_mark(text: str, role: Role | None) -> Mark:
     examples = _examples(role)
     is_batting = bool(re.search(r"\b(?:hits?|bats?|batting) [0-9.]|[0-9] hitter", text))
     stats, rest = take_stat(re.sub(r"\bhits (?=[0-9.])(?=.*[a-z]|0?\.|(?:2[7-9]|[34][0-9])[0-9]$)", "", text))
+    is_unclear = re.search(r"[0-9].*[<>≤≥]|^hits [0-9]{1,2}$", text)  # "Hits 40" of what?
     direction, rest = take_direction(re.sub(r"\b(sub|under|over)-", r"\1 ", rest))
     found = re.fullmatch(rf"({NUMBER} ?%?)", without(_FILLER, rest).strip(" :"))
-    if not found:
+    if not found or is_unclear:
         raise Refusal(f"I can't read {quote(text)} as a mark. Try {examples}.")
     number = found[1].strip()
 

@@ -8,8 +8,9 @@ from core.errors import Refusal
 NUMBER = r"(?:[0-9]{1,6}(?:\.[0-9]{1,12})?|\.[0-9]{1,12})(?![0-9])"
 _NUMBER_WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen twenty"
+    "eighteen nineteen"
 )
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys("‐‑‒–—―−", "-"),
@@ -54,7 +55,11 @@ def without(words: str, text: str) -> str:
 
 
 def with_digits(text: str) -> str:
-    """Write the numbers up to twenty as digits. One that is part of a larger number stays a word."""
-    words = _NUMBER_WORDS.split()
-    word = rf"(?:{'|'.join(words)})"
-    return re.sub(rf"(?<!ty[ -])\b(?!twenty[ -]{word}){word}\b", lambda found: str(words.index(found[0])), text)
+    """Write the numbers below a hundred as digits."""
+    units, tens = _NUMBER_WORDS.split(), _TENS.split()
+
+    def digits(found: re.Match[str]) -> str:
+        words = filter(None, found.groups())
+        return str(sum(units.index(word) if word in units else 20 + 10 * tens.index(word) for word in words))
+
+    return re.sub(rf"\b(?:({'|'.join(tens)})(?:-({'|'.join(units[1:10])}))?|({'|'.join(units)}))\b", digits, text)

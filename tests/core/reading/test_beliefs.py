@@ -35,7 +35,7 @@ READINGS = [
     ("k", [("about", 0.25, 1, None)], ["25%", "25", ".25", "25 percent", "25% K", "K% 25"]),
     ("k", [("between", 0.2, 1, 0.25)], ["20-25%", "20%-25%", "22.5% ± 2.5"]),
     ("k", K_LEANING, ["20%:30%, 25%:70%", "30% chance of 20%, 70% chance of 25%", "20% (30%) or 25% (70%)"]),
-    ("hr", [("between", 20, 1, 30)], ["between 20 & 30", "from 20 to 30", "between 20-30 HR"]),
+    ("hr", [("between", 20, 1, 30)], ["between 20 & 30", "twenty to thirty", "from 20 to 30", "between 20-30 HR"]),
     ("rbi", [("about", 100, 1, None)], ["100 RBI", "drives in 100 runs", "a 100-RBI guy"]),
     ("sb", [("between", 30, 1, 40)], ["30-40 steals", "steals 30 to 40 bases"]),
     ("era", [("about", 3.5, 1, None)], ["3.50 ERA", "ERA around 3.5"]),

@@ -13,7 +13,11 @@ H, P = Role.HITTER, Role.PITCHER
 @pytest.mark.parametrize(
     ("texts", "role", "expected"),
     [
-        ("40 HR|40hr|40+ homers|hits 40 home runs|over 39.5 HR|more than 39 HR|a 40-homer season", H, ("hr", 40, True)),
+        (
+            "40 HR|40hr|forty homers|40+ homers|hits 40 home runs|over 39.5 HR|more than 39 HR|a 40-homer season",
+            H,
+            ("hr", 40, True),
+        ),
         ("under 20 HR|19 HR or fewer|<20 hr|no more than 19 HR", None, ("hr", 19, False)),
         (".300|hit 300|bats .300|300 AVG|.300 or better|hits .300|batting average of .300", H, ("avg", 0.3, True)),
         ("200 hits|200 H|hits 200", None, ("hits", 200, True)),
@@ -50,7 +54,7 @@ def test_marks(texts, role, expected):
         *("", "40", "HR", "20 K", "90 walks", "10 walks", "3.00 FIP", "0 HR", "under 0 HR", "-4 HR", ".900", "22,5 HR"),
         *("30/162", "150/500", "1/4", "20-30", "20-30 HR", "30/30 HR", "between 20 and 30 HR", "40 HR or 100 RBI"),
         *("not 40 HR", "40 HR-", "triple crown", "ERA title", "walks leader", ".300 career AVG", "30 HR in 100 games"),
-        *("under 500 career HR", "40 HR by June", "200 hits allowed", "gold glove", "15 wins"),
+        *("under 500 career HR", "40 HR by June", "200 hits allowed", "gold glove", "30 < HR", "hits 40", "15 wins"),
     ],
 )
 def test_unclear_or_unprojected_marks_are_refused(text):
