@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from core.errors import Refusal
 
+_MLB_URL, _MLB_PUSH_URL = "https://statsapi.mlb.com/api", "wss://ws.statsapi.mlb.com/api"
 _LIST_EXAMPLES = {"shard_ids": "[0,1]", "arbitration_shares": "[0.4,0.6,0.8]"}
 
 
@@ -22,7 +23,8 @@ class Settings(BaseSettings):
     database_url: str = Field(default_factory=lambda known: f"sqlite:///{known['data_dir'] / 'smallsample.db'}")
     backup_dir: Path = Field(default_factory=lambda known: known["data_dir"] / "backups")
     daily_backups: int = Field(7, ge=0, le=365)  # How many are kept. With 0, none is made.
-    mlb_url: str = "https://statsapi.mlb.com/api"
+    mlb_url: str = _MLB_URL
+    mlb_push_url: str | None = None  # Or "off".
     savant_url: str = "https://baseballsavant.mlb.com"
     discord_url: str = "https://discord.com/api/v10"
     discord_gateway_url: str = "wss://gateway.discord.gg/"
@@ -52,6 +54,13 @@ class Settings(BaseSettings):
                 "SMALLSAMPLE_SHARD_IDS must be below SMALLSAMPLE_SHARD_COUNT, "
                 "as in SMALLSAMPLE_SHARD_IDS=[0,1] with SMALLSAMPLE_SHARD_COUNT=4."
             )
+
+    @property
+    def push_url(self) -> str | None:
+        """The socket to listen on, if any. MLB's own goes only with MLB's own API."""
+        url = (self.mlb_push_url or _MLB_PUSH_URL).strip()
+        is_stray = ".mlb.com" in url.lower() and self.mlb_url.rstrip("/") != _MLB_URL
+        return None if url.lower() == "off" or is_stray else url
 
     @classmethod
     def scratch(cls, folder: Path) -> "Settings":

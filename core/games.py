@@ -52,6 +52,12 @@ class Situation(Struct, frozen=True, array_like=True):
         """The occupied bases as bits, first base lowest."""
         return sum(1 << base for base, runner in enumerate(self.runners) if runner)
 
+    def at_next_pitch(self) -> "Situation":
+        """Return it with the sides changed, if three are out."""
+        if self.outs < 3:
+            return self
+        return Situation(self.inning + (not self.top), not self.top, 0, (0, 0, 0), self.away_score, self.home_score)
+
 
 class Game(Struct, frozen=True):
     id: int  # MLB's gamePk.

@@ -53,6 +53,7 @@ class Piece(Struct, frozen=True):
     home_id: int | None = None
     credits: tuple[Credit, ...] = ()
     after_day: date | None = None  # A total may hold anything later than this day.
+    game: GameLine | None = None  # The official game that it is.
 
 
 Ledger = tuple[Piece, ...]
@@ -70,7 +71,7 @@ def merge(official: Sequence[GameLine], typed: Sequence[Entry]) -> Ledger:
     covered = max((game.day for game in official if game.is_total), default=date.min)
     games = {(game.day, game.number): game for game in official if not game.is_total}
     pieces = [
-        Piece(game.day, game.number, game.line, True, game.started_at, game.home_id, game.credits)
+        Piece(game.day, game.number, game.line, True, game.started_at, game.home_id, game.credits, game=game)
         for game in official
         if not game.is_total and game.day > covered
     ]

@@ -37,6 +37,7 @@ class Team(Struct, frozen=True):
     level: Level = Level.MAJORS
     venue_id: int = 0  # MLB's id of its home park.
     parent_id: int = 0  # An affiliate's major-league club.
+    league: str = ""  # "AL" or "NL", in the majors.
 
 
 class Player(Struct, frozen=True):

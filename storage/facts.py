@@ -9,13 +9,14 @@ import msgspec
 from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.games import CALLED_OFF, Credit, GameKind, GameLine
+from core.games import CALLED_OFF, Credit, GameKind, GameLine, GameState
 from core.outcomes import Line, Role
 from core.people import Level, Player, RosterStatus, Season, SeasonLine, StatcastSeason, Team
+from core.published import PublishedLine, Publisher
 from storage.tables.base import line_of
 from storage.tables.fans import spoiler_delays
 from storage.tables.official import game_lines, games
-from storage.tables.reference import players, season_lines, seasons, statcast_seasons, teams
+from storage.tables.reference import players, published_lines, season_lines, seasons, statcast_seasons, teams
 
 _PLAYED = games.c.state.not_in(CALLED_OFF)
 _COUNTS_FOR_SEASON = (games.c.kind == GameKind.REGULAR) & (games.c.level == Level.MAJORS) & _PLAYED
@@ -54,12 +55,13 @@ async def read_game_days(connection: AsyncConnection, since: date) -> list[tuple
     return [(home, away, day) for home, away, day in await connection.execute(query.order_by(games.c.day))]
 
 
-async def league_past(connection: AsyncConnection) -> dict[int, Line]:
-    """Return each stored season's major-league batting, without pitchers' turns."""
+async def league_past(connection: AsyncConnection, since: int) -> dict[int, Line]:
+    """Return each season's major-league batting, without pitchers'. Only recent seasons are stored for everyone."""
     lines = season_lines.c
     query = (
         select(lines.season, *map(func.sum, line_of(season_lines)))
         .where(lines.level == Level.MAJORS, lines.role == Role.HITTER, lines.player_id.not_in(_pitchers()))
+        .where(lines.season >= since)
         .group_by(lines.season)
     )
     return {season: Line(*counts) for season, *counts in await connection.execute(query)}
@@ -90,6 +92,30 @@ async def past_lines(connection: AsyncConnection, player_ids: Collection[int]) -
 async def past_statcast(connection: AsyncConnection, player_ids: Collection[int]) -> list[StatcastSeason]:
     rows = await connection.execute(select(statcast_seasons).where(statcast_seasons.c.player_id.in_(player_ids)))
     return [StatcastSeason(row.player_id, row.season, row.measures, Role(row.role)) for row in rows]
+
+
+async def preseason_lines(
+    connection: AsyncConnection, season: int, player_ids: Collection[int] | None = None
+) -> list[PublishedLine]:
+    """Return a season's published lines, of some players or of everyone."""
+    query = select(published_lines.c.figures).filter_by(season=season).order_by(*published_lines.primary_key)
+    if player_ids is not None:
+        query = query.where(published_lines.c.player_id.in_(player_ids))
+    return msgspec.convert(list(await connection.scalars(query)), list[PublishedLine])
+
+
+async def publishers(connection: AsyncConnection, season: int) -> frozenset[Publisher]:
+    """Return those whose lines are stored for both hitters and pitchers."""
+    query = select(published_lines.c.publisher).filter_by(season=season).group_by(published_lines.c.publisher)
+    query = query.having(func.count(published_lines.c.role.distinct()) == len(Role))
+    return frozenset(map(Publisher, await connection.scalars(query)))
+
+
+async def final_scores(connection: AsyncConnection, season: int, before: date) -> list[tuple[int, int, int, int]]:
+    """Return the away club, home club, away score and home score of each regular-season game before a day."""
+    query = select(*games.c["away_id", "home_id", "away_score", "home_score"])
+    query = query.where(games.c.season == season, games.c.day < before, games.c.state == GameState.FINAL)
+    return [tuple(row) for row in await connection.execute(query.where(_COUNTS_FOR_SEASON))]
 
 
 async def season_games(connection: AsyncConnection, player_ids: Collection[int], season: int) -> list[GameLine]:

@@ -35,7 +35,7 @@ class StoredFeed(Struct, frozen=True):
     final_at: float | None = None
     settled: bool = False
     plays: tuple[Play, ...] = ()
-    changed_at: float | None = None  # When it last brought news. None if it was stored before runs and pitches were.
+    changed_at: float | None = None  # When it last brought news. None without plays, or their runs and pitches.
     outdated: tuple[int, ...] = ()  # Checksums of the final box scores that a correction has replaced.
 
 
@@ -43,7 +43,7 @@ class StoredGame(NamedTuple):
     game: Game
     due_at: float | None = None
     is_read: bool = False
-    lacks_detail: bool = False  # Its feed was stored before runs and pitches were.
+    lacks_detail: bool = False  # Its stored feed has no plays, or not their runs and pitches.
 
 
 async def games_by_id(connection: AsyncConnection, game_ids: Collection[int]) -> dict[int, StoredGame]:
@@ -92,7 +92,9 @@ async def save_feed(connection: AsyncConnection, game_id: int, feed: StoredFeed)
 
 async def games_without_detail(connection: AsyncConnection, season: int, before: date) -> list[int]:
     """Return the finished games that count and of which only the lines are known, newest first."""
-    query = _games().with_only_columns(games.c.id).where(feeds.c.changed_at.is_(None), games.c.due_at.is_(None))
+    query = _games().with_only_columns(games.c.id).where(feeds.c.changed_at.is_(None))
+    # One that has yet to have its recap is the tracker's.
+    query = query.where(games.c.due_at.is_(None) | feeds.c.settled)
     query = query.where(games.c.season == season, games.c.day < before, games.c.state == GameState.FINAL)
     query = query.where(games.c.kind == GameKind.REGULAR, games.c.level == Level.MAJORS)
     return list(await connection.scalars(query.order_by(games.c.day.desc(), games.c.id)))

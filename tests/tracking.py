@@ -20,7 +20,7 @@ class Recorder(Unwatched):
     """A watcher that remembers the changes to the games that it follows."""
 
     def __init__(self, teams=()):
-        self.teams, self.players, self.changes = set(teams), set(), []
+        self.teams, self.players, self.changes, self.moves = set(teams), set(), [], []
 
     async def following(self, connection):
         return Following(frozenset(self.teams), frozenset(self.players))
@@ -28,6 +28,9 @@ class Recorder(Unwatched):
     async def game_changed(self, connection, change):
         if self.players or self.teams & set(change.after.team_ids):
             self.changes.append(change)
+
+    async def roster_moved(self, connection, moves):
+        self.moves += moves
 
     @property
     def recaps(self):

@@ -131,12 +131,12 @@ async def _compare(connection: AsyncConnection, snapshot: Snapshot, now: float, 
     saved, kept = [line for line in lines if line not in before], {_key(line) for line in lines}
     deleted = [line for line in before if _key(line) not in kept]
     changed = bool(saved or deleted) or (game, new.plays, new.settled) != (change.before, old.plays, old.settled)
-    if changed or old.changed_at is None:
+    if new.plays and (changed or old.changed_at is None):
         new = structs.replace(new, changed_at=now)
     if old.settled and (replaced := checksum(before)) != checksum(lines):
         new = structs.replace(new, outdated=(*old.outdated, replaced))
     after = StoredGame(game, _next_reading(new, now, followed), True)
-    is_news = not (stored and stored.lacks_detail and old.settled)
+    is_news = not (stored and stored.lacks_detail and old.settled and old.plays)
     return _Difference(
         after if after != stored else None,
         new if new != old else None,

@@ -13,6 +13,7 @@ from storage.notes import read_note, write_note
 log = logging.getLogger(__name__)
 
 # A source is named for what it is, followed by its year if it has one.
+CALENDAR = "calendar"
 SCORES = "scores"
 GAMES = "games"
 TOTALS = "season totals"
@@ -28,6 +29,7 @@ class Source(Struct, frozen=True):
     problem: str = ""  # Empty when the latest attempt worked.
     failing_since: float = 0.0
     refused: bool = False
+    is_due: bool = False  # However lately it was fetched.
 
 
 class FeedHealth(Struct, frozen=True):
@@ -47,7 +49,8 @@ class FeedHealth(Struct, frozen=True):
 
     @property
     def refused(self) -> bool:
-        return any(source.refused for name, source in self.sources.items() if not name.startswith(STATCAST))
+        """Whether MLB will not talk to this machine at all."""
+        return self.of(SCORES).refused or self.of(CALENDAR).refused
 
     def warning(self, now: datetime) -> str | None:
         """Return what a fan should know about the data behind a card, if anything."""
@@ -83,6 +86,11 @@ async def record_attempt(connection: AsyncConnection, name: str, now: datetime, 
         if new.problem not in health.problems:
             log.warning("Could not fetch %s, and will try again. %s", name, error)
     await _write(connection, health.sources | {name: new})
+
+
+async def mark_all_due(connection: AsyncConnection) -> None:
+    sources = (await read_health(connection)).sources
+    await _write(connection, {name: structs.replace(source, is_due=True) for name, source in sources.items()})
 
 
 async def forget_other_sources(connection: AsyncConnection, wanted: Collection[str]) -> None:

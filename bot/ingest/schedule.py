@@ -19,13 +19,15 @@ from storage.official import AT_ONCE, StoredFeed, StoredGame
 CATCH_UP = timedelta(days=14)
 
 _GAMES_PER_WRITE = 400  # So that no command waits long for its turn to write.
+_ALL_STARS = frozenset((159, 160))
 _BEGUN = (GameState.LIVE, GameState.SUSPENDED, GameState.FINAL)
 
 
 def followed_teams(directory: Directory, following: Following) -> frozenset[int]:
-    """Return the followed clubs, and those of the followed players."""
+    """Return the followed clubs and those of the followed players, any of whom may be an All-Star."""
     players = (directory.players.get(player_id) for player_id in following.player_ids)
-    return following.team_ids | {player.team_id for player in players if player and player.team_id}
+    clubs = following.team_ids | {player.team_id for player in players if player and player.team_id}
+    return clubs | _ALL_STARS if clubs else clubs
 
 
 def is_followed(game: Game, team_ids: Collection[int]) -> bool:
@@ -34,13 +36,20 @@ def is_followed(game: Game, team_ids: Collection[int]) -> bool:
 
 async def record_schedule(
     clock: Clock, db: Database, directory: Directory, listed: Sequence[Game], watcher: Watcher
-) -> None:
-    """Store games, mark the finished ones for reading, and tell the watcher of those called off."""
+) -> list[Game]:
+    """Store games, and tell the watcher of those called off and how the unfollowed ones stand.
+
+    Return the finished games that are waiting for their feeds to be read.
+    """
+    waiting = []
     for batch in batched(listed, _GAMES_PER_WRITE):
-        await _record(clock, db, directory, batch, watcher)
+        waiting += await _record(clock, db, directory, batch, watcher)
+    return waiting
 
 
-async def _record(clock: Clock, db: Database, directory: Directory, listed: Sequence[Game], watcher: Watcher) -> None:
+async def _record(
+    clock: Clock, db: Database, directory: Directory, listed: Sequence[Game], watcher: Watcher
+) -> list[Game]:
     today = clock.today()
     async with db.write() as connection:
         team_ids = followed_teams(directory, await watcher.following(connection))
@@ -56,6 +65,10 @@ async def _record(clock: Clock, db: Database, directory: Directory, listed: Sequ
         for stored, updated in changes:
             if stored and _is_newly_called_off(stored.game, updated.game):
                 await _call_off(connection, stored, updated.game, watcher)
+            elif _has_moved_on(stored, updated.game) and not is_followed(updated.game, team_ids):
+                await watcher.game_changed(connection, GameChange(stored.game if stored else None, updated.game))
+    known |= {updated.game.id: updated for _, updated in changes}
+    return [row for row in listed if row.state is GameState.FINAL and known[row.id].game.state is not row.state]
 
 
 def _updated(stored: StoredGame | None, row: Game, today: date, followed: bool) -> StoredGame:
@@ -67,9 +80,7 @@ def _updated(stored: StoredGame | None, row: Game, today: date, followed: bool) 
     game = stored.game
     if row.state is GameState.POSTPONED and (row.day == game.postponed_from or row.day < game.day):
         return stored  # The row of the day it was called off, while the makeup's is out of sight.
-    row = structs.replace(
-        row, postponed_from=max(filter(None, (row.postponed_from, game.postponed_from)), default=None)
-    )
+    row = _with_known(row, game)
     if game.state is GameState.FINAL:
         return stored
     if row.state in CALLED_OFF or _is_newly_called_off(game, row):
@@ -80,12 +91,33 @@ def _updated(stored: StoredGame | None, row: Game, today: date, followed: bool) 
     # Only the feed may end a game that matters, so that its last plays and its end are recorded together.
     if stored.is_read and game.state in _BEGUN:
         if row.state is game.state is GameState.SUSPENDED:
-            return stored._replace(game=structs.replace(game, starts_at=max(game.starts_at, row.starts_at)))
+            starts_at = max(game.starts_at, row.starts_at)
+            return stored._replace(game=structs.replace(game, starts_at=starts_at, resumed_on=row.resumed_on))
+        if row.state is game.state and not followed:
+            return stored._replace(game=row)  # Its feed is no longer polled.
+        stored = stored._replace(game=structs.replace(game, resumed_on=row.resumed_on))
         return stored._replace(due_at=AT_ONCE) if row.state in _BEGUN and row.state is not game.state else stored
     recent = row.day >= today - CATCH_UP or game.state in _BEGUN
     if row.state is GameState.FINAL and (followed or row.counts) and recent:
         return stored._replace(game=game, due_at=AT_ONCE)
     return stored._replace(game=row, due_at=None)
+
+
+def _with_known(row: Game, game: Game) -> Game:
+    """Return a row with what other days' rows, and fuller answers, have said of its game."""
+    same_game = row.day == game.day and row.state not in CALLED_OFF
+    return structs.replace(
+        row,
+        postponed_from=max(filter(None, (row.postponed_from, game.postponed_from)), default=None),
+        resumed_on=max(filter(None, (row.resumed_on, game.resumed_on)), default=None),
+        away_lineup=row.away_lineup or game.away_lineup * same_game,
+        home_lineup=row.home_lineup or game.home_lineup * same_game,
+        situation=row.situation or (game.situation if row.state is game.state else None),
+    )
+
+
+def _has_moved_on(stored: StoredGame | None, game: Game) -> bool:
+    return game.situation not in (None, stored.game.situation if stored else None)
 
 
 def _place(game: Game) -> tuple[date, bool]:
@@ -100,9 +132,9 @@ def _is_newly_called_off(before: Game, after: Game) -> bool:
 
 async def _call_off(connection: AsyncConnection, stored: StoredGame, after: Game, watcher: Watcher) -> None:
     """Tell the watcher. A game washed out before it was official is replayed from the start."""
-    reading = await official.feed_of(connection, after.id)
-    lines = await official.lines_of_game(connection, after.id) if reading.plays else []
-    if reading.plays:
+    feed = await official.feed_of(connection, after.id)
+    lines = await official.lines_of_game(connection, after.id) if feed.plays else []
+    if feed.plays:
         await official.delete_lines(connection, lines)
-        await official.save_feed(connection, after.id, StoredFeed(reading.stamp))
-    await watcher.game_changed(connection, GameChange(stored.game, after, reading.plays, lines_before=tuple(lines)))
+        await official.save_feed(connection, after.id, StoredFeed(feed.stamp))
+    await watcher.game_changed(connection, GameChange(stored.game, after, feed.plays, lines_before=tuple(lines)))

@@ -9,7 +9,7 @@ from cachetools import TTLCache
 from msgspec import structs
 
 from bot.ingest.history import HistoryFetcher
-from bot.mlb.client import MlbClient
+from bot.mlb.client import SEARCH_RESULTS, MlbClient
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
 from bot.ui.caller import Caller
@@ -22,7 +22,8 @@ from storage.facts import past_lines
 
 _SUGGESTIONS = 25
 _SHORTEST_SEARCH = 4
-_SUGGESTING_SECONDS = 1.5
+_TYPING_PAUSE = 0.5
+_SUGGESTING_SECONDS = 2.0
 _LOOKUP_SECONDS = 10.0
 _LONGEST_NAME = 100
 
@@ -37,6 +38,7 @@ class PlayerSearch:
     finder: PlayerFinder
     fetcher: HistoryFetcher
     _lookups: TTLCache[str, list[Player]] = field(default_factory=lambda: TTLCache(2_000, ttl=600))
+    _typing: TTLCache[int, str] = field(default_factory=lambda: TTLCache(2_000, ttl=60))  # By server.
 
     async def find_at_any_level(self, caller: Caller, text: str) -> Player:
         """Return the one player meant: the server's own, a major leaguer or a minor leaguer."""
@@ -71,7 +73,7 @@ class PlayerSearch:
         suggestions, found = await self.finder.suggest_players(scope_id, text), []
         if len(text.strip()) >= _SHORTEST_SEARCH:
             with suppress(Refusal, TimeoutError):
-                found = await asyncio.wait_for(self._search(text), _SUGGESTING_SECONDS)
+                found = await asyncio.wait_for(self._search_once_typed(scope_id, text), _SUGGESTING_SECONDS)
         return list({player.id: player for player in [*found, *suggestions]}.values())[:_SUGGESTIONS]
 
     async def career_lines(self, player: Player) -> list[SeasonLine]:
@@ -89,11 +91,26 @@ class PlayerSearch:
             )
         return lines
 
+    async def _search_once_typed(self, scope_id: int, text: str) -> list[Player]:
+        """Search without a request for each keystroke: narrow an earlier answer, or else wait for a pause."""
+        name = _searched(text)
+        for length in range(len(name), _SHORTEST_SEARCH - 1, -1):
+            found = self._lookups.get(name[:length])
+            if found is not None and (length == len(name) or len(found) < SEARCH_RESULTS):
+                return found if length == len(name) else NameIndex(found).search(name)
+        self._typing[scope_id] = name
+        await asyncio.sleep(_TYPING_PAUSE)
+        return await self._search(text) if self._typing.get(scope_id) == name else []
+
     async def _search(self, text: str) -> list[Player]:
-        name = text.partition("(")[0].strip().casefold()
+        name = _searched(text)
         if not (name and self.mlb):
             return []
         found: list[Player] | None = self._lookups.get(name)
         if found is None:
             found = self._lookups[name] = await self.fetcher.search_players(name)
         return found
+
+
+def _searched(text: str) -> str:
+    return text.partition("(")[0].strip().casefold()

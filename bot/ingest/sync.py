@@ -2,20 +2,24 @@
 
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot.clock import Clock, baseball_day
 from bot.ingest import sync_lines
 from bot.ingest.health import (
+    CALENDAR,
     SCORES,
     STATCAST,
     TOTALS,
     FeedHealth,
     Source,
     forget_other_sources,
+    mark_all_due,
     read_health,
     record_attempt,
 )
@@ -26,11 +30,14 @@ from bot.ingest.totals import Reconciler
 from bot.ingest.watcher import Unwatched, Watcher
 from bot.mlb.client import MlbClient
 from bot.mlb.errors import FeedError, NotFound
+from bot.mlb.published import PUBLISHER_NAMES
 from bot.seasons.directory import Directory
 from core.games import GameState
 from core.people import Level, Player, RosterStatus
-from storage import reference
+from core.published import Publisher
+from storage import facts, reference
 from storage.database import Database
+from storage.notes import read_note, write_note
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +47,8 @@ SCORING_CHANGES = timedelta(days=14)  # How long after its last day a season can
 _FIRST_STATCAST_YEAR = 2015
 _STATCAST_SEASONS = 4  # The model's three, and one more while last season is still on show.
 _FULL_SEASON = 162  # A tie-breaker is listed as one more.
-_CALENDAR = "calendar"
+_PITCHES = f"{STATCAST} pitches"
+_FORMAT_NOTE, _FORMAT = "fetched_format", "2"  # Raise it when what was fetched once and for all gains a column.
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,7 @@ class _Step:
 
     def is_due(self, source: Source, today: date) -> bool:
         fetched_on = baseball_day(datetime.fromtimestamp(source.fetched_at, UTC))
-        return fetched_on != today and fetched_on <= self.changes_until
+        return source.is_due or (fetched_on != today and fetched_on <= self.changes_until)
 
 
 @dataclass
@@ -70,32 +78,32 @@ class DailySync:
 
         `catch_up` reads the games that ended unseen, after the schedule finds them and before the totals check them.
         """
-        async with self.db.read() as connection:
+        async with self.db.write() as connection:
+            await _fetch_all_again_if_upgraded(connection)
             health = await read_health(connection)
         # What else is due depends on the calendar.
-        calendar = _Step(
-            _CALENDAR,
-            partial(
-                self._fetch_calendar,
-            ),
-        )
-        complete = not calendar.is_due(health.of(_CALENDAR), self.clock.today()) or await self._attempt(calendar)
+        calendar = _Step(CALENDAR, self._fetch_calendar)
+        complete = not calendar.is_due(health.of(CALENDAR), self.clock.today()) or await self._attempt(calendar)
         await self.directory.refresh()
-        steps = list(self._steps(health, watcher or Unwatched(), catch_up))
+        async with self.db.read() as connection:
+            held = await facts.publishers(connection, self.directory.season().year)
+        steps = list(self._steps(health, held, watcher or Unwatched(), catch_up))
         due = [step for step in steps if step.is_due(health.of(step.name), self.clock.today())]
         fetched: list[bool] = []
         for step in due:
             log.info("Fetching data, %d of %d: %s.", len(fetched) + 1, len(due), step.name)
             fetched.append(await self._attempt(step))
         async with self.db.write() as connection:
-            await forget_other_sources(connection, [_CALENDAR, *(step.name for step in steps)])
+            await forget_other_sources(connection, [CALENDAR, *(step.name for step in steps)])
             if any(fetched):
                 await reference.rank_players(connection, self.clock.today().year)
                 await reference.mark_changed(connection)
         await self.directory.refresh()
         return complete and all(fetched)
 
-    def _steps(self, health: FeedHealth, watcher: Watcher, catch_up: Work | None) -> Iterator[_Step]:
+    def _steps(
+        self, health: FeedHealth, held: Collection[Publisher], watcher: Watcher, catch_up: Work | None
+    ) -> Iterator[_Step]:
         """Yield the steps, the most needed first."""
         today, past = self.clock.today(), sync_lines.past_years(self.clock, self.directory)
         year, season = today.year, self.directory.season_of(today.year)
@@ -123,19 +131,21 @@ class DailySync:
                 f"past seasons {earlier}", partial(self.line_fetcher.fetch_past_season, earlier), closes(earlier)
             )
         yield _Step("rosters", partial(self._fetch_rosters, year))
-        yield _Step(
-            "careers",
-            partial(
-                self.line_fetcher.fetch_recent_careers,
-            ),
-        )
+        coming = self.directory.season()
+        for publisher in Publisher:
+            fetch = partial(self.line_fetcher.fetch_published, publisher, coming.year)
+            until = coming.first_day if publisher in held else coming.last_day
+            yield _Step(f"{PUBLISHER_NAMES[publisher]} projections {coming.year}", fetch, until)
+        yield _Step("careers", self.line_fetcher.fetch_recent_careers)
         if today > season.first_day:
             yield _Step(f"minor leagues {year}", partial(self.line_fetcher.fetch_minors, year), season.last_day)
         for earlier in past:
             if earlier >= max(_FIRST_STATCAST_YEAR, past[0] + 1 - _STATCAST_SEASONS):
-                yield _Step(
-                    f"{STATCAST} {earlier}", partial(self.line_fetcher.fetch_statcast, earlier), closes(earlier)
-                )
+                for name, board in (
+                    (STATCAST, self.line_fetcher.fetch_contact),
+                    (_PITCHES, self.line_fetcher.fetch_pitches),
+                ):
+                    yield _Step(f"{name} {earlier}", partial(board, earlier), closes(earlier))
 
     async def _attempt(self, step: _Step) -> bool:
         # A step that runs across the change of day must count for the day that it began on.
@@ -207,7 +217,15 @@ class DailySync:
         in_season = season.first_day <= self.clock.today() <= season.last_day
         async with self.db.write() as connection:
             await reference.save_players(connection, players)
+            await reference.clear_statuses(connection, [p.id for p in players if p.status is RosterStatus.UNKNOWN])
             if all(rosters):
                 # In winter a free agent is on no roster, and will play.
                 status = RosterStatus.INACTIVE if in_season else RosterStatus.UNKNOWN
                 await reference.mark_unrostered(connection, {player.id for player in players}, status)
+
+
+async def _fetch_all_again_if_upgraded(connection: AsyncConnection) -> None:
+    if await read_note(connection, _FORMAT_NOTE) != _FORMAT:
+        await mark_all_due(connection)
+        await reference.forget_careers_fetched(connection)
+        await write_note(connection, _FORMAT_NOTE, _FORMAT)

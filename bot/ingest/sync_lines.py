@@ -14,7 +14,8 @@ from bot.mlb.errors import FeedError
 from bot.seasons.directory import Directory
 from core.batches import batched
 from core.outcomes import Line, Role
-from core.people import Level, SeasonLine
+from core.people import Level, SeasonLine, StatcastSeason
+from core.published import Publisher
 from storage import reference
 from storage.database import Database
 
@@ -69,18 +70,32 @@ class LineFetcher:
         await self.fetch_careers(wanted)
 
     async def fetch_careers(self, player_ids: Collection[int]) -> None:
-        # The league's line of a season is the sum of what is stored, so no season is stored in part.
-        years = past_years(self.clock, self.directory)
+        latest = past_years(self.clock, self.directory)[0]
         for batch in batches(player_ids):
-            lines = [line for line in await online(self.mlb).careers(batch, minors=False) if line.season in years]
+            lines = [line for line in await online(self.mlb).careers(batch, minors=False) if line.season <= latest]
             lines += await self._as_of_this_morning(await online(self.mlb).careers(batch, minors=True))
             async with self.db.write() as connection:
                 await reference.replace_season_lines(connection, lines)
                 await reference.mark_careers_fetched(connection, batch, self.clock.today())
                 await reference.mark_changed(connection)
 
-    async def fetch_statcast(self, year: int) -> None:
-        if not (rows := await online(self.mlb).statcast(year)):
+    async def fetch_contact(self, year: int) -> None:
+        await self._store_statcast(await online(self.mlb).statcast(year), year)
+
+    async def fetch_pitches(self, year: int) -> None:
+        for role in Role:
+            await self._store_statcast(await online(self.mlb).pitch_measures(year, role), year)
+
+    async def fetch_published(self, publisher: Publisher, year: int) -> None:
+        """Fetch preseason lines. Nobody knows when MLB first has them, so having none is no fault."""
+        for role in Role:
+            if lines := await online(self.mlb).published(publisher, year, role):
+                async with self.db.write() as connection:
+                    if not await reference.replace_published(connection, lines):
+                        raise FeedError(f"MLB sent only {len(lines)} {role}s' lines, so the earlier ones are kept.")
+
+    async def _store_statcast(self, rows: Sequence[StatcastSeason], year: int) -> None:
+        if not rows:
             raise FeedError(f"Baseball Savant sent no rows for {year}.")
         async with self.db.write() as connection:
             await reference.save_statcast(connection, rows)

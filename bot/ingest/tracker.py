@@ -1,12 +1,13 @@
 """Deciding what to ask MLB for, and when.
 
-Followed games are polled while they are played. The schedule says when any other has ended, and it is then read once.
+Followed games are pushed and polled while they last. The schedule says when any other has ended, to be read once.
 Everything that must survive a restart is in the database, so starting is the same as catching up.
 """
 
 import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
@@ -19,6 +20,7 @@ from bot.ingest.games import GameRecorder
 from bot.ingest.health import GAMES, SCORES, read_health, record_attempt
 from bot.ingest.history import HistoryFetcher
 from bot.ingest.online import online
+from bot.ingest.pushes import Pushes
 from bot.ingest.schedule import CATCH_UP, followed_teams, is_followed, record_schedule
 from bot.ingest.sync import DailySync
 from bot.ingest.tracker_tasks import Tasks
@@ -34,11 +36,12 @@ from storage.database import Database
 # All in seconds.
 LOOK_AROUND = 10.0  # For new follows, and work that has come due.
 SCORES_BEFORE_FIRST_PITCH = 30.0
-SCORES_DURING_GAMES = 300.0
+SCORES_DURING_GAMES = 120.0
 SCORES_ON_GAME_DAYS = 900.0
 SCORES_OTHERWISE = 3600.0
 CLUBS_OF_PLAYERS = 3600.0
 DELAYED_GAME = 60.0
+FEED_OVERRULED_AFTER = 600.0  # From when the schedule calls a game final.
 PHASE = 0.125
 _QUIET_MEANS_DELAYED = 1200.0
 _QUIET_MEANS_ABANDONED = 12 * 3600.0
@@ -67,15 +70,23 @@ class Tracker:
         self._latest: dict[int, tuple[Snapshot | None, float]] = {}  # Each live game's last change, and when it came.
         self._failing: dict[int, FeedError] = {}
         self._reported: dict[str, tuple[str, float]] = {}
+        self._live: dict[int, Game] = {}
+        self._waiting_since: dict[int, float] = {}  # The games that the schedule calls final and their feeds do not.
+        self._oldest_live = date.max
         self._one_backlog = asyncio.Lock()
 
     async def run(self) -> None:
         """Track games until cancelled."""
+        pushes = Pushes(self.clock, self.mlb.push_url, self._read_pushed) if self.mlb and self.mlb.push_url else None
         try:
             while True:
                 await self._start_due()
+                if pushes:
+                    await pushes.keep(self._live)
                 await self._tasks.wait(LOOK_AROUND)
         finally:
+            if pushes:
+                await pushes.keep(())
             await self._tasks.cancel()
 
     async def step(self) -> None:
@@ -91,7 +102,7 @@ class Tracker:
     async def _start_due(self) -> None:
         tasks, today = self._tasks, self.clock.today()
         following, games, due = await self._look_around()
-        live = {game.id: game for game in games if self._is_live(game)}
+        self._live = live = {game.id: game for game in games if self._is_live(game)}
         self._latest = {id_: latest for id_, latest in self._latest.items() if id_ in live}
         # An older game that cannot be read has been made good from game logs.
         missed = live.keys() | {game.id for game in due.values() if game.day >= today - _DAY}
@@ -120,6 +131,7 @@ class Tracker:
             following = await self.watcher.following(connection)
             stored = await official.open_games(connection, today - _DAY, today, now)
         self._team_ids = followed_teams(self.directory, following)
+        self._oldest_live = min((game.day for game, *_ in stored if game.state is GameState.LIVE), default=today)
         due = {game.id: game for game, due_at, *_ in stored if due_at is not None and due_at <= now}
         return following, [game for game, *_ in stored], due
 
@@ -150,19 +162,28 @@ class Tracker:
         return minors
 
     async def _read_live(self, game: Game, is_due: bool) -> float:
-        """Poll a game. Most polls bring only another pitch, and those never reach the database."""
-        snapshot = await self._fetch(game)
-        news = structs.replace(snapshot, stamp="")
         # Games that start together are polled a moment apart, so that a play does not queue behind the other feeds.
         early = 0 if game.id in self._latest else len(self._latest) % _PHASES * PHASE
-        known, since = self._latest.setdefault(game.id, (None, self._now()))
-        if (is_due or news != known) and await self._record(snapshot):
-            since = self._now()
-            self._latest[game.id] = (news if snapshot.game.state is GameState.LIVE else None, since)
-            await self.directory.refresh()
+        snapshot = await self._fetch(game)
+        since = await self._record_live(snapshot, is_due)
         if self._now() - since > _QUIET_MEANS_ABANDONED:
             return SCORES_OTHERWISE
         return DELAYED_GAME if self._now() - since > _QUIET_MEANS_DELAYED else snapshot.wait - early
+
+    async def _read_pushed(self, game_id: int, stamp: str) -> None:
+        await self._record_live(await online(self.mlb).game(game_id, live=True, at=stamp), is_due=False)
+
+    async def _record_live(self, snapshot: Snapshot, is_due: bool) -> float:
+        """Return when the game last changed. Most feeds bring only another pitch, and never reach the database."""
+        game, news = snapshot.game, structs.replace(snapshot, stamp="")
+        known, since = self._latest.setdefault(game.id, (None, self._now()))
+        if is_due or news != known:
+            held = snapshot.is_in_doubt(self._now())
+            if await self._record(snapshot):
+                since = self._now()
+                self._latest[game.id] = (news if game.state is GameState.LIVE and not held else None, since)
+                await self.directory.refresh()
+        return since
 
     async def _read_backlog(self) -> float:
         """Read the games that are due, one at a time and in order, so that recaps come in order too."""
@@ -180,8 +201,9 @@ class Tracker:
         return snapshot.wait
 
     async def _fetch(self, game: Game) -> Snapshot:
+        followed = is_followed(game, self._team_ids)
         try:
-            snapshot = await online(self.mlb).game(game.id, descriptions=is_followed(game, self._team_ids))
+            snapshot = await online(self.mlb).game(game.id, descriptions=followed, live=followed)
         except FeedError as error:
             self._failing[game.id] = error
             raise
@@ -210,9 +232,24 @@ class Tracker:
         async with self.db.read() as connection:
             heard_at = (await read_health(connection)).of(SCORES).fetched_at or self._now()
         since = min(max(baseball_day(datetime.fromtimestamp(heard_at, UTC)), today - CATCH_UP), today)
-        games = await online(self.mlb).schedule(since - _DAY, today, level, team_ids)
-        await record_schedule(self.clock, self.db, self.directory, games, self.watcher)
+        games = await online(self.mlb).scores(
+            min(since - _DAY, max(self._oldest_live, today - CATCH_UP)), today, level, team_ids
+        )
+        await self._close_overdue(
+            games, await record_schedule(self.clock, self.db, self.directory, games, self.watcher)
+        )
         return SCORES_OTHERWISE
+
+    async def _close_overdue(self, listed: Sequence[Game], waiting: Sequence[Game]) -> None:
+        """End the games whose feeds have failed, or stood still, for long after the schedule called them final."""
+        since = {game.id: self._waiting_since.pop(game.id, self._now()) for game in listed}
+        self._waiting_since |= {game.id: since[game.id] for game in waiting}
+        for game in waiting:
+            if self._now() - since[game.id] >= FEED_OVERRULED_AFTER and self._tasks.has_run(game.id, since[game.id]):
+                with suppress(FeedError):  # The next scores bring it up again.
+                    await self.recorder.close_without_feed(
+                        game, self.watcher, followed=is_followed(game, self._team_ids)
+                    )
 
     async def _find_clubs(self, player_ids: frozenset[int]) -> float:
         self._looked_up |= player_ids  # Even on failure: the regular round tries again.

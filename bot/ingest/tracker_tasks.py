@@ -9,6 +9,7 @@ from math import inf
 from bot.clock import Clock
 from bot.logs import log_failure
 from bot.mlb.errors import FeedError
+from bot.retries import backoff
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +55,10 @@ class Tasks:
         # A clock that was set back ends the rest.
         return not 0 <= self._now() - rest.since < (rest.seconds if rest.failures else min(rest.seconds, at_most))
 
+    def has_run(self, key: Hashable, since: float) -> bool:
+        """Say whether the work has had a go, successful or not, since a moment."""
+        return key in self._resting and self._resting[key].since >= since
+
     def start(self, key: Hashable, work: Work, at_most: float = inf, *, urgent: bool = False) -> None:
         if self.is_ready(key, at_most):
             longest_retry = _LONGEST_URGENT_RETRY if urgent else _LONGEST_RETRY
@@ -98,7 +103,7 @@ class Tasks:
             self._resting[key] = _Rest(began, await work())
         except Exception as error:
             failures = self._resting.get(key, _Rest(0, 0)).failures
-            pause = min(_FIRST_RETRY * 2 ** min(failures, 10), longest_retry)
+            pause = backoff(failures + 1, _FIRST_RETRY, longest_retry)
             self._resting[key] = _Rest(self._now(), pause, failures + 1)
             if not isinstance(error, FeedError):  # Those reach the operator through the feed's health.
                 log_failure(log, f"Tracking {key} failed, and will be tried again", error)

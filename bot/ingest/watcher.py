@@ -1,12 +1,13 @@
 """What the tracker needs from whoever posts about games, and what it tells them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.games import Game, GameLine, Play
-from core.people import Player
+from core.people import Player, RosterMove
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,9 @@ class Watcher(Protocol):
         The change is already written in this transaction. If this raises, it is undone and comes again.
         """
 
+    async def roster_moved(self, connection: AsyncConnection, moves: Sequence[RosterMove]) -> None:
+        """Queue the posts for new moves, likewise. The directory still has the players as they were."""
+
 
 class Unwatched:
     """Keeps the record and posts nothing."""
@@ -85,4 +89,7 @@ class Unwatched:
         pass
 
     async def game_changed(self, connection: AsyncConnection, change: GameChange) -> None:
+        pass
+
+    async def roster_moved(self, connection: AsyncConnection, moves: Sequence[RosterMove]) -> None:
         pass

@@ -52,7 +52,6 @@ class _Times(Shape):
     date_time: Moment
     official_date: date | None = None
     original_date: date | None = None
-    resume_date: date | None = None
 
 
 class _Club(Shape):
@@ -217,7 +216,6 @@ def _game(feed: Feed) -> Game:
         level=level_of(data.teams.home.sport) or Level.MAJORS,
         detail=data.status.detailed_state,
         postponed_from=(data.datetime.original_date or day) if data.status.state is GameState.POSTPONED else None,
-        resumed_on=data.datetime.resume_date,
         innings=feed.live_data.linescore.scheduled_innings,
         away_starter_id=next(iter(sides.away.pitchers), data.probable_pitchers.away.id),
         home_starter_id=next(iter(sides.home.pitchers), data.probable_pitchers.home.id),
@@ -230,11 +228,9 @@ def _game(feed: Feed) -> Game:
 
 
 def _in_progress(game: Game, now: Situation, latest: FeedPlay | None) -> Game:
-    if now.outs == 3:
-        now = Situation(now.inning + (not now.top), not now.top, 0, (0, 0, 0), now.away_score, now.home_score)
     up = latest.matchup if latest and not latest.about.is_complete else None
     return structs.replace(
-        game, situation=now, batter_id=up.batter.id if up else 0, pitcher_id=up.pitcher.id if up else 0
+        game, situation=now.at_next_pitch(), batter_id=up.batter.id if up else 0, pitcher_id=up.pitcher.id if up else 0
     )
 
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import NamedTuple
 
 from msgspec import field
 
@@ -91,16 +90,6 @@ class _Log(Shape):
 
 class Logs(Shape):
     people: tuple[_Log, ...]
-
-
-class BulkPage(NamedTuple):
-    rows: tuple[_BulkSplit, ...]
-    total: int
-
-
-def parse_page(body: bytes) -> BulkPage:
-    blocks = decode(body, Bulk).stats
-    return BulkPage(blocks[0].splits, blocks[0].total_splits) if blocks else BulkPage((), 0)
 
 
 def league_lines(rows: Iterable[_BulkSplit], role: Role, season: int, level: Level) -> list[SeasonLine]:

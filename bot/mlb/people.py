@@ -2,17 +2,19 @@
 
 from msgspec import structs
 
-from bot.mlb.shapes import Id, Person, Ref, Shape, decode, level_of
+from bot.mlb.shapes import Code, Id, Person, Ref, Shape, decode, level_of
 from core.people import Level, Player, RosterStatus, Team
 
+# Any other code, known or new, is one more reason why he cannot play: released, suspended, banned, retired...
 _STATUSES = {
     # Paternity and bereavement leave last a few days.
     **dict.fromkeys(("A", "PL", "BRV", "FME"), RosterStatus.ACTIVE),
-    **dict.fromkeys(("D7", "D10", "D15", "RA"), RosterStatus.SHORT_INJURY),
-    **dict.fromkeys(("D60", "ILF"), RosterStatus.LONG_INJURY),
-    **dict.fromkeys(("RM", "MIN", "OPT"), RosterStatus.MINORS),
-    **dict.fromkeys(("RL", "RET", "FA", "SU", "RST", "DES"), RosterStatus.INACTIVE),
+    **dict.fromkeys(("D0", "D7", "D10", "D15", "RA"), RosterStatus.SHORT_INJURY),
+    **dict.fromkeys(("D45", "D60", "ILF"), RosterStatus.LONG_INJURY),
+    **dict.fromkeys(("RM", "MIN", "OPT", "RES", "DEV", "ASG", "NRI", "TAX"), RosterStatus.MINORS),
+    **dict.fromkeys(("", "40M", "NYR"), RosterStatus.UNKNOWN),  # On the roster, or not yet in camp.
 }
+_LEAGUES = {103: "AL", 104: "NL"}
 _GONE_TO_ANOTHER_CLUB = ("TR", "CL")
 
 
@@ -22,6 +24,9 @@ class _Club(Shape):
     team_name: str = ""
     abbreviation: str = ""
     sport: Ref = Ref(Level.MAJORS)
+    venue: Ref = Ref()
+    league: Ref = Ref()
+    parent_org_id: Id = 0
 
 
 class Teams(Shape):
@@ -36,13 +41,9 @@ class People(Shape):
     people: tuple[_Employed, ...]
 
 
-class _RosterStatus(Shape):
-    code: str = ""
-
-
 class _RosterEntry(Shape):
     person: Person
-    status: _RosterStatus = _RosterStatus()
+    status: Code = Code()
 
 
 class Roster(Shape):
@@ -51,20 +52,33 @@ class Roster(Shape):
 
 def parse_teams(body: bytes) -> list[Team]:
     return [
-        Team(club.id, club.name, club.team_name or club.name, club.abbreviation, level)
+        Team(
+            club.id,
+            club.name,
+            club.team_name or club.name,
+            club.abbreviation,
+            level,
+            club.venue.id,
+            club.parent_org_id,
+            _LEAGUES.get(club.league.id, ""),
+        )
         for club in decode(body, Teams).teams
         if (level := level_of(club.sport))
     ]
 
 
 def parse_people(body: bytes, season: int = 0) -> list[Player]:
-    return [person.player(person.current_team.id, season) for person in decode(body, People).people]
+    """Read a season's major leaguers or, without one, people whose level is only a guess until their club is known."""
+    return [
+        person.player(person.current_team.id, season, Level.MAJORS if season or person.mlb_debut_date else Level.ROOKIE)
+        for person in decode(body, People).people
+    ]
 
 
 def parse_roster(body: bytes, team_id: int, season: int) -> list[Player]:
     return [
         structs.replace(
-            entry.person.player(team_id, season), status=_STATUSES.get(entry.status.code, RosterStatus.UNKNOWN)
+            entry.person.player(team_id, season), status=_STATUSES.get(entry.status.code, RosterStatus.INACTIVE)
         )
         for entry in decode(body, Roster).roster
         if entry.status.code not in _GONE_TO_ANOTHER_CLUB

@@ -7,8 +7,8 @@ from datetime import date
 from msgspec import Raw, field, structs
 
 from bot.mlb.errors import FeedError
-from bot.mlb.shapes import Count, Id, Moment, Shape, Status, Year, decode, in_utc, kind_of
-from core.games import Game, GameState
+from bot.mlb.shapes import Count, Id, Moment, Ref, Shape, Status, Year, decode, in_utc, kind_of
+from core.games import Game, GameState, Situation
 from core.people import Level, Season
 
 log = logging.getLogger(__name__)
@@ -32,6 +32,7 @@ class _Club(Shape):
 class _Side(Shape):
     team: _Club
     score: Count = 0
+    probable_pitcher: Ref = Ref()
 
 
 class _Sides(Shape):
@@ -39,7 +40,25 @@ class _Sides(Shape):
     away: _Side
 
 
-class Row(Shape):
+class _Lineups(Shape):
+    home_players: tuple[Ref, ...] = ()
+    away_players: tuple[Ref, ...] = ()
+
+
+class _Offense(Shape):
+    first: Ref = Ref()
+    second: Ref = Ref()
+    third: Ref = Ref()
+
+
+class _Inning(Shape):
+    current_inning: Count = 0
+    is_top_inning: bool = True
+    outs: Count = 0
+    offense: _Offense = _Offense()
+
+
+class Listing(Shape):
     game_pk: Id
     game_type: str
     season: Year
@@ -50,6 +69,10 @@ class Row(Shape):
     official_date: date | None = None
     rescheduled_from_date: date | None = None
     resumed_from_date: date | None = None
+    resume_game_date: date | None = None
+    scheduled_innings: Count = 9
+    lineups: _Lineups = _Lineups()
+    linescore: _Inning = _Inning()
 
 
 class _Day(Shape):
@@ -75,7 +98,7 @@ def parse_schedule(body: bytes, level: Level = Level.MAJORS) -> list[Game]:
     for day in sorted(decode(body, Schedule).dates, key=lambda day: day.day):
         for raw in day.games:
             try:
-                game = _game(decode(raw, Row), day.day, level)
+                game = _game(decode(raw, Listing), day.day, level)
             except FeedError as error:
                 log.warning("Skipped a game of %s in the schedule. %s", day.day, error)
             else:
@@ -83,7 +106,7 @@ def parse_schedule(body: bytes, level: Level = Level.MAJORS) -> list[Game]:
     return [_merged(versions) for versions in rows.values()]
 
 
-def _game(row: Row, listed_on: date, level: Level) -> Game:
+def _game(row: Listing, listed_on: date, level: Level) -> Game:
     # A postponed row's official date is already the makeup's.
     postponed = row.status.state is GameState.POSTPONED
     return Game(
@@ -103,7 +126,22 @@ def _game(row: Row, listed_on: date, level: Level) -> Game:
         level=level,
         detail=row.status.detailed_state,
         postponed_from=listed_on if postponed else row.rescheduled_from_date,
+        resumed_on=row.resume_game_date or (listed_on if row.resumed_from_date else None),
+        innings=row.scheduled_innings,
+        away_starter_id=row.teams.away.probable_pitcher.id,
+        home_starter_id=row.teams.home.probable_pitcher.id,
+        away_lineup=tuple(player.id for player in row.lineups.away_players[:9]),
+        home_lineup=tuple(player.id for player in row.lineups.home_players[:9]),
+        situation=_situation(row),
     )
+
+
+def _situation(row: Listing) -> Situation | None:
+    now, on = row.linescore, row.linescore.offense
+    if not now.current_inning or row.status.state not in (GameState.LIVE, GameState.SUSPENDED):
+        return None
+    runners, score = (on.first.id, on.second.id, on.third.id), (row.teams.away.score, row.teams.home.score)
+    return Situation(now.current_inning, now.is_top_inning, now.outs, runners, *score).at_next_pitch()
 
 
 def _merged(rows: list[Game]) -> Game:

@@ -35,8 +35,10 @@ from bot.features.teams.clinches import ClinchReporter
 from bot.features.teams.stakes import RaceLines
 from bot.features.uploads.imports import Importer
 from bot.features.uploads.previews import Previews
+from bot.ingest.backfill import Backfill
 from bot.ingest.games import GameRecorder
 from bot.ingest.history import HistoryFetcher
+from bot.ingest.moves import MoveFetcher
 from bot.ingest.search import PlayerSearch
 from bot.ingest.sync import DailySync
 from bot.ingest.sync_lines import LineFetcher
@@ -86,6 +88,8 @@ class App:
         self.recorder = GameRecorder(clock, db, directory, self.reconciler)
         self.daily_sync = DailySync(clock, db, mlb, directory, self.reconciler, self.line_fetcher)
         self.fetcher = fetcher = HistoryFetcher(clock, db, mlb, directory, self.reconciler, self.line_fetcher)
+        self.moves = MoveFetcher(clock, db, mlb, directory, fetcher)
+        self.backfill = Backfill(clock, db, mlb, directory, self.recorder)
         self.search = PlayerSearch(db, mlb, directory, finder, fetcher)
 
         self.projector = projector = Projector(clock, db, mlb, directory, finder, book, fetcher)
@@ -135,7 +139,7 @@ async def open_app(settings: Settings, clock: Clock, *, offline: bool = False) -
         database = Database(settings.database_url)
         stack.push_async_callback(database.close)
         await migrate(database, Backups(settings, database, clock).before_upgrade)
-        mlb = None if offline else MlbClient(settings.mlb_url, settings.savant_url, clock)
+        mlb = None if offline else MlbClient(settings.mlb_url, settings.savant_url, clock, push_url=settings.push_url)
         if mlb:
             stack.push_async_callback(mlb.close)
         app = App(settings, clock, database, mlb)

@@ -70,7 +70,7 @@ async def examine(settings: Settings, clock: Clock, server_id: int | None = None
                 yield finding
         else:
             yield Finding(Verdict.NOTE, "permissions", "not checked, as that takes the token and the database")
-    mlb = MlbClient(settings.mlb_url, settings.savant_url, clock)
+    mlb = MlbClient(settings.mlb_url, settings.savant_url, clock, push_url=settings.push_url)
     try:
         yield await _check("feed", _feed(mlb, clock))
         yield await _check("Statcast", _statcast(mlb, clock))

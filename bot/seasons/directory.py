@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 
 from bot.clock import Clock
+from core.house.environment import YEARS_BACK
 from core.outcomes import Line
 from core.people import Player, Season, Team
 from core.reading.names import NameIndex
@@ -46,7 +47,7 @@ class Directory:
             players = await asyncio.to_thread(list, await facts.read_players(connection))
             names = await asyncio.to_thread(NameIndex, players)
             teams, seasons = await facts.read_teams(connection), await facts.read_seasons(connection)
-            league_past = await facts.league_past(connection)
+            league_past = await facts.league_past(connection, self._clock.today().year - YEARS_BACK)
             game_days = defaultdict(list)
             for home, away, day in await facts.read_game_days(connection, date(self._clock.today().year, 1, 1)):
                 game_days[home, day.year].append(day)

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
+from typing import NamedTuple
 
 from cachetools import LRUCache
 from msgspec import structs
@@ -16,18 +17,25 @@ from bot.seasons.typed_results import peers_of, visible_entries, warn_of_typed
 from bot.ui.caller import Caller
 from core.constants import constants_of
 from core.games import MAX_SPOILER_DELAY, GameLine
-from core.house.facts import Appearance, LeagueFacts, Outlook, PlayerFacts
+from core.house.facts import Appearance, ClubRuns, LeagueFacts, Outlook, PlayerFacts
 from core.house.model import House
-from core.ledger import Entry, Ledger, as_seen, merge, season_line
+from core.ledger import Entry, Ledger, Piece, as_seen, merge, season_line
 from core.outcomes import EMPTY, Line, Role
 from core.own_players import own_outlook
 from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
+from core.published import PublishedLine
 from core.stats import Stat
 from storage import facts
 
 _STILL_ACTIVE = timedelta(days=5)  # After a game.
 
-History = tuple[list[SeasonLine], list[StatcastSeason]]
+
+class _Past(NamedTuple):
+    """What is known of a player in one role before a season, and of his time in the minors during it."""
+
+    lines: tuple[SeasonLine, ...] = ()
+    statcast: tuple[StatcastSeason, ...] = ()
+    published: tuple[PublishedLine, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,7 @@ class Record:
     typed: tuple[Entry, ...] = ()
     team_games_left: int | None = None
     peers: tuple[Line, ...] = ()  # Of a server's own player: the lines of its others in the same league.
+    published: tuple[PublishedLine, ...] = ()
     _outlook: list[Outlook] = field(default_factory=list, init=False, compare=False)  # Once `outlooks` has made it.
 
     @property
@@ -59,16 +68,15 @@ class Record:
 
     @cached_property
     def facts(self) -> PlayerFacts:
-        games = tuple(
-            Appearance(
-                piece.day,
-                piece.line,
-                piece.home_id,
-                tuple((t.speed, t.angle) for t in piece.credits if t.speed is not None and t.angle is not None),
-            )
-            for piece in self.ledger
+        games = tuple(map(_appearance, self.ledger))
+        return PlayerFacts(
+            self.player, self.role, self.past, self.statcast, games, self.team_games_left, self.published
         )
-        return PlayerFacts(self.player, self.role, self.past, self.statcast, games, self.team_games_left)
+
+    @cached_property
+    def career(self) -> Line:
+        """His major-league line before this season."""
+        return Line.total(row.line for row in self.past if row.level is Level.MAJORS)
 
     def figure(self, stat: Stat) -> float | None:
         """Return his figure so far, by this season's constants."""
@@ -82,10 +90,11 @@ class Record:
         return Record(
             structs.replace(self.player, status=RosterStatus.UNKNOWN),
             self.role,
-            replace(self.league, as_of=season.first_day, so_far=EMPTY),
+            replace(self.league, as_of=season.first_day, so_far=EMPTY, clubs={}),
             tuple(line for line in self.past if line.season < season.year),
             self.statcast,
             peers=self.peers,
+            published=self.published,
         )
 
 
@@ -98,7 +107,7 @@ class RecordBook:
     directory: Directory
     _leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(2))
     _earlier_leagues: LRUCache[Hashable, tuple[LeagueFacts, LeagueFacts]] = field(default_factory=lambda: LRUCache(200))
-    _histories: LRUCache[Hashable, History] = field(default_factory=lambda: LRUCache(2_000))
+    _histories: LRUCache[Hashable, dict[Role, _Past]] = field(default_factory=lambda: LRUCache(2_000))
     _records: LRUCache[Hashable, Record] = field(default_factory=lambda: LRUCache(16))  # Up to 300 kB each.
 
     def outlooks(self, records: Sequence[Record]) -> list[Outlook]:
@@ -174,7 +183,7 @@ class RecordBook:
             # A softball team does not keep MLB's calendar.
             league = replace(league, season=self.directory.season_of(league.as_of.year))
         year, ids = league.season.year, {player.id for player, _ in wanted}
-        history = await self._history(connection, ids)
+        history = await self._history(connection, ids, year)
         games = await facts.season_games(connection, ids, year) if max(ids) > 0 else []
         players, now = [player for player, _ in wanted], self.clock.now().timestamp()
         typed = await visible_entries(connection, caller, players, year, now, MAX_SPOILER_DELAY) if caller else []
@@ -192,16 +201,13 @@ class RecordBook:
                 player,
                 role,
                 league,
-                tuple(
-                    line
-                    for line in history[player.id][0]
-                    if line.role is role and (line.season < year or line.level is not Level.MAJORS)
-                ),
-                tuple(row for row in history[player.id][1] if row.season < year and role is Role.HITTER),
+                history[player.id][role].lines,
+                history[player.id][role].statcast,
                 tuple(official_of[player.id, role]),
                 tuple(typed_of[player.id, role]),
                 self.directory.games_left(player.team_id, year, league.as_of),
                 peers=peers.get((player.id, role), ()),
+                published=history[player.id][role].published,
             )
             for player, role in wanted
         ]
@@ -234,21 +240,25 @@ class RecordBook:
             season = self.directory.season_on(today)
             past = {year: line for year, line in self.directory.league_past.items() if year < season.year}
             league = self._leagues[key] = LeagueFacts(
-                season, today, past, *await facts.league_so_far(connection, season.year, today)
+                *(season, today, past, *await facts.league_so_far(connection, season.year, today)),
+                publishers=await facts.publishers(connection, season.year),
+                clubs=_club_runs(await facts.final_scores(connection, season.year, today)),
             )
         return league
 
-    async def _history(self, connection: AsyncConnection, ids: set[int]) -> dict[int, History]:
-        version = self.directory.version
+    async def _history(self, connection: AsyncConnection, ids: set[int], year: int) -> dict[int, dict[Role, _Past]]:
+        version = (self.directory.version, year)
         known = {id_: found for id_ in ids if (found := self._histories.get((version, id_))) is not None}
         if missing := ids - known.keys():
-            fresh: dict[int, History] = {id_: ([], []) for id_ in missing}
-            for line in await facts.past_lines(connection, missing):
-                fresh[line.player_id][0].append(line)
-            for row in await facts.past_statcast(connection, missing):
-                fresh[row.player_id][1].append(row)
-            self._histories.update({(version, id_): history for id_, history in fresh.items()})
-            known |= fresh
+            lines = await facts.past_lines(connection, missing)
+            kinds = (
+                _by_player(line for line in lines if line.season < year or line.level is not Level.MAJORS),
+                _by_player(row for row in await facts.past_statcast(connection, missing) if row.season < year),
+                _by_player(await facts.preseason_lines(connection, year, missing)),
+            )
+            for id_ in missing:
+                past = {role: _Past._make(tuple(kind[id_, role]) for kind in kinds) for role in Role}
+                known[id_] = self._histories[version, id_] = past
         return known
 
 
@@ -258,3 +268,30 @@ def _status_on(day: date, record: Record, games: Sequence[GameLine]) -> RosterSt
         return record.player.status
     is_playing = any(day - game.day <= _STILL_ACTIVE for game in games)
     return RosterStatus.ACTIVE if is_playing else RosterStatus.UNKNOWN
+
+
+def _by_player(rows: Iterable[SeasonLine | StatcastSeason | PublishedLine]) -> dict[tuple[int, Role], list[object]]:
+    grouped: dict[tuple[int, Role], list[object]] = defaultdict(list)
+    for row in rows:
+        grouped[row.player_id, row.role].append(row)
+    return grouped
+
+
+def _appearance(piece: Piece) -> Appearance:
+    if not (game := piece.game) or not game.credits:
+        return Appearance(piece.day, piece.line, piece.home_id)
+    if game.role is Role.PITCHER:
+        return Appearance(piece.day, piece.line, piece.home_id, game.batted_balls, game.pitch_speed, *game.fastballs)
+    outside, chases = sum(each.outside for each in game.credits), sum(each.chases for each in game.credits)
+    return Appearance(
+        piece.day, piece.line, piece.home_id, game.batted_balls, outside=outside, chases=chases, slot=game.slot
+    )
+
+
+def _club_runs(scores: Iterable[tuple[int, int, int, int]]) -> dict[int, ClubRuns]:
+    clubs: dict[int, ClubRuns] = {}
+    for away, home, away_score, home_score in scores:
+        for club, scored, allowed in ((away, away_score, home_score), (home, home_score, away_score)):
+            so_far = clubs.get(club, ClubRuns(0, 0, 0))
+            clubs[club] = ClubRuns(so_far.games + 1, so_far.scored + scored, so_far.allowed + allowed)
+    return clubs

@@ -14,6 +14,7 @@ teams = Table(
     Column("level", Integer, nullable=False),
     Column("venue_id", Integer, nullable=False, server_default="0"),
     Column("parent_id", Integer, nullable=False, server_default="0"),
+    Column("league", String, nullable=False, server_default=""),
 )
 
 players = Table(

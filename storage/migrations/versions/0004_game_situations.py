@@ -21,12 +21,9 @@ def upgrade() -> None:
         ],
         "readings": [sa.Column("changed_at", sa.Double()), sa.Column("outdated", sa.JSON())],
         "game_lines": [sa.Column("withdrawn", sa.LargeBinary()), sa.Column("slot", sa.Integer())],
-        "teams": [_number("venue_id"), _number("parent_id")],
-        "players": [
-            sa.Column("nickname", sa.String(), nullable=False, server_default=""),
-            sa.Column("debut", sa.Date()),
-        ],
-        "statcast_seasons": [sa.Column("role", sa.String(), nullable=False, server_default="hitter")],
+        "teams": [_number("venue_id"), _number("parent_id"), _text("league")],
+        "players": [_text("nickname"), sa.Column("debut", sa.Date())],
+        "statcast_seasons": [_text("role", "hitter")],
     }
     for table, columns in added.items():
         for column in columns:
@@ -62,3 +59,7 @@ def upgrade() -> None:
 
 def _number(name: str, default: int = 0) -> sa.Column[int]:
     return sa.Column(name, sa.Integer(), nullable=False, server_default=str(default))
+
+
+def _text(name: str, default: str = "") -> sa.Column[str]:
+    return sa.Column(name, sa.String(), nullable=False, server_default=default)

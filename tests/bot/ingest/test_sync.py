@@ -8,11 +8,12 @@ from bot.clock import SetClock
 from bot.ingest.sync import DailySync
 from core.outcomes import Role
 from core.people import Level, RosterStatus
+from core.published import Publisher
 from tests.fakes.mlb.games import invented_game
 from tests.fakes.mlb.server import FakeMlb
 from tests.tracking import Bot
 
-BETTS, CESPEDES, SALE = 605141, 493316, 519242
+BETTS, CESPEDES, SALE, ORTIZ = 605141, 493316, 519242, 120074
 
 
 @pytest.fixture
@@ -46,8 +47,8 @@ async def test_a_first_start_fetches_every_input_of_the_house(mlb, sqlite_url, s
         assert await bot.warning() is None
         directory = bot.app.directory
         async with bot.app.db.read() as connection:
-            wanted = [(directory.players[id_], Role.HITTER) for id_ in (BETTS, CESPEDES)]
-            betts, cespedes = await bot.app.book.load_records(connection, wanted)
+            wanted = [(directory.players[id_], Role.HITTER) for id_ in (BETTS, CESPEDES, ORTIZ)]
+            betts, cespedes, ortiz = await bot.app.book.load_records(connection, wanted)
 
         assert (betts.player.team, betts.player.birth_date) == ("BOS", date(1992, 10, 7))
         assert (directory.players[SALE].status, betts.player.status) == (RosterStatus.LONG_INJURY, RosterStatus.ACTIVE)
@@ -58,6 +59,10 @@ async def test_a_first_start_fetches_every_input_of_the_house(mlb, sqlite_url, s
         assert Level.DOUBLE_A in {line.level for line in betts.past}
         assert {line.team_id: line.line.hr for line in cespedes.past if line.season == 2015} == {116: 18, 121: 17}
         assert [row.season for row in betts.statcast] == [2015]
+        assert {"b_ball", "barrels"} <= betts.statcast[0].measures.keys()
+        assert {line.publisher for line in betts.published} == betts.league.publishers == set(Publisher)
+        assert (ortiz.career.hr, ortiz.career.rbi, ortiz.player.debut) == (503, 1641, date(1997, 9, 2))
+        assert betts.league.clubs[111].games == 24
         assert betts.league.season.games == 162
         assert (betts.line.games, betts.team_games_left) == (24, 138)
         assert betts.player.prominence == 654 + betts.line.pa
@@ -97,7 +102,7 @@ async def test_with_no_feed_nothing_breaks_and_cards_say_so(bot, mlb):
     mlb.fail(406)
     assert not await bot.app.daily_sync.sync()
     assert await bot.warning() == "The bot has no data from MLB yet."
-    assert len(mlb.asked("/api/")) == 1
+    assert len(mlb.asked("/api/")) == 6  # Three different requests, each refused twice.
     assert (await bot.health()).refused
 
 

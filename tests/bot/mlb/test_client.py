@@ -1,6 +1,7 @@
 """The client against real recordings, served through the `fields` filter."""
 
 import asyncio
+import re
 from datetime import UTC, date, datetime
 
 import pytest
@@ -8,10 +9,14 @@ import pytest
 from bot.clock import SetClock
 from bot.mlb.client import MlbClient
 from bot.mlb.errors import FeedError, HostRefused, NotFound
+from bot.mlb.host import PER_SECOND
+from bot.mlb.probes import probes
 from bot.mlb.savant import parse_leaderboard
 from core.games import GameKind, GameState
 from core.outcomes import Line, Role
 from core.people import Level, RosterStatus, Season
+from core.published import Publisher
+from tests.fakes.mlb.answers import ROUTES
 from tests.fakes.mlb.games import invented_game
 from tests.fakes.mlb.server import FAULTS, FakeMlb, recording
 
@@ -151,6 +156,7 @@ async def test_everyone_comes_even_if_mlb_pages_its_answer(client, mlb):
 async def test_savants_leaderboards_are_joined(client, mlb, shared_data):
     mlb.use_history(shared_data)
     mlb.clock.set(datetime(2016, 1, 1, tzinfo=UTC))
+    assert (await client.pitch_measures(2015, Role.PITCHER))[0].measures["p_ball"] > 0
     hunter = next(row for row in await client.statcast(2015) if row.player_id == 116338)
     assert (hunter.measures["barrels"], "est_woba" in hunter.measures) == (21, True)
 
@@ -217,3 +223,67 @@ async def test_one_failing_request_is_no_outage_but_several_are(client, mlb):
         await client.teams(2015)
     mlb.clock.advance(10)
     assert await client.teams(2015)
+
+
+@pytest.mark.parametrize("status", [403, 406, 500])
+async def test_trouble_with_searches_or_the_daily_data_leaves_live_games_alone(client, mlb, status):
+    mlb.add(invented_game(1, DAY, ["single"]))
+    mlb.fail(status, "/v1/")
+    for count in range(5):
+        await asyncio.gather(client.search(f"name {count}"), client.teams(2000 + count), return_exceptions=True)
+    assert len(mlb.asked("/search")) == 3 * (1 if status == 500 else 2)
+    assert (await client.game(1, live=True)).plays
+
+
+async def test_one_refusal_is_not_believed(client, mlb):
+    mlb.fail(406, times=1)
+    assert await client.teams(2015)
+
+
+async def test_no_second_has_more_than_25_requests_and_live_games_do_not_queue_behind_the_rest(mlb):
+    mlb.add(invented_game(1, DAY, ["single"]))
+    client = MlbClient(mlb.url, mlb.savant_url)
+    others = [asyncio.create_task(ask) for _ in range(30) for ask in (client.teams(2015), client.search("name"))]
+    await asyncio.gather(*(client.game(1, live=True) for _ in range(15)))
+    assert not all(task.done() for task in others)
+    for task in others:
+        task.cancel()
+    await asyncio.wait(others)
+    await client.close()
+    times = [request.began_at for request in mlb.requests]
+    assert sum(time < times[0] + 0.5 for time in times) <= sum(PER_SECOND.values()) < min(25, len(times))
+
+
+async def test_preseason_lines_are_read_and_last_seasons_ignored(client, serve):
+    serve("/v1/stats", "projections/660271_projected_2024")
+    [hitter] = await client.published(Publisher.STEAMER, 2024, Role.HITTER)
+    assert (hitter.player_id, hitter.pa, hitter.hr, hitter.rbi, hitter.sb) == (660271, 676, 40, 106, 20)
+    assert await client.published(Publisher.STEAMER, 2025, Role.HITTER) == []
+    serve("/v1/stats", "projections/660271_zips_pitching_2026")
+    [pitcher] = await client.published(Publisher.ZIPS, 2026, Role.PITCHER)
+    assert (pitcher.outs, pitcher.starts, pitcher.so, pitcher.era, pitcher.line.earned_runs) == (242, 16, 98, 3.57, 32)
+
+
+async def test_the_schedule_names_starters_and_says_how_games_stand(schedule):
+    games = (await schedule("2026-04-20_hydrated")).values()
+    assert all(game.home_starter_id and game.away_starter_id for game in games)
+    assert (await schedule("2024-08-28_resumed"))[746755].resumed_on == date(2024, 8, 28)
+
+
+async def test_a_probe_covers_each_kind_of_request_and_names_the_one_that_fails(client, mlb, shared_data):
+    async def failing():
+        failed = []
+        for probe in probes(client, date(2017, 2, 1)):
+            try:
+                await probe.run()
+            except FeedError:
+                failed.append(probe.name)
+        return failed
+
+    mlb.play_season(shared_data, 2016, teams={111})
+    mlb.clock.set(datetime(2017, 2, 1, tzinfo=UTC))
+    client.push_url = mlb.push_url
+    mlb.fail(403, "/push/")
+    mlb.fail("html", "projected_Zips&group=pitching")
+    assert await failing() == ["push socket", "ZiPS pitchers"]
+    assert all(any(re.fullmatch(route, request.path) for request in mlb.requests) for route in ROUTES)

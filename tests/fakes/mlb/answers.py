@@ -80,12 +80,17 @@ def schedule(league, query):
 
 def feed(league, query, pk):
     if game := league.games.get(int(pk)):
-        return game.feed(league.clock.now(), league)
+        return game.feed(league.feed_moment(game, query.get("timecode")), league)
     return {"gamePk": 0, "gameData": {"status": {"codedGameState": "X", "detailedState": "Unknown"}}, "liveData": {}}
 
 
 def stats(league, query):
     year, group, sport = int(query["season"]), query["group"], int(query.get("sportId", 1))
+    offset, limit = int(query.get("offset", 0)), min(int(query.get("limit", DEFAULT_ROWS)), league.most_rows)
+    if system := {"projected": "steamer", "projected_Zips": "zips"}.get(query["stats"]):
+        lines = league.history.projected(system, year, group) if league.history and league.publishes else {}
+        rows = [_split(year, 1, columns) | {"player": {"id": player}} for player, columns in lines.items()]
+        return {"stats": [_block(query["stats"], group, rows[offset : offset + limit]) | {"totalSplits": len(rows)}]}
     through = date.fromisoformat(query["endDate"]) if query["stats"] == "byDateRange" else date.max
     by_player = defaultdict(dict)
     for (player, _, _, team), columns in league.stints(year, group, sport, through).items():
@@ -97,8 +102,12 @@ def stats(league, query):
     ]
     if query.get("playerPool", "").lower() != "all":
         rows = [row for row in rows if row["stat"].get("atBats", 0) >= 450]
-    offset, limit = int(query.get("offset", 0)), min(int(query.get("limit", DEFAULT_ROWS)), league.most_rows)
     return {"stats": [_block(query["stats"], group, rows[offset : offset + limit]) | {"totalSplits": len(rows)}]}
+
+
+def transactions(league, query):
+    rows = (row for row in league.transactions if query["startDate"] <= row["date"] <= query["endDate"])
+    return {"transactions": list(rows)}
 
 
 def _people(league, query, ids):
@@ -175,4 +184,5 @@ ROUTES = {
     r"/api/v1/people": people,
     r"/api/v1/people/search": search,
     r"/api/v1/stats": stats,
+    r"/api/v1/transactions": transactions,
 }

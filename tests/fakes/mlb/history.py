@@ -6,6 +6,8 @@ import zlib
 from collections import Counter, defaultdict
 from functools import cache
 
+import pandas as pd
+
 from bot.backtest.tables import TEAM_IDS
 from tests.fakes.mlb.seasons import PlayedSeason
 
@@ -14,6 +16,10 @@ _SHARED = {"gamesPlayed": "g", "hits": "h", "homeRuns": "hr", "baseOnBalls": "bb
 _SHARED |= {"strikeOuts": "so", "hitByPitch": "hbp", "sacFlies": "sf", "sacBunts": "sh", "runs": "r"}
 _HITTERS = {"rbi": "rbi", "stolenBases": "sb", "caughtStealing": "cs"}
 _PITCHERS = {"earnedRuns": "er", "wins": "w", "losses": "l", "saves": "sv"}
+_PROJECTED = _SHARED | _HITTERS | _PITCHERS | {"plateAppearances": "pa", "atBats": "ab", "gamesStarted": "gs"}
+_PROJECTED |= {"doubles": "double", "triples": "triple"}
+_PITCHES = {"balls": "ball", "called_strikes": "called_strike", "whiffs": "swinging_strike", "foul_tips": "foul_tip"}
+_PITCHES |= {"fouls": "foul", "in_play": "hit_into_play"}
 _FILES = {
     ("hitting", False): "batting_seasons",
     ("pitching", False): "pitching_seasons",
@@ -44,6 +50,7 @@ class History:
         self._table = cache(lambda name: _Table(folder / f"{name}.csv.gz"))
         # Every server in a test process asks the same things.
         self.person, self.career, self.season = cache(self._person), cache(self._career), cache(self._season)
+        self.projected, self.custom = cache(self._projected), cache(self._custom)
         self._played = cache(lambda year: PlayedSeason(folder, year))
         with (folder / "calendar.csv").open() as file:
             self.calendar = {int(row["season"]): (row["first_day"], row["last_day"]) for row in csv.DictReader(file)}
@@ -54,6 +61,36 @@ class History:
 
     def leaderboard(self, name, year):
         return list(self._table(f"statcast/{name}").where(0, year))
+
+    def _rows(self, name):
+        for path in sorted((self.folder / name).glob("*.csv.gz")):
+            with gzip.open(path, "rt") as file:
+                yield from csv.DictReader(file)
+
+    def _projected(self, system, year, group):
+        table = f"published_{'hitter' if group == 'hitting' else 'pitcher'}_lines"
+        lines = {}
+        for path in sorted((self.folder / table).glob("*.csv.gz")):
+            for row in self._table(f"{table}/{path.name.removesuffix('.csv.gz')}").where(0, system):
+                if (row["season"], row["kind"]) == (str(year), "preseason") and row["mlbam_id"]:
+                    stat = {column: round(float(row[name])) for column, name in _PROJECTED.items() if row.get(name)}
+                    pitching = {"outs": round(3 * float(row["ip"])), "era": row["era"]} if row.get("ip") else {}
+                    lines[int(float(row["mlbam_id"]))] = stat | pitching
+        return lines
+
+    def _custom(self, side, year):
+        """Return the rows of Savant's custom leaderboard. Its pitch counts are the game lines'."""
+        counts = {}
+        if (self.folder / f"{side}_games" / f"{year}.csv.gz").exists():
+            table = pd.read_csv(self.folder / f"{side}_games" / f"{year}.csv.gz", usecols=[f"{side}_id", *_PITCHES])
+            sums = table.groupby(f"{side}_id").sum().rename(columns=_PITCHES).add_prefix(f"{side[0]}_")
+            counts |= sums.to_dict("index")
+        rows = {player: {"mlbam_id": player, **row} for player, row in counts.items()}
+        for name in (f"{side}_seasons", *["sprint_speed"] * (side == "batter")):
+            for row in self._rows(f"statcast/{name}"):
+                if row["season"] == str(year):
+                    rows.setdefault(int(row["mlbam_id"]), {}).update(row)
+        return list(rows.values()) or [{"mlbam_id": 1}]
 
     def _person(self, player):
         for row in self._table("people").where(0, player):

@@ -3,14 +3,22 @@
 import csv
 import io
 from collections import Counter, defaultdict
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from bot.clock import baseball_day
-from tests.fakes.mlb.clubs import CLUBS
+from tests.fakes.mlb.clubs import AMERICAN, CLUBS
 from tests.fakes.mlb.history import person_json
 
 _ON_A_ROSTER_FOR = timedelta(days=7)  # Before a newcomer's first game; for a later one, the lists are late.
 _OLD_TIMER = 1  # Without the history folder he is all of each past season, since an empty one is a fault.
+_AFFILIATE = 533
+_MOVES = {
+    "injured": ("SC", "{club} placed RHP {name} on the {days}-day injured list. Left oblique strain.", "D{days}"),
+    "activated": ("SC", "{club} activated RHP {name} from the {days}-day injured list.", "A"),
+    "called_up": ("CU", "{club} recalled RHP {name} from Worcester Red Sox.", "A"),
+    "sent_down": ("OPT", "{club} optioned RHP {name} to Worcester Red Sox.", "RM"),
+    "traded": ("TR", "{old} traded RHP {name} to {club} for cash.", "A"),
+}
 _LEADERBOARDS = {"statcast": "batter_exit_velocity", "expected_statistics": "batter_expected_stats"}
 
 
@@ -30,6 +38,10 @@ class League:
         self.extra_lines = {}  # (player, season, sport, team) to hitting columns.
         self.counts_suspended_games = False  # In totals and logs. What MLB does is not recorded.
         self.most_rows = 5000  # In one page of /stats.
+        self.publishes = True  # Whether it has Steamer's and ZiPS's lines.
+        self.transactions = []
+        self.cache_seconds = 0  # MLB keeps a feed for 10.
+        self._cached_at = {}
         self._appearances = None
         self._tallies = {}
         self._rosters = (None, {})
@@ -49,6 +61,33 @@ class League:
         self.people[player] = person_json(player, name, position, born)
         if team:
             self.assignments[player] = team
+
+    def move(self, player, kind, team, days=10):
+        """List a move today: "injured", "activated", "called_up", "sent_down", or "traded" to the club."""
+        code, words, status = _MOVES[kind]
+        old = self.current_team(player)
+        names = {
+            "club": self.team(team)["name"],
+            "old": self.team(old)["name"],
+            "name": self.person(player)["fullName"],
+        }
+        leaves, joins = {"sent_down": (team, _AFFILIATE), "called_up": (_AFFILIATE, team)}.get(kind, (old, team))
+        self.transactions.append(
+            {"id": len(self.transactions) + 1, "date": str(baseball_day(self.clock.now())), "typeCode": code}
+            | {"person": {"id": player}, "toTeam": {"id": joins}, "description": words.format(days=days, **names)}
+            | ({} if code == "SC" else {"fromTeam": {"id": leaves}})
+        )
+        self.assignments[player], self.statuses[player] = team, status.format(days=days)
+
+    def feed_moment(self, game, timecode):
+        """Return the moment that a feed shows: a timecode's, or that of the copy in the cache."""
+        now = self.clock.now()
+        if timecode:
+            asked = datetime.strptime(f"{timecode}Z", "%Y%m%d_%H%M%S%z")
+            return min(asked + timedelta(seconds=1, microseconds=-1), now)
+        if not 0 <= (now - self._cached_at.setdefault(game.pk, now)).total_seconds() < self.cache_seconds:
+            self._cached_at[game.pk] = now
+        return self._cached_at[game.pk]
 
     def team(self, team):
         return self.teams.get(team) or _team_json(team, f"Team {team}", str(team), str(team), 51)
@@ -146,8 +185,15 @@ class League:
                     if columns := game.box(now).get((team, player, group)):
                         yield game, team, columns
 
-    def leaderboard(self, board, year):
-        rows = self.history.leaderboard(_LEADERBOARDS[board], year) if self.history else [{"mlbam_id": _OLD_TIMER}]
+    def leaderboard(self, board, query):
+        year = int(query["year"])
+        if not self.history:
+            rows = [{"mlbam_id": _OLD_TIMER}]
+        elif board == "custom":
+            wanted = ["mlbam_id", *query["selections"].split(",")]
+            rows = [{name: row.get(name, "") for name in wanted} for row in self.history.custom(query["type"], year)]
+        else:
+            rows = self.history.leaderboard(_LEADERBOARDS[board], year)
         rows = rows if self._is_over(year) else []
         measures = [name for name in (rows[0] if rows else ()) if name not in ("season", "mlbam_id")]
         text = io.StringIO()
@@ -187,4 +233,12 @@ class League:
 
 
 def _team_json(team, name, club, abbreviation, sport):
-    return {"id": team, "name": name, "teamName": club, "abbreviation": abbreviation, "sport": {"id": sport}}
+    league = {"league": {"id": 103 if team in AMERICAN else 104}} if sport == 1 else {}
+    return league | {
+        "id": team,
+        "name": name,
+        "teamName": club,
+        "abbreviation": abbreviation,
+        "sport": {"id": sport},
+        "venue": {"id": team},
+    }

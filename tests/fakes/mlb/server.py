@@ -3,13 +3,16 @@
 async with FakeMlb(clock) as mlb:          # Settings: mlb_url=mlb.url, savant_url=mlb.savant_url
     mlb.play_season(shared_data, 2015)     # Or mlb.add(invented_game(...)), or mlb.unroll(recording(...))
     game = mlb.games_of(111)[0]            # game.ends[i], .end, .rescore(), .postpone(), .suspend()
+    await mlb.push()                           # With mlb_push_url=mlb.push_url: a notice of each changed game
     mlb.fail("html", "/feed/live", times=2)
 """
 
 import asyncio
 import gzip
 import re
+import uuid
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 
 import msgspec
@@ -56,6 +59,9 @@ class FakeMlb:
         self.league = League(clock)
         self.requests = []
         self.keeps_map_keys = True  # Whether `fields` spares keys such as "ID456030", as public clients rely on.
+        self.sockets = {}  # Each open one, with its game.
+        self.keep_alives = 0
+        self._pushed = {}
         self._faults = []
         self._fixed = {}
         self._released = asyncio.Event()
@@ -66,10 +72,12 @@ class FakeMlb:
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.savant_url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
         self.url = f"{self.savant_url}/api"
+        self.push_url = self.url.replace("http", "ws", 1)
         return self
 
     async def __aexit__(self, *_):
         self.heal()
+        await self.drop_sockets()
         await self._runner.cleanup()
 
     # Its world.
@@ -114,6 +122,39 @@ class FakeMlb:
         """Answer a path under /api with fixed JSON, such as a recording or a stale feed; with None, stop."""
         self._fixed[f"/api{path}"] = answer
 
+    # Its socket.
+
+    async def push(self, *, again=False):
+        """Send a notice about each game whose feed has changed since its last."""
+        for socket, pk in list(self.sockets.items()):
+            stamp = f"{self.league.games[pk].changed(self.clock.now()):%Y%m%d_%H%M%S}"
+            if again or self._pushed.get(socket) != stamp:
+                self._pushed[socket] = stamp
+                await self.notify(pk, stamp, socket)
+
+    async def notify(self, pk, stamp, only=None):
+        """Send a notice, as MLB also does for every pitch."""
+        notice = {"timeStamp": stamp, "gamePk": str(pk), "updateId": str(uuid.uuid4()), "gameEvents": []}
+        for socket, game in list(self.sockets.items()):
+            if game == pk and (only is None or only is socket) and not socket.closed:
+                with suppress(ConnectionError):
+                    await socket.send_json(notice)
+
+    async def drop_sockets(self):
+        await asyncio.gather(*(socket.close() for socket in list(self.sockets)))
+
+    async def _subscribe(self, request, pk):
+        socket = web.WebSocketResponse(timeout=0.1)
+        await socket.prepare(request)
+        self.sockets[socket] = pk
+        try:
+            async for message in socket:
+                self.keep_alives += message.data == "Gameday5"
+        finally:
+            del self.sockets[socket]
+            self._pushed.pop(socket, None)
+        return socket
+
     # Its faults.
 
     def fail(self, kind, match="", times=float("inf")):
@@ -139,6 +180,8 @@ class FakeMlb:
         if fault := next((fault for fault in self._faults if fault.times and fault.match in url), None):
             fault.times -= 1
             kind = fault.kind
+        if not kind and (game := re.fullmatch(r"/api/v1/game/push/subscribe/gameday/(\d+)", seen.path)):
+            return await self._subscribe(request, int(game[1]))
         if kind == "hang":
             await self._released.wait()
         if kind == "reset":
@@ -163,8 +206,8 @@ class FakeMlb:
         return status, body[: len(body) // 2] if kind == "cut" else body
 
     def _answer(self, path, query):
-        if board := re.fullmatch(r"/leaderboard/(statcast|expected_statistics)", path):
-            return 200, self.league.leaderboard(board[1], int(query["year"]))
+        if board := re.fullmatch(r"/leaderboard/(statcast|expected_statistics|custom)", path):
+            return 200, self.league.leaderboard(board[1], query)
         answer = self._fixed.get(path)
         for pattern, endpoint in ROUTES.items() if answer is None else ():
             if found := re.fullmatch(pattern, path):

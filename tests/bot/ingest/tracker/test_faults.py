@@ -61,11 +61,12 @@ async def test_one_bad_game_stops_no_other_and_is_read_when_it_mends(bot, mlb, g
     other_game(mlb)
     await bot.after(0)
     bot.app.mlb.timeout = 0.5 if fault == "hang" else 10
-    mlb.fail(fault, "game/1/", times=2 if fault == "reset" else 1)  # aiohttp itself tries a dropped connection again.
+    # A dropped connection and a refusal are each tried again at once.
+    mlb.fail(fault, "game/1/", times=2 if fault in ("reset", 406) else 1)
     await bot.at(game.ends[0])
     assert (1, 0) not in bot.watcher.plays
     assert "games" in [name for names in (await bot.health()).problems.values() for name in names]
-    if fault not in (406, 429):  # Those speak for the whole service.
+    if fault != 429:  # That speaks for the whole service.
         assert bot.watcher.plays == [(2, 0)]
     bot.app.mlb.timeout = 10
     await bot.after(3600)
@@ -108,14 +109,14 @@ async def test_an_outage_is_backed_off_from_said_on_cards_and_caught_up(bot, mlb
     assert await bot.warning() is None
 
 
-async def test_a_refused_host_is_told_plainly_and_asks_once_an_hour(bot, mlb, game, caplog):
+async def test_a_refused_host_is_told_plainly_and_seldom_asks(bot, mlb, game, caplog):
     await bot.after(0)
     caplog.clear()
     mlb.fail(406)
     await bot.after(3600)
     mlb.requests.clear()
     await bot.until(bot.clock.now() + timedelta(minutes=55), every=300)
-    assert mlb.requests == []
+    assert len(mlb.requests) <= 2 * 11  # Once in five minutes, and once more to be sure.
     assert (await bot.health()).refused
     assert caplog.text.count("refuses requests from this machine (HTTP 406)") == 1
 
