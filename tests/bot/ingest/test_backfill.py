@@ -105,18 +105,7 @@ async def as_first_released(connection):
         await connection.execute(
             update(game_lines).filter_by(**his).values(turns=msgpack.encode(turns), slot=None, **new_columns)
         )
-    kept = [
-        "index",
-        "batter_id",
-        "pitcher_id",
-        "outcome",
-        "inning",
-        "top",
-        "home_score",
-        "away_score",
-        "description",
-        "ended_at",
-    ]
+    kept = Play.__struct_fields__[:10]
     for row in (await connection.execute(select(feeds))).all():
         plays = [{name: play[name] for name in kept} for play in msgpack.decode(zlib.decompress(row.plays))]
         packed = zlib.compress(msgpack.encode([play for play in plays if play["outcome"] is not None]))
