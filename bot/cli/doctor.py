@@ -16,14 +16,14 @@ def doctor(
     import asyncio
 
     from bot.clock import SystemClock
-    from bot.runtime.doctor import Verdict, examine
+    from bot.runtime.doctor import Grade, examine
     from bot.settings import Settings
 
     async def report() -> bool:
         failed = False
         async for finding in examine(Settings(), SystemClock(), server):
-            typer.echo(f"{finding.verdict:<4}  {finding.subject}: {finding.text}")
-            failed |= finding.verdict is Verdict.FAIL
+            typer.echo(f"{finding.grade:<4}  {finding.subject}: {finding.text}")
+            failed |= finding.grade is Grade.FAIL
         return failed
 
     if asyncio.run(report()):

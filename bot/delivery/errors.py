@@ -8,7 +8,7 @@ import discord
 from bot.ui.permissions import missing_permissions
 
 
-class Code(IntEnum):
+class ErrorCode(IntEnum):
     """The error codes that change what happens next."""
 
     UNKNOWN_CHANNEL = 10003
@@ -24,15 +24,15 @@ class Code(IntEnum):
     UPLOADS_LIMITED = 400001
 
 
-GONE = {Code.UNKNOWN_CHANNEL: "the channel was deleted", Code.UNKNOWN_GUILD: "the server is gone"}
+GONE = {ErrorCode.UNKNOWN_CHANNEL: "the channel was deleted", ErrorCode.UNKNOWN_GUILD: "the server is gone"}
 _CLOSED = GONE | {
-    Code.THREAD_LOCKED: "the thread is locked",
-    Code.THREAD_ARCHIVED: "the thread is locked",  # A new message would reopen one that is only archived.
-    Code.NOT_A_TEXT_CHANNEL: "the channel takes no messages",
-    Code.CANNOT_DM: "direct messages from the bot are turned off",
-    Code.NO_MUTUAL_SERVER: "direct messages from the bot are turned off",
+    ErrorCode.THREAD_LOCKED: "the thread is locked",
+    ErrorCode.THREAD_ARCHIVED: "the thread is locked",  # A new message would reopen one that is only archived.
+    ErrorCode.NOT_A_TEXT_CHANNEL: "the channel takes no messages",
+    ErrorCode.CANNOT_DM: "direct messages from the bot are turned off",
+    ErrorCode.NO_MUTUAL_SERVER: "direct messages from the bot are turned off",
 }
-_ABOUT_CONTENT = (Code.AUTOMOD, Code.UPLOADS_LIMITED)
+_ABOUT_CONTENT = (ErrorCode.AUTOMOD, ErrorCode.UPLOADS_LIMITED)
 
 
 def place_is_closed(error: discord.HTTPException) -> bool:
@@ -48,7 +48,7 @@ def content_is_refused(error: discord.HTTPException) -> bool:
 def reason_for(error: discord.HTTPException, channel: object) -> str:
     """Say why a place is closed, naming the permissions if this process has the channel cached."""
     if error.code in _CLOSED:
-        return _CLOSED[Code(error.code)]
+        return _CLOSED[ErrorCode(error.code)]
     if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
         granted = channel.permissions_for(channel.guild.me)
         if missing := missing_permissions(granted, in_thread=isinstance(channel, discord.Thread)):

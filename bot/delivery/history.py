@@ -8,7 +8,7 @@ import discord
 from cachetools import LRUCache
 
 from bot.delivery.cards import key_button_id
-from bot.delivery.errors import GONE, Code
+from bot.delivery.errors import GONE, ErrorCode
 from storage.outbox_claims import Claim
 from storage.restore_gap import Gap
 
@@ -19,7 +19,7 @@ _CATCHING_UP = 86_400
 _CHASE_DAY = re.compile(r"(:chase:.*:)[\d-]+$")
 
 
-class History:
+class ChannelHistory:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         self._gaps: LRUCache[tuple[Gap, int], dict[str, int]] = LRUCache(20_000)
@@ -36,7 +36,7 @@ class History:
             if not readable:
                 await self._require_access(claim.sent_to, start)
         except discord.NotFound as error:  # If the channel is gone, the next send will say so.
-            if error.code not in (*GONE, Code.UNKNOWN_MESSAGE):
+            if error.code not in (*GONE, ErrorCode.UNKNOWN_MESSAGE):
                 raise
         return None
 

@@ -10,8 +10,8 @@ import discord
 from msgspec.structs import replace
 
 from bot.delivery.cards import posted_card, summary_card
-from bot.delivery.errors import GONE, Code, content_is_refused, place_is_closed, reason_for
-from bot.delivery.history import History
+from bot.delivery.errors import GONE, ErrorCode, content_is_refused, place_is_closed, reason_for
+from bot.delivery.history import ChannelHistory
 from bot.delivery.outbox import Outbox, decode_card
 from bot.delivery.pacer import Pacer
 from bot.ui.card import Card
@@ -41,7 +41,7 @@ class Sender:
     def __init__(self, client: discord.Client, outbox: Outbox, pacer: Pacer, painter: Painter) -> None:
         self._client, self._outbox, self._pacer, self._painter = client, outbox, pacer, painter
         self._commit = SharedWrites(outbox.database).commit
-        self._history = History(client)
+        self._history = ChannelHistory(client)
 
     async def deliver_next(self, lane: Lane, *, behind: bool) -> bool:
         """Deliver the lane's next message, if any, and return whether there is more to do."""
@@ -102,7 +102,7 @@ class Sender:
         try:
             return (await self._show(claim, send)).id
         except discord.HTTPException as error:
-            if error.code == Code.UNKNOWN_MESSAGE:  # An earlier attempt arrived, and someone has deleted it.
+            if error.code == ErrorCode.UNKNOWN_MESSAGE:  # An earlier attempt arrived, and someone has deleted it.
                 return None
             if place_id == claim.channel_id or not place_is_closed(error):
                 raise
@@ -128,13 +128,13 @@ class Sender:
             try:
                 await self._show(claim, edit)
             except discord.HTTPException as error:
-                if error.code != Code.THREAD_ARCHIVED:
+                if error.code != ErrorCode.THREAD_ARCHIVED:
                     raise
                 if isinstance(thread := await self._client.fetch_channel(claim.sent_to), discord.Thread):
                     await thread.edit(archived=False)
                 await self._show(claim, edit)
         except discord.HTTPException as error:
-            if error.code == Code.UNKNOWN_MESSAGE:
+            if error.code == ErrorCode.UNKNOWN_MESSAGE:
                 return None
             if claim.sent_to == claim.channel_id or not place_is_closed(error):
                 raise
@@ -179,7 +179,7 @@ class Sender:
         except discord.HTTPException as error:
             if not error.code or error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
                 raise
-            if error.code != Code.THREAD_EXISTS:
+            if error.code != ErrorCode.THREAD_EXISTS:
                 log.warning("No thread in channel %d, so posting in the channel: %s", claim.channel_id, error.text)
                 return None
         return message_id

@@ -36,14 +36,14 @@ _PATIENCE = 20.0  # Seconds, for the database to connect and for each answer fro
 _BETWEEN_CHANNELS = 0.1  # A running bot needs most of the token's 50 requests a second.
 
 
-class Verdict(StrEnum):
+class Grade(StrEnum):
     OK = "ok"
     NOTE = "note"  # Not checked, or not wrong enough to stop the bot.
     FAIL = "FAIL"
 
 
 class Finding(NamedTuple):
-    verdict: Verdict
+    grade: Grade
     subject: str
     text: str
 
@@ -65,11 +65,11 @@ async def examine(settings: Settings, clock: Clock, server_id: int | None = None
             yield await _check("clock", _clock(clock, pacer))
         yield (database := await _check("database", _database(settings, clock)))
         yield await _check("backups", _backups(settings, clock))
-        if token.verdict is database.verdict is Verdict.OK:
+        if token.grade is database.grade is Grade.OK:
             async for finding in _permissions(settings, client, server_id):
                 yield finding
         else:
-            yield Finding(Verdict.NOTE, "permissions", "not checked, as that takes the token and the database")
+            yield Finding(Grade.NOTE, "permissions", "not checked, as that takes the token and the database")
     mlb = MlbClient(settings.mlb_url, settings.savant_url, clock, push_url=settings.push_url)
     try:
         yield await _check("feed", _feed(mlb, clock))
@@ -80,13 +80,13 @@ async def examine(settings: Settings, clock: Clock, server_id: int | None = None
 
 async def _check(subject: str, check: Awaitable[str]) -> Finding:
     try:
-        return Finding(Verdict.OK, subject, await check)
+        return Finding(Grade.OK, subject, await check)
     except _Note as note:
-        return Finding(Verdict.NOTE, subject, str(note))
+        return Finding(Grade.NOTE, subject, str(note))
     except Exception as error:
         if is_surprise(error) and not isinstance(error, FeedError | sqlite3.Error):
             raise
-        return Finding(Verdict.FAIL, subject, "no answer" if isinstance(error, TimeoutError) else one_line(error))
+        return Finding(Grade.FAIL, subject, "no answer" if isinstance(error, TimeoutError) else one_line(error))
 
 
 async def _token(settings: Settings, client: discord.Client) -> str:
@@ -178,18 +178,18 @@ async def _permissions(settings: Settings, client: discord.Client, server_id: in
     async with opened(settings.database_url) as database, database.read() as connection:
         channels = await posting_channels(connection, server_id)
     if server_id and not channels:
-        yield Finding(Verdict.NOTE, "permissions", f"nothing is posted to server {server_id}; is that its id?")
+        yield Finding(Grade.NOTE, "permissions", f"nothing is posted to server {server_id}; is that its id?")
         return
     checked, failed = sorted(channels[:MOST_CHANNELS]), False
     for scope_id, of_server in groupby(checked, key=lambda channel: channel.scope_id):
         finding = await _check("permissions", _server(client, scope_id, list(of_server)))
-        if finding.verdict is not Verdict.OK:
+        if finding.grade is not Grade.OK:
             failed = True
             yield finding._replace(text=f"server {scope_id}: {finding.text}")
     if len(checked) < len(channels):
-        yield Finding(Verdict.NOTE, "permissions", f"checked {len(checked)} of {len(channels)} channels; see --server")
+        yield Finding(Grade.NOTE, "permissions", f"checked {len(checked)} of {len(channels)} channels; see --server")
     if not failed:
-        yield Finding(Verdict.OK, "permissions", f"none is missing in {plural(len(checked), 'followed channel')}")
+        yield Finding(Grade.OK, "permissions", f"none is missing in {plural(len(checked), 'followed channel')}")
 
 
 async def _server(client: discord.Client, scope_id: int, channels: list[PostingChannel]) -> str:

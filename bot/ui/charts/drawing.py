@@ -7,40 +7,40 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from bot.ui.charts import plots, spec, tables, theme
-from bot.ui.charts.page import LEFT, RIGHT, Page, width
+from bot.ui.charts.canvas import LEFT, RIGHT, Canvas, width
 
 _PLOT_ALONE, _PLOT_STACKED = 270, 190
 
 
-def figure(chart: spec.Chart, page: Page) -> Figure:
+def figure(chart: spec.Chart, canvas: Canvas) -> Figure:
     """Stack the chart's panels."""
-    page.clear()
+    canvas.clear()
     height = _PLOT_ALONE if len(chart.panels) == 1 else _PLOT_STACKED
     for panel in chart.panels:
         if panel.title:
             fits = width(panel.title, theme.TITLE_SIZE, bold=True) <= RIGHT - LEFT
             size = theme.TITLE_SIZE if fits else theme.TEXT_SIZE
-            page.write(panel.title, LEFT, page.row(), theme.TEXT, size=size, bold=True)
+            canvas.write(panel.title, LEFT, canvas.row(), theme.TEXT, size=size, bold=True)
         match panel:
             case spec.Curves():
-                plots.curves(page, panel, height)
+                plots.curves(canvas, panel, height)
             case spec.Bars():
-                plots.bars(page, panel, height)
+                plots.bars(canvas, panel, height)
             case spec.Timeline():
-                plots.timeline(page, panel, height)
+                plots.timeline(canvas, panel, height)
             case spec.WinProbability():
-                plots.win_probability(page, panel, height)
+                plots.win_probability(canvas, panel, height)
             case spec.Movers():
-                tables.movers(page, panel)
+                tables.movers(canvas, panel)
             case spec.Table():
-                tables.table(page, panel)
-        page.height += 14
-    return page.finish()
+                tables.table(canvas, panel)
+        canvas.height += 14
+    return canvas.finish()
 
 
-def png(chart: spec.Chart, page: Page) -> bytes:
-    canvas, file = FigureCanvasAgg(figure(chart, page)), BytesIO()
-    pixels, size = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
+def png(chart: spec.Chart, canvas: Canvas) -> bytes:
+    file = BytesIO()
+    pixels, size = FigureCanvasAgg(figure(chart, canvas)).print_to_buffer()  # type: ignore[no-untyped-call]
     # With a palette the file is a third of the size, and quicker to make.
     image = Image.frombuffer("RGBA", size, pixels).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
     image.save(file, "png", compress_level=1)

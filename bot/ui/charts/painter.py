@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from bot.ui.charts.spec import Bars, BarSeries, Chart, Ink, Style
 
 if TYPE_CHECKING:
-    from bot.ui.charts.page import Page
+    from bot.ui.charts.canvas import Canvas
 
 REMEMBERED = 128  # Charts, of some 20 kB each.
 
@@ -20,7 +20,7 @@ class Painter:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="painter")
         self._drawings = LRUCache[Chart, Future[bytes]](REMEMBERED)
-        self._page: Page | None = None
+        self._canvas: Canvas | None = None
 
     async def warm(self) -> None:
         """Load matplotlib and the fonts now, so that the first chart is as quick as the rest."""
@@ -37,7 +37,7 @@ class Painter:
         return await asyncio.shield(asyncio.wrap_future(drawing))
 
     def _draw(self, chart: Chart) -> bytes:
-        from bot.ui.charts import drawing, page
+        from bot.ui.charts import canvas, drawing
 
-        self._page = self._page or page.Page()
-        return drawing.png(chart, self._page)
+        self._canvas = self._canvas or canvas.Canvas()
+        return drawing.png(chart, self._canvas)

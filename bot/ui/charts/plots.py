@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from bot.ui.charts import theme
-from bot.ui.charts.page import LEFT, RIGHT, Page, width
+from bot.ui.charts.canvas import LEFT, RIGHT, Canvas, width
 from bot.ui.charts.spec import Bars, BarSeries, Curve, Curves, Ink, Style, Timeline, Track, WinProbability, written
 
 _STROKE = 4.5
@@ -21,12 +21,12 @@ _LONGEST_SHOT = 1e-4
 _FINEST = {Style.COUNT: 1, Style.AVERAGE: 0.001, Style.PERCENT: 0.001, Style.DECIMAL: 0.01, Style.CHANCE: 0.01}
 
 
-def curves(page: Page, panel: Curves, height: int) -> None:
+def curves(canvas: Canvas, panel: Curves, height: int) -> None:
     drawn = [curve for curve in panel.curves if max(curve.density, default=0) > 0]
     if not drawn:
         return
-    _legend(page, drawn)
-    axes, mark = page.plot(height), panel.mark
+    _legend(canvas, drawn)
+    axes, mark = canvas.plot(height), panel.mark
     shown = [x for one in drawn for x in np.compress(np.divide(one.density, max(one.density)) >= _VISIBLE, one.values)]
     low, high = _padded(shown, panel.style)
     if mark and max(low - mark.value, mark.value - high) < _FURTHEST_MARK * (high - low):
@@ -42,15 +42,15 @@ def curves(page: Page, panel: Curves, height: int) -> None:
     if mark:
         label = f"← {mark.label}" if mark.value < low else f"{mark.label} →" if mark.value > high else mark.label
         axes.plot([mark.value] * 2, [0, peak], "--", color=theme.TEXT, linewidth=2.5)
-        page.write(label, *page.place(axes, mark.value, peak * 1.14), theme.TEXT, align=0.5, bold=True)
-    _label_bottom(page, axes, round_values(low, high, panel.style, 7))
+        canvas.write(label, *canvas.place(axes, mark.value, peak * 1.14), theme.TEXT, align=0.5, bold=True)
+    _label_bottom(canvas, axes, round_values(low, high, panel.style, 7))
 
 
-def bars(page: Page, panel: Bars, height: int) -> None:
+def bars(canvas: Canvas, panel: Bars, height: int) -> None:
     if not (panel.groups and panel.series):
         return
-    _legend(page, panel.series)
-    axes, slot = page.plot(height), (RIGHT - LEFT) / len(panel.groups)
+    _legend(canvas, panel.series)
+    axes, slot = canvas.plot(height), (RIGHT - LEFT) / len(panel.groups)
     tallest = max(max(series.heights) for series in panel.series) or 1
     axes.set(xlim=(-0.5, len(panel.groups) - 0.5), ylim=(0, tallest * height / (height - 30)))
     step = min(0.86 / len(panel.series), 120 / slot)
@@ -60,18 +60,18 @@ def bars(page: Page, panel: Bars, height: int) -> None:
         axes.bar(middles, series.heights, 0.92 * step, color=theme.COLORS[series.ink])
         now = series.ink is not Ink.BEFORE
         for middle, value in zip(middles, series.heights, strict=True) if size >= 12 else ():
-            x, y = page.place(axes, middle, value)
+            x, y = canvas.place(axes, middle, value)
             color = theme.TEXT if now else theme.MUTED
-            page.write(written(value, panel.style), x, y - 18, color, align=0.5, size=size, bold=now)
+            canvas.write(written(value, panel.style), x, y - 18, color, align=0.5, size=size, bold=now)
     size = max(16, int(theme.TEXT_SIZE * (slot - 8) / max(slot - 8, *map(width, panel.groups))))
-    _label_bottom(page, axes, dict(enumerate(panel.groups)), size, slot - 8)
+    _label_bottom(canvas, axes, dict(enumerate(panel.groups)), size, slot - 8)
 
 
-def timeline(page: Page, panel: Timeline, height: int) -> None:
+def timeline(canvas: Canvas, panel: Timeline, height: int) -> None:
     tracks = [track for track in panel.tracks if track.days]
     if not tracks:
         return
-    _legend(page, tracks)
+    _legend(canvas, tracks)
     shown = [value for track in tracks for value in (*track.values, *track.low, *track.high)]
     if panel.log:
         least = math.floor(math.log10(np.clip(min(shown), _LONGEST_SHOT, 0.01)))
@@ -84,12 +84,12 @@ def timeline(page: Page, panel: Timeline, height: int) -> None:
     latest = [_long_shot(one.values[-1]) if panel.log else written(one.values[-1], panel.style) for one in tracks]
     left = LEFT + 12 + max(map(width, levels.values()), default=0)
     right = RIGHT - 16 - max(width(label, bold=True) for label in latest)
-    axes = page.plot(height, left, right, "log" if panel.log else "linear")
+    axes = canvas.plot(height, left, right, "log" if panel.log else "linear")
     first, last = min(track.days[0] for track in tracks), max(track.days[-1] for track in tracks)
     spare = 1 if first == last else 0
     axes.set(xlim=(first.toordinal() - spare, last.toordinal() + spare), ylim=(low, high))
-    _label_levels(page, axes, levels)
-    free = page.height - 8  # The latest values are pushed up until none covers another.
+    _label_levels(canvas, axes, levels)
+    free = canvas.height - 8  # The latest values are pushed up until none covers another.
     for track, label in sorted(zip(tracks, latest, strict=True), key=lambda pair: pair[0].values[-1]):
         color, days = theme.COLORS[track.ink], [day.toordinal() for day in track.days]
         if track.low:
@@ -97,26 +97,26 @@ def timeline(page: Page, panel: Timeline, height: int) -> None:
             axes.fill_between(span, track.low, track.high, color=color, alpha=0.14 if tracks[1:] else 0.2, linewidth=0)
         values, line = np.clip(track.values, low, high), "o--" if track.ink is Ink.BEFORE else "o-"
         axes.plot(days, values, line, color=color, linewidth=_STROKE, markersize=15, markevery=[-1], clip_on=False)
-        y = min(page.place(axes, days[-1], values[-1])[1], free)
-        page.write(label, right + 16, y, color, bold=True)
+        y = min(canvas.place(axes, days[-1], values[-1])[1], free)
+        canvas.write(label, right + 16, y, color, bold=True)
         free = y - theme.TEXT_SIZE - 2
     if panel.mark:
         axes.axhline(panel.mark.value, linestyle="--", color=theme.TEXT, linewidth=2.5)
-        y = page.place(axes, 0, panel.mark.value)[1]
-        y += 20 if y < page.height - height + 24 else -20
-        page.write(panel.mark.label, left + 8, y, theme.TEXT, bold=True, room=right - left)
-    _label_bottom(page, axes, round_days(first, last))
+        y = canvas.place(axes, 0, panel.mark.value)[1]
+        y += 20 if y < canvas.height - height + 24 else -20
+        canvas.write(panel.mark.label, left + 8, y, theme.TEXT, bold=True, room=right - left)
+    _label_bottom(canvas, axes, round_days(first, last))
 
 
-def win_probability(page: Page, panel: WinProbability, height: int) -> None:
+def win_probability(canvas: Canvas, panel: WinProbability, height: int) -> None:
     if not panel.chances:
         return
     levels = {0: panel.bottom[:4], 0.5: "50%", 1: panel.top[:4]}
-    axes = page.plot(height, LEFT + 12 + max(map(width, levels.values())), RIGHT - 8)
+    axes = canvas.plot(height, LEFT + 12 + max(map(width, levels.values())), RIGHT - 8)
     x, y = np.array(panel.innings), np.array(panel.chances)
     innings = max(panel.scheduled, math.ceil(x[-1]))
     axes.set(xlim=(0, innings), ylim=(-0.04, 1.04))
-    _label_levels(page, axes, levels)
+    _label_levels(canvas, axes, levels)
     axes.vlines(range(innings + 1), 0, 1, theme.GRID, linewidth=1, zorder=0)
     for ahead, color in ((y >= 0.5, theme.BETTER), (y <= 0.5, theme.WORSE)):
         axes.fill_between(x, y, 0.5, where=ahead, interpolate=True, color=color, alpha=0.45, linewidth=0)
@@ -124,19 +124,19 @@ def win_probability(page: Page, panel: WinProbability, height: int) -> None:
     dots = [int(mark.value) for mark in picked]
     axes.plot(x, y, "o-", color=theme.TEXT, linewidth=3.5, markersize=15, markevery=dots, clip_on=False)
     ends = {True: 0.0, False: 0.0}
-    across = np.interp(x, [0, innings], [page.place(axes, inning, 0)[0] for inning in (0, innings)])
+    across = np.interp(x, [0, innings], [canvas.place(axes, inning, 0)[0] for inning in (0, innings)])
     for dot, mark in zip(dots, picked, strict=True):
         # A label goes in the half that the line has left empty, unless it would cover the last one there.
         half = min(width(mark.label, bold=True), 330) / 2
         middle = min(max(across[dot], across[0] + half), RIGHT - 40 - half)
         below = bool(np.interp([middle - half, middle, middle + half], across, y).mean() >= 0.5)
-        row = page.place(axes, 0, 0.12 if below else 0.88)[1]
+        row = canvas.place(axes, 0, 0.12 if below else 0.88)[1]
         if middle - half > ends[below]:
             axes.plot([x[dot]] * 2, [y[dot], 0.22 if below else 0.78], ":", color=theme.MUTED, linewidth=2)
-            page.write(mark.label, middle, row, theme.TEXT, align=0.5, bold=True, room=2 * half)
+            canvas.write(mark.label, middle, row, theme.TEXT, align=0.5, bold=True, room=2 * half)
             ends[below] = middle + half + 12
     every = math.ceil(innings / 14)
-    _label_bottom(page, axes, {inning + 0.5: str(inning + 1) for inning in range(0, innings, every)}, line=False)
+    _label_bottom(canvas, axes, {inning + 0.5: str(inning + 1) for inning in range(0, innings, every)}, line=False)
 
 
 def round_values(low: float, high: float, style: Style, most: int) -> dict[float, str]:
@@ -171,35 +171,40 @@ def _padded(values: Sequence[float], style: Style) -> tuple[float, float]:
     return (max(low - pad, 0) if low >= 0 else low - pad), high + pad
 
 
-def _legend(page: Page, entries: Sequence[Curve | BarSeries | Track]) -> None:
+def _legend(canvas: Canvas, entries: Sequence[Curve | BarSeries | Track]) -> None:
     named = [entry for entry in entries if entry.label]
     if not named:
         return
-    x, y, key, gap = float(LEFT), page.row(), 28, 26
+    x, y, key, gap = float(LEFT), canvas.row(), 28, 26
     widths = sorted(width(entry.label) for entry in named)
     spare = RIGHT - LEFT + gap - len(named) * (key + gap)
     # Only the longest labels are cut, all to the same width.
     room = max((spare - sum(widths[:n])) / (len(named) - n) for n in range(len(named)))
     for entry in named:
-        page.add(Line2D([x + 10], [y], marker="o", markersize=19, color=theme.COLORS[entry.ink]))
-        x += key + page.write(entry.label, x + key, y, room=room) + gap
+        canvas.add(Line2D([x + 10], [y], marker="o", markersize=19, color=theme.COLORS[entry.ink]))
+        x += key + canvas.write(entry.label, x + key, y, room=room) + gap
 
 
-def _label_levels(page: Page, axes: Axes, levels: dict[float, str]) -> None:
+def _label_levels(canvas: Canvas, axes: Axes, levels: dict[float, str]) -> None:
     left, right = axes.get_xlim()
     axes.hlines(list(levels), left, right, theme.GRID, linewidth=2, zorder=0, clip_on=False)
     for level, label in levels.items():
-        x, y = page.place(axes, left, level)
-        page.write(label, x - 12, y, align=1)
+        x, y = canvas.place(axes, left, level)
+        canvas.write(label, x - 12, y, align=1)
 
 
 def _label_bottom(
-    page: Page, axes: Axes, labels: dict[float, str], size: int = theme.TEXT_SIZE, room: float = 200, line: bool = True
+    canvas: Canvas,
+    axes: Axes,
+    labels: dict[float, str],
+    size: int = theme.TEXT_SIZE,
+    room: float = 200,
+    line: bool = True,
 ) -> None:
-    floor, y = axes.get_ylim()[0], page.row() + 6
+    floor, y = axes.get_ylim()[0], canvas.row() + 6
     if line:
         ticks = sorted([*axes.get_xlim(), *labels])
         style = {"color": theme.MUTED, "linewidth": 2, "markeredgewidth": 2, "markersize": 7, "clip_on": False}
         axes.plot(ticks, [floor] * len(ticks), marker=3, markevery=slice(1, -1), zorder=1.5, **style)
     for value, label in labels.items():
-        page.write(label, page.place(axes, value, floor)[0], y, align=0.5, size=size, room=room)
+        canvas.write(label, canvas.place(axes, value, floor)[0], y, align=0.5, size=size, room=room)

@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrow, Rectangle
 
 from bot.ui.charts import theme
-from bot.ui.charts.page import LEFT, RIGHT, ROW, Page, width
+from bot.ui.charts.canvas import LEFT, RIGHT, ROW, Canvas, width
 from bot.ui.charts.spec import Arrow, Cell, Movers, RangeBar, Row, Style, Table, Words, written
 
 _GAP = 22
@@ -17,17 +17,17 @@ _NARROWEST_NAME, _NARROWEST_BAR = 190, 150
 _NEWS = {None: theme.TEXT, True: theme.BETTER, False: theme.WORSE}
 
 
-def movers(page: Page, panel: Movers) -> None:
+def movers(canvas: Canvas, panel: Movers) -> None:
     # A game moves a projected total by a fraction.
     figure = "{:.1f}".format if panel.style is Style.COUNT else partial(written, style=panel.style)
     rows = []
     for move in panel.moves:
         arrow = Arrow(abs(move.after - move.before) * (1 if move.better else -1))
         rows.append(Row((move.label, arrow, Words(f"{figure(move.before)} → {figure(move.after)}", move.better))))
-    table(page, Table(panel.title, (), tuple(rows)))
+    table(canvas, Table(panel.title, (), tuple(rows)))
 
 
-def table(page: Page, panel: Table) -> None:
+def table(canvas: Canvas, panel: Table) -> None:
     columns = list(zip_longest(panel.headings, *(row.cells for row in panel.rows), fillvalue=""))
     if not columns:
         return
@@ -36,26 +36,26 @@ def table(page: Page, panel: Table) -> None:
     for number, row in enumerate((Row(panel.headings), *panel.rows)):
         if not row.cells:
             continue
-        y = page.row()
+        y = canvas.row()
         if row.highlight or number % 2:
             color = theme.HIGHLIGHT if row.highlight else theme.STRIPE
-            page.add(Rectangle((LEFT - 12, y - ROW / 2), RIGHT - LEFT + 24, ROW, facecolor=color, zorder=0))
+            canvas.add(Rectangle((LEFT - 12, y - ROW / 2), RIGHT - LEFT + 24, ROW, facecolor=color, zorder=0))
         if row.rule:
-            page.add(Line2D([LEFT - 12, RIGHT + 12], [y - ROW / 2] * 2, color=theme.MUTED, linewidth=2))
+            canvas.add(Line2D([LEFT - 12, RIGHT + 12], [y - ROW / 2] * 2, color=theme.MUTED, linewidth=2))
         for place, (cell, column, x, room) in enumerate(zip(row.cells, columns, starts, widths, strict=False)):
             match Words(cell) if isinstance(cell, str) else cell:
                 case RangeBar() as bar:
-                    _range_bar(page, bar, [other for other in column if isinstance(other, RangeBar)], x, y, room)
+                    _range_bar(canvas, bar, [other for other in column if isinstance(other, RangeBar)], x, y, room)
                 case Arrow(length):
                     sizes = [0, *(other.size for other in column if isinstance(other, Arrow))]
-                    _arrow(page, *np.interp([0, length], [min(sizes), max(sizes)], [x, x + room]), y)
+                    _arrow(canvas, *np.interp([0, length], [min(sizes), max(sizes)], [x, x + room]), y)
                 case Words(text, better, shade, bold) if text:
                     if shade:
                         corner, fill = (x - 6, y - ROW / 2 + 2), (theme.BETTER, 0.6 * min(max(shade, 0), 1))
-                        page.add(Rectangle(corner, room + 12, ROW - 4, facecolor=fill))
+                        canvas.add(Rectangle(corner, room + 12, ROW - 4, facecolor=fill))
                     align = 0 if place < panel.left else 0.5 if _is_drawn(column) else 1
                     color = _NEWS[better] if number else theme.MUTED
-                    page.write(text, x + align * room, y, color, align=align, size=size, bold=bold, room=room)
+                    canvas.write(text, x + align * room, y, color, align=align, size=size, bold=bold, room=room)
 
 
 def _is_drawn(column: Sequence[Cell]) -> bool:
@@ -86,23 +86,23 @@ def _fit(columns: Sequence[Sequence[Cell]], left: int) -> tuple[list[float], flo
     return (widths * scale).tolist(), theme.TEXT_SIZE * scale
 
 
-def _range_bar(page: Page, bar: RangeBar, column: Sequence[RangeBar], x: float, y: float, room: float) -> None:
+def _range_bar(canvas: Canvas, bar: RangeBar, column: Sequence[RangeBar], x: float, y: float, room: float) -> None:
     shared = [end for one in column if not one.scale for end in (one.low, one.high, one.banked) if end is not None]
     before, after = (10 + max(width(one.ends[side], theme.SMALL_SIZE) for one in column) * 1.1 for side in (0, 1))
     least, most = bar.scale or (min(shared), max(shared))
     values = [bar.low, bar.value, bar.high, bar.banked or least]
     low, value, high, banked = np.interp(values, [least, most], [x + before, x + room - after])
     color = theme.COLORS[bar.ink]
-    page.add(Line2D([low, high], [y, y], color=color, alpha=0.45, linewidth=14, solid_capstyle="round"))
-    page.add(Line2D([value], [y], color=color, marker="o", markersize=18))
+    canvas.add(Line2D([low, high], [y, y], color=color, alpha=0.45, linewidth=14, solid_capstyle="round"))
+    canvas.add(Line2D([value], [y], color=color, marker="o", markersize=18))
     if bar.banked:
-        page.add(Line2D([x + before, banked], [y + 15] * 2, color=theme.MUTED, linewidth=4))
+        canvas.add(Line2D([x + before, banked], [y + 15] * 2, color=theme.MUTED, linewidth=4))
     if any(bar.ends):
-        page.write(bar.ends[0], low - 13, y, align=1, size=theme.SMALL_SIZE)
-        page.write(bar.ends[1], high + 13, y, size=theme.SMALL_SIZE)
+        canvas.write(bar.ends[0], low - 13, y, align=1, size=theme.SMALL_SIZE)
+        canvas.write(bar.ends[1], high + 13, y, size=theme.SMALL_SIZE)
 
 
-def _arrow(page: Page, start: float, tip: float, y: float) -> None:
-    page.add(Line2D([start] * 2, [y - ROW / 2, y + ROW / 2], color=theme.GRID, linewidth=3, zorder=0.5))
+def _arrow(canvas: Canvas, start: float, tip: float, y: float) -> None:
+    canvas.add(Line2D([start] * 2, [y - ROW / 2, y + ROW / 2], color=theme.GRID, linewidth=3, zorder=0.5))
     head = {"head_width": 26, "head_length": min(16, abs(tip - start)), "length_includes_head": True}
-    page.add(FancyArrow(start, y, tip - start, 0, width=12, color=_NEWS[tip > start], linewidth=0, **head))
+    canvas.add(FancyArrow(start, y, tip - start, 0, width=12, color=_NEWS[tip > start], linewidth=0, **head))

@@ -14,10 +14,10 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import FancyArrow
 from PIL import Image
 
-from benchmarks.fresh_figure import fresh_figure_png
+from benchmarks.fresh_figure import PlainCanvas, fresh_figure_png
 from bot.ui.card import Card
 from bot.ui.charts import drawing, theme
-from bot.ui.charts.page import Page
+from bot.ui.charts.canvas import Canvas
 from bot.ui.charts.painter import REMEMBERED, Painter
 from bot.ui.charts.plots import round_days, round_values
 from bot.ui.charts.spec import (
@@ -81,23 +81,26 @@ def test_a_card_queued_by_the_first_release_is_still_drawn():
     assert card.chart.panels == every_kind().panels[:4]
 
 
-def test_a_used_page_draws_what_a_fresh_figure_does():
-    used, chart = Page(), every_kind("@everyone **$x^{$**")
+def test_a_used_canvas_draws_what_a_fresh_figure_does():
+    used, chart = Canvas(), every_kind("@everyone **$x^{$**")
     drawing.png(Chart("", every_kind("Somebody else").panels[::-1]), used)
-    assert (png := drawing.png(chart, used)) == drawing.png(chart, Page())
-    assert np.abs(pixels(png) - pixels(fresh_figure_png(chart))).mean() < 1.5
+    png = drawing.png(chart, used)
+    assert png == drawing.png(chart, Canvas())
+    quick, plain = pixels(png), pixels(fresh_figure_png(chart))
+    assert np.abs(quick - plain).mean() < 0.2 * np.abs(plain - plain[0, 0]).mean()
 
 
 @pytest.mark.parametrize("text", ["", "W" * 500, "김하성 ⚾", "\\frac{a}\n\x00\u202e", "\u0301" * 90, "$x^{$"])
 def test_any_text_stays_on_the_chart(text):
-    figure = drawing.figure(every_kind(text), Page())
+    figure = drawing.figure(every_kind(text), PlainCanvas())
     renderer = FigureCanvasAgg(figure).get_renderer()
     boxes = [words.get_window_extent(renderer) for words in figure.texts]
     assert 0 <= min(box.x0 for box in boxes) < max(box.x1 for box in boxes) <= theme.WIDTH
 
 
 def words_of(panel):
-    return [words.get_text() for words in drawing.figure(Chart("", (panel,)), Page()).texts]
+    drawing.figure(Chart("", (panel,)), canvas := Canvas())
+    return canvas.words
 
 
 def test_a_mark_far_off_the_scale_is_pointed_to_and_squeezes_nothing():
@@ -122,7 +125,7 @@ def test_a_wide_table_cuts_names_and_never_numbers():
 
 def test_good_news_points_right_even_when_it_is_a_fall():
     panel = Movers("", Style.DECIMAL, (Move("Cole", 3.4, 3.2, True), Move("Holmes", 3.2, 3.4, False)))
-    shapes = drawing.figure(Chart("", (panel,)), Page()).artists
+    shapes = drawing.figure(Chart("", (panel,)), Canvas()).artists
     good, bad = (shape.get_xy()[:, 0] for shape in shapes if isinstance(shape, FancyArrow))
     assert good.min() == pytest.approx(bad.max())
 
@@ -141,7 +144,7 @@ def test_good_news_points_right_even_when_it_is_a_fall():
     ],
 )
 def test_a_panel_with_next_to_nothing_in_it_is_drawn(panel):
-    assert Image.open(BytesIO(drawing.png(Chart("", (panel,)), Page()))).width == theme.WIDTH
+    assert Image.open(BytesIO(drawing.png(Chart("", (panel,)), Canvas()))).width == theme.WIDTH
 
 
 def test_labels_are_round_and_a_chance_is_never_rounded_to_certainty():
