@@ -112,7 +112,7 @@ class App:
         self.closer = ContestCloser(clock, db, mlb, outbox, directory, finder, fetcher, self.scorer)
 
         self.scorebook = Scorebook(clock, db, finder, projector)
-        self.importer = Importer(clock, db, directory, finder, book)
+        self.importer = Importer(clock, db, directory, finder, book, self.priors)
         self.previews = Previews(clock)
 
         self.appraiser = Appraiser(settings, clock, db, parameters, self.search)

@@ -78,6 +78,13 @@ class Record:
         """His major-league line before this season."""
         return Line.total(row.line for row in self.past if row.level is Level.MAJORS)
 
+    @property
+    def games_left(self) -> int:
+        """His club's games to come or, without its schedule, the calendar's share of a season."""
+        season = self.league.season
+        share = min(max((season.last_day - self.league.as_of) / (season.last_day - season.first_day), 0), 1)
+        return round(season.games * share) if self.team_games_left is None else self.team_games_left
+
     def figure(self, stat: Stat) -> float | None:
         """Return his figure so far, by this season's constants."""
         return stat.under(constants_of(self.season)).of(self.line)

@@ -84,7 +84,7 @@ class Priors:
         who = await self.subjects.who(caller, player_text)
         subject = await self.subjects.load(caller, who, stat_key or self._stat_named(who, belief))
         guesses = parse_belief(belief, subject.stat, self._so_far(subject, preseason))
-        terms = await self._terms(subject, guesses, season_pa, preseason)
+        terms = await self.terms_for(subject, guesses, season_pa, preseason)
         return await self.save_prior(caller, subject, terms)
 
     async def mark_preseason(self, caller: Caller, player_text: str, stat_key: str, saved_at: int) -> PriorView:
@@ -93,7 +93,7 @@ class Priors:
         if int(prior.saved_at) != saved_at or not prior.can_be_backdated or self._is_past(who, prior):
             raise Refusal("That prior has changed since this card, so nothing was done. See it with `/prior show`.")
         subject = await self.subjects.load(caller, who, prior.stat_key)
-        terms = await self._terms(subject, prior.terms.guesses, prior.terms.season_pa, preseason=True)
+        terms = await self.terms_for(subject, prior.terms.guesses, prior.terms.season_pa, preseason=True)
         return await self.save_prior(caller, subject, terms, share=shared)
 
     async def save_prior(
@@ -167,7 +167,7 @@ class Priors:
     def is_before_opening(self, subject: PriorSubject) -> bool:
         return self.clock.today() < subject.season.first_day and not subject.who.is_custom
 
-    async def _terms(
+    async def terms_for(
         self, subject: PriorSubject, guesses: Sequence[Guess], season_pa: int | None, preseason: bool
     ) -> Terms:
         """Fix what the guesses mean, against the house of now or of Opening Day."""
@@ -194,9 +194,7 @@ class Priors:
         season = subject.season
         if preseason:
             return SoFar(0.0, season.games)
-        share_left = min(max((season.last_day - self.clock.today()) / (season.last_day - season.first_day), 0), 1)
-        games_left = round(season.games * share_left) if record.team_games_left is None else record.team_games_left
-        return SoFar(subject.house.so_far or 0.0, games_left)
+        return SoFar(subject.house.so_far or 0.0, record.games_left)
 
     def _seasons(self) -> list[int]:
         """Return this season and, from the end of the postseason to New Year, the last."""

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from core.errors import Refusal
+from core.reading.club_marks import take_feat
 from core.reading.stats import parse_stat
 
 # FanGraphs', Lahman's and PECOTA's own ids are left out: only an id that is named as MLB's can be trusted.
@@ -128,8 +129,14 @@ def find_header(cells: Sequence[str]) -> Header | None:
     has_player = labels.keys() & {"name", "plain_name", "mlbam_id"} or labels.keys() >= {"first", "last"}
     if has_player and (header.has_beliefs or priced or any(column.figure in _PROJECTED for column in figures)):
         return header
-    if len(cells) >= 3 and re.search(r"[^\W\d]", cells[0]) and re.search(r"[0-9]", cells[2]) and not figures[1:]:
+    if (
+        len(cells) >= 3
+        and re.search(r"[^\W\d]", cells[0])
+        and re.search(r"[0-9]|^ ?(?:yes|no)$", cells[2])
+        and not figures[1:]
+    ):
         with suppress(Refusal):
-            parse_stat(cells[1])
+            if not take_feat(cells[1][:60].strip().casefold()):
+                parse_stat(cells[1])
             return Header({"name": [0], "stat": [1], "belief": [2]}, [], 3, is_data=True)
     return None

@@ -7,6 +7,7 @@ from datetime import datetime
 from msgspec import structs
 
 from bot.clock import baseball_day
+from bot.features.contest.subjects import PriorSubject
 from bot.features.uploads.figures import Figures
 from bot.features.uploads.upload import Stated
 from bot.seasons.records import Record
@@ -15,7 +16,7 @@ from core.guesses import Guess, Shape
 from core.house.facts import Outlook
 from core.people import Player
 from core.priors import Prior, Source, Terms, state_terms
-from core.reading.beliefs import format_belief
+from core.reading.beliefs import SoFar, format_belief
 from core.stats import LEAD_STAT, STATS, Stat, Style
 
 MIN_PLAYING_TIME = 30  # Below this, a projection is only a placeholder.
@@ -77,10 +78,21 @@ class Drafter:
         old = self.current.get((record.season, record.player.id, stat.key))
         if old and (old.terms.season_pa, old.terms.preseason) == (stated.season_pa, preseason) and _alike(old, guesses):
             return old
+        stat, guesses = stated.about(record.player, SoFar(stat.of(record.line) or 0.0, record.games_left))
         terms = state_terms(stat, guesses, outlook, stated.season_pa, preseason=preseason)
         if (saved := self.first_saved(stated, record, season)) and stated.origin:
             terms = structs.replace(terms, expected_pa=stated.season_pa or stated.origin.expected_pa)
         return self._prior(record, stat, terms, saved or self.now)
+
+    def of_club(self, subject: PriorSubject, terms: Terms) -> Prior:
+        about = (self.user_id, subject.who.id, subject.stat.key, subject.season.year)
+        return Prior(*about, terms, self.now.timestamp(), baseball_day(self.now), Source.IMPORT)
+
+    def held(self, stated: Stated, club: Player, season: int) -> bool:
+        """Whether the fan has this belief about the club already."""
+        stat, guesses = stated.read()
+        old = self.current.get((season, club.id, stat.key))
+        return old is not None and _alike(old, guesses) and stated.preseason in (None, old.terms.preseason)
 
     def first_saved(self, stated: Stated, record: Record, season: int | None) -> datetime | None:
         """Return when an exported prior was saved, if it is to keep that date. Replacing is an edit, made now."""

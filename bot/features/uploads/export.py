@@ -11,6 +11,7 @@ from core.outcomes import Role
 from core.people import Player
 from core.priors import Prior
 from core.reading.beliefs import format_belief
+from core.stats import Stat
 
 _PRIOR_COLUMNS = "player team mlbam_id stat belief season preseason season_pa saved_at banked_then expected_pa_then"
 _GUARDED = ("=", "+", "-", "@", "'")  # What starts a formula, and the guard itself.
@@ -22,8 +23,8 @@ def priors_csv(priors: Iterable[tuple[Player, Prior]]) -> bytes:
         (
             player.name,
             OWN_TEAM if player.is_custom else player.team,
-            "" if player.is_custom else player.id,
-            prior.stat.label if prior.stat.role is Role.HITTER else f"pitching {prior.stat.label}",
+            "" if player.is_custom or prior.stat.is_club else player.id,
+            _stat_name(prior.stat),
             format_belief(prior.terms.guesses, prior.stat),
             prior.season,
             "yes" if prior.terms.preseason else "no",
@@ -39,6 +40,10 @@ def priors_csv(priors: Iterable[tuple[Player, Prior]]) -> bytes:
 
 def skipped_csv(skipped: Iterable[Skipped]) -> bytes:
     return _csv(Skipped._fields, skipped)
+
+
+def _stat_name(stat: Stat) -> str:
+    return f"pitching {stat.label}" if stat.player_role is Role.PITCHER else stat.label
 
 
 def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from msgspec import structs
 
 from bot.clock import Clock
-from bot.features.priors.priors import MAX_PRIORS, store_priors
+from bot.features.priors.priors import MAX_PRIORS, Priors, store_priors
 from bot.features.uploads.drafts import Drafter, key_of
 from bot.features.uploads.export import priors_csv, skipped_csv
 from bot.features.uploads.figures import Figures
@@ -48,6 +48,12 @@ class ImportPlan:
     unchanged: int = 0
     skipped_file: bytes = b""
 
+    def add(self, drafter: Drafter, who: Player, draft: Prior) -> None:
+        if drafter.is_unchanged(draft):
+            self.unchanged += 1
+        else:
+            (self.replacing if key_of(draft) in drafter.current else self.new).append((who, draft))
+
 
 @dataclass
 class Importer:
@@ -58,6 +64,7 @@ class Importer:
     directory: Directory
     finder: PlayerFinder
     book: RecordBook
+    priors: Priors
 
     async def plan_import(
         self,
@@ -75,7 +82,7 @@ class Importer:
             own = await custom_players.players_of_scope(connection, caller.scope_id)
         rows, other_season = _of_this_season(upload.rows, self._seasons())
         matcher = Matcher(self.directory.players, self.directory.names, own, self.directory.season().year)
-        matched, unmatched = await asyncio.to_thread(matcher.match, rows)
+        matched, unmatched = await asyncio.to_thread(matcher.match, [row for row in rows if not row.club])
 
         stats = frozenset(key for row in rows if isinstance(row.content, Figures) for key in row.content.values)
         has_figures = bool(stats)
@@ -88,6 +95,7 @@ class Importer:
         skipped = [*upload.skipped, *unmatched]
         plan = ImportPlan(drafter.now.timestamp(), newest_id, preseason if has_figures else None, other_season, skipped)
         plan.notes = upload.notes
+        await self._draft_clubs(caller, drafter, plan, [row for row in rows if row.club])
         for is_custom in (False, True):  # A server's own players keep another calendar.
             for batch in batched([(row, player) for row, player in matched if player.is_custom == is_custom], _BATCH):
                 async with self.db.read() as connection:
@@ -150,10 +158,31 @@ class Importer:
                 plan.skipped.append(row.skip(str(refusal)))
                 continue
             for draft in drafts:
-                if drafter.is_unchanged(draft):
+                plan.add(drafter, record.player, draft)
+
+    async def _draft_clubs(self, caller: Caller, drafter: Drafter, plan: ImportPlan, rows: list[Row]) -> None:
+        """A club's odds on a past day are not kept, so a belief about one is always saved as of now."""
+        seen, year = set(), self.directory.season().year
+        for row in rows:
+            try:
+                club = self.finder.club_named(row.club or 0)
+                if club is None or not isinstance(stated := row.content, Stated):
+                    raise Refusal("the bot does not have this club from MLB yet")
+                stat, guesses = stated.read()
+                season = row.season if row.is_exported and row.season else year
+                if (season, club.id, stat.key) in seen:
+                    raise Refusal("an earlier row has this club and stat")
+                seen.add((season, club.id, stat.key))
+                if drafter.held(stated, club, season):
                     plan.unchanged += 1
+                elif season != year:
+                    drafter.of_other_season(stated, club, season)
                 else:
-                    (plan.replacing if key_of(draft) in drafter.current else plan.new).append((record.player, draft))
+                    subject = await self.priors.subjects.load(caller, club, stat.key)
+                    terms = await self.priors.terms_for(subject, guesses, None, bool(stated.preseason))
+                    plan.add(drafter, club, drafter.of_club(subject, terms))
+            except Refusal as refusal:
+                plan.skipped.append(row.skip(str(refusal)))
 
     def _when_saved(self, drafter: Drafter, row: Row, record: Record) -> Record:
         saved = drafter.first_saved(row.content, record, row.season) if isinstance(row.content, Stated) else None

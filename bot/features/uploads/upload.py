@@ -20,10 +20,12 @@ from core.guesses import Guess
 from core.outcomes import Role
 from core.people import Player
 from core.projection import MAX_PA
-from core.reading.beliefs import parse_belief
+from core.reading.beliefs import SoFar, parse_belief
+from core.reading.club_marks import take_feat
+from core.reading.clubs import club_id
 from core.reading.stats import parse_stat
 from core.reading.text import quote
-from core.stats import Stat
+from core.stats import CLUB_STATS, Stat
 
 MAX_ROWS = 20_000
 _MAX_RECORDS = 10 * MAX_ROWS  # Blank rows, splits and other sheets included.
@@ -33,6 +35,7 @@ _FULL_WORKLOAD = {Role.HITTER: 680, Role.PITCHER: 820}  # What a preseason file 
 _FULL_RELIEF_WORKLOAD = 310
 _OVERWORK = 0.12  # Of a season: how far an iron man's projection may pass a full workload.
 _REST_OF_SEASON = r"(?<![a-z])ros(?![a-z])|rest[ _-]?of[ _-]?(?:the[ _-])?season"
+_OPENING_DAY = SoFar(banked=0, games_left=162)
 _SUMMARY_NAMES = frozenset(("total", "totals", "grand total", "sum", "average", "league average", "mean"))
 _WHOLE_SPLITS = frozenset(("", "overall", "total", "all"))
 _YES, _NO = frozenset(("yes", "y", "true", "1", "x")), frozenset(("no", "n", "false", "0", ""))
@@ -54,23 +57,35 @@ class Stated(NamedTuple):
     preseason: bool | None = None
     season_pa: int | None = None
     origin: Origin | None = None
+    club: int | None = None  # MLB's id, if the row is about a club.
 
-    def read(self, role: Role | None = None) -> tuple[Stat, tuple[Guess, ...]]:
+    def read(self, role: Role | None = None, so_far: SoFar = _OPENING_DAY) -> tuple[Stat, tuple[Guess, ...]]:
+        if self.club:
+            stat = _club_stat(self.stat)
+            return stat, parse_belief(self.belief, stat)
         if role is None:
             with suppress(Refusal):  # "Strikeouts" is a hitter's rate or a pitcher's count, whichever the belief fits.
-                return self.read(Role.HITTER)
-        return _parsed(self.stat, self.belief, role)
+                return self.read(Role.HITTER, so_far)
+        return _parsed(self.stat, self.belief, role, so_far)
 
-    def about(self, player: Player) -> tuple[Stat, tuple[Guess, ...]]:
-        return self.read(player.roles[0] if len(player.roles) == 1 else None)
+    def about(self, player: Player, so_far: SoFar = _OPENING_DAY) -> tuple[Stat, tuple[Guess, ...]]:
+        return self.read(player.roles[0] if len(player.roles) == 1 else None, so_far)
 
 
 @lru_cache(maxsize=5000)  # A row is read again when it is matched and when it is drafted.
-def _parsed(stat_name: str, belief: str, role: Role | None) -> tuple[Stat, tuple[Guess, ...]]:
+def _parsed(stat_name: str, belief: str, role: Role | None, so_far: SoFar) -> tuple[Stat, tuple[Guess, ...]]:
     if stat_name.casefold() == "k" and role is not Role.HITTER and not re.search(r"[%.]", belief):
         stat_name = "strikeouts"  # A pitcher's "K, 80" is a count.
     stat = parse_stat(stat_name, role)
-    return stat, parse_belief(belief, stat)
+    return stat, parse_belief(belief, stat, so_far)
+
+
+def _club_stat(name: str) -> Stat:
+    if name.casefold() in ("w", "wins"):
+        return CLUB_STATS["wins"]
+    if (feat := take_feat(name.casefold())) and feat[1]:
+        return feat[0]
+    raise Refusal(f"a club has `wins`, `playoffs`, `division` or `World Series`, and not {quote(name)}")
 
 
 class Row(NamedTuple):
@@ -80,6 +95,10 @@ class Row(NamedTuple):
     mlbam_id: int | None
     season: int | None
     content: Figures | Stated
+
+    @property
+    def club(self) -> int | None:
+        return self.content.club if isinstance(self.content, Stated) else None
 
     @property
     def is_exported(self) -> bool:
@@ -226,7 +245,7 @@ def _read_row(header: Header, table: ProjectionRows | None, cells: list[str], pl
         raise Refusal("no player is named")
     if table:
         _check_width(header, cells)
-    content = table.read(cells) if table else _read_belief(header, cells)
+    content = table.read(cells) if table else _read_belief(header, cells, None if team else club_id(name))
     return Row(place, name, team, mlbam_id, _whole_number(header, cells, "season"), content)
 
 
@@ -235,7 +254,7 @@ def _check_width(header: Header, cells: list[str]) -> None:
         raise Refusal("more cells than the header has; put quotation marks around any cell that holds a comma")
 
 
-def _read_belief(header: Header, cells: list[str]) -> Stated:
+def _read_belief(header: Header, cells: list[str], club: int | None) -> Stated:
     belief = _label(header, cells, "belief")
     if header.labels["belief"][0] == header.width - 1:  # A belief typed with commas spills into more cells.
         belief = ", ".join([belief, *filter(str.strip, cells[header.width :])])
@@ -251,6 +270,10 @@ def _read_belief(header: Header, cells: list[str]) -> Stated:
         raise Refusal(f"season_pa should be a whole number up to {MAX_PA}, such as `640`")
     is_preseason = preseason in _YES if preseason else None
     stated = Stated(_label(header, cells, "stat"), belief, is_preseason, season_pa, _origin(header, cells))
+    if club:  # "Boston" may be a surname, and only the stat tells.
+        with suppress(Refusal):
+            _club_stat(stated.stat)
+            stated = stated._replace(club=club)
     stated.read()
     return stated
 

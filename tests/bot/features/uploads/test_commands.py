@@ -11,11 +11,13 @@ from bot.features.uploads import imports as prior_files
 from bot.features.uploads import sheets
 from storage.priors import priors_of_user
 from tests.bot.features.seasons import add_others
+from tests.bot.features.teams.league import NAMES, go_to
+from tests.core.clubs.leagues import BOS
 from tests.fakes.discord import FakeDiscord, Upload
 from tests.fakes.discord.interactions import Interactions
 from tests.fakes.process import BotProcess
 from tests.fuzz.targets import SHEET, workbook_of
-from tests.server import OPENING_DAY, PEDROIA, PORCELLO
+from tests.server import OPENING_DAY, PEDROIA, PORCELLO, player_row
 
 PROJECTIONS = (
     b"Name,Team,PA,HR,AVG,RBI,IP,FIP\n"
@@ -244,3 +246,20 @@ async def test_an_export_of_the_first_release_still_imports(server):
         (PORCELLO, "p_k"): [0.18, 0.22],
     }
     assert {prior.saved_at for prior in priors.values()} == {datetime(2015, 4, 6, 15, tzinfo=UTC).timestamp()}
+
+
+async def test_beliefs_about_clubs_and_playing_time_go_in_and_come_back_out(server):
+    await go_to(server, 30)
+    roster = [(PEDROIA, "Dustin Pedroia"), (PORCELLO, "Rick Porcello", "P")]
+    await server.store(players=[player_row(*player, last_season=2023) for player in roster])
+    fan, club = server.fan(), NAMES[BOS]
+    rows = f"{club},playoffs,60%\n{club},wins,about 40\nDustin Pedroia,PA,out for the year\nRick Porcello,IP,20-30\n"
+    preview = await upload(fan, rows.encode())
+    assert "**4 new**" in preview.text
+    await fan.click(preview, "Import 4 priors")
+    contents = await attached(await fan.slash("prior export"))
+    assert "**4 already saved**" in (await upload(fan, contents)).text
+    other = server.fan("other")
+    await other.click(await upload(other, contents), "Import 4 priors")
+    assert "60%" in (await other.slash("prior show", player=club, stat="playoffs")).text
+    assert "out for the year" in (await other.slash("prior show", player="Pedroia")).text
