@@ -46,13 +46,17 @@ _AMATEUR = _League(
 )
 
 
+def is_amateur(season_pa: int | None) -> bool:
+    return season_pa is not None and season_pa < _LONG_SEASON
+
+
 def share_a_league(season_pa: int, other_season_pa: int) -> bool:
     return max(season_pa, other_season_pa) <= _LIKE_SEASONS * min(season_pa, other_season_pa)
 
 
 def own_outlook(role: Role, season_pa: int, line: Line, others: Sequence[Line]) -> Outlook:
     """Return the outlook for a player with this line so far, given the lines of the others in the league."""
-    professional = _USUALLY if season_pa >= _LONG_SEASON else 1 - _USUALLY
+    professional = 1 - _USUALLY if is_amateur(season_pa) else _USUALLY
     log_chances, posteriors = [log(professional), log(1 - professional)], []
     for kind, league in enumerate((_PROFESSIONAL, _AMATEUR)):
         start = np.array(league.usual, dtype=np.float64) * league.level_worth / league.usual.pa

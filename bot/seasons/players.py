@@ -11,6 +11,7 @@ from bot.seasons.directory import Directory
 from bot.ui.caller import Caller
 from core.errors import Refusal
 from core.outcomes import Role
+from core.own_players import is_amateur
 from core.people import Level, Player
 from core.reading.names import NameIndex
 from core.reading.results import TypedResults, parse_results
@@ -124,7 +125,7 @@ def stat_for(player: Player, key: str | None) -> Stat:
 def results_for(player: Player, text: str, key: str | None) -> TypedResults:
     """Read results as his role makes them. A two-way player's are a pitcher's if they or the stat say so."""
     if len(player.roles) == 1:
-        return parse_results(text, player.roles[0])
+        return parse_results(text, player.roles[0], is_amateur=is_amateur(player.season_pa))
     return parse_results(text, Role.PITCHER if key and STATS[key].role is Role.PITCHER else None)
 
 

@@ -48,7 +48,7 @@ def read_columns(terms: Sequence[Term], *, is_list: bool, is_totals: bool) -> Co
     return box
 
 
-def read_box(box: Counter[str], *, is_totals: bool) -> tuple[Line, tuple[str, ...]]:
+def read_box(box: Counter[str], *, is_totals: bool, has_gaps: bool) -> tuple[Line, tuple[str, ...]]:
     """Return the line, and what had to be filled in. As in a box score, what a game leaves out did not happen."""
     is_pitching = "innings" in box
     example = _PITCHING_EXAMPLE if is_pitching else TOTALS_EXAMPLE if is_totals else "`3-for-5, 2 HR, 1 K`"
@@ -58,7 +58,9 @@ def read_box(box: Counter[str], *, is_totals: bool) -> tuple[Line, tuple[str, ..
     if is_pitching and not has_hits and "pa" not in box and (is_totals or box["innings"] > _MOST_OUTS_WITHOUT_HITS):
         raise Refusal(f"Say how many hits he allowed, even if it is `0 H`. Try {example}.")
     gives_walks = "bb" in box or "ibb" in box
-    estimated = (left_out.fill_gaps(box) if has_hits else left_out.fill_in(box)) if is_totals else ()
+    estimated: tuple[str, ...] = ()
+    if is_totals and (has_gaps or not has_hits):
+        estimated = left_out.fill_gaps(box) if has_hits else left_out.fill_in(box)
     named_hits = sum(box[name] for name in HITS)
     hits = box.get("hits", named_hits)
     if named_hits > hits:

@@ -36,8 +36,11 @@ class TypedResults(NamedTuple):
     is_pitching: bool = False
 
 
-def parse_results(text: str, role: Role | None = None) -> TypedResults:
-    """Read results. Without a role they are a hitter's, unless they hold something that only a pitcher has."""
+def parse_results(text: str, role: Role | None = None, *, is_amateur: bool = False) -> TypedResults:
+    """Read results. Without a role they are a hitter's, unless they hold something that only a pitcher has.
+
+    An amateur may really have had no strikeouts or home runs, so totals that give the hits are taken as they are.
+    """
     plain = plainly(tidy(text, limit=MAX_LENGTH, example=EXAMPLES)).strip()
     plain, says_totals = re.subn(rf"^{_TOTALS_WORDS}\b:?|(?<!avg )(?<!era )\b{_TOTALS_WORDS}$", " ", plain)
     terms = read_terms(plain.strip())
@@ -53,7 +56,9 @@ def parse_results(text: str, role: Role | None = None) -> TypedResults:
     terms = _with_w_settled(terms, is_pitching, is_totals)
     box = read_columns(terms, is_list=is_list, is_totals=is_totals)
     outcomes = _read_list(terms) if is_list else []
-    line, estimated = (Line.of(outcomes), ()) if is_list else read_box(box, is_totals=is_totals)
+    line, estimated = (
+        (Line.of(outcomes), ()) if is_list else read_box(box, is_totals=is_totals, has_gaps=not is_amateur)
+    )
     if line.pa > MAX_SEASON_PA:
         raise Refusal(f"That is more than a season's {MAX_SEASON_PA:,} plate appearances. Try {TOTALS_EXAMPLE}.")
     if is_pitching:

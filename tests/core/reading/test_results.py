@@ -233,3 +233,7 @@ def test_the_role_says_whose_runs_they_are():
     assert parse_results("W", Role.PITCHER).line == Line(wins=1)
     with pytest.raises(Refusal, match="pitcher's line"):
         parse_results("6 IP, 5 H", Role.HITTER)
+
+
+def test_an_amateur_is_not_given_a_major_leaguers_strikeouts():
+    assert parse_results("30-for-58").line.so > 0 == parse_results("30-for-58", is_amateur=True).line.so
