@@ -14,15 +14,23 @@ import pandas as pd
 
 from bot.backtest.fit_win_probability import fit_win_probability, read_states
 from bot.backtest.tables import seasons_in
-from core.win_probability import HOME_ADVANTAGE, Rules, Situation, WinProbability
+from core.games import Situation
+from core.win_probability import HOME_ADVANTAGE, Rules, WinProbability
+
+
+def situation_of(inning, top, outs, bases, lead):
+    return Situation(inning, top, outs, (bases & 1, bases & 2, bases & 4), max(-lead, 0), max(lead, 0))
 
 
 def stated(parameters, states, openings):
     """Give the chance before every event. `openings` holds the first-pitch chances that are known, by game."""
     model = cache(lambda innings, opening: WinProbability(parameters, Rules(innings), opening))
-    chance = cache(lambda innings, opening, *situation: model(innings, opening).at(Situation(*situation)))
+    chance = cache(lambda innings, opening, *situation: model(innings, opening).at(situation_of(*situation)))
     rows = states.assign(opening=states.game_id.map(openings).fillna(HOME_ADVANTAGE).round(2))
-    return [chance(*row) for row in rows[["innings", "opening", *Situation._fields]].itertuples(index=False)]
+    return [
+        chance(*row)
+        for row in rows[["innings", "opening", "inning", "top", "outs", "bases", "lead"]].itertuples(index=False)
+    ]
 
 
 def deciles(states):
@@ -37,7 +45,7 @@ def against_mlb(parameters, path):
     for play in json.loads(gzip.decompress(path.read_bytes())):
         on = [f"postOn{base}" in play["matchup"] for base in ("First", "Second", "Third")]
         about, lead = play["about"], play["result"]["homeScore"] - play["result"]["awayScore"]
-        after = Situation(
+        after = situation_of(
             about["inning"], about["isTopInning"], play["count"]["outs"], int(np.dot(on, (1, 2, 4))), lead
         )
         gaps.append(model.at(after) - play["homeTeamWinProbability"] / 100)

@@ -12,12 +12,14 @@ import numpy as np
 from msgspec import Struct, structs
 from numpy.typing import NDArray
 
+from core.games import Game, GameKind, Situation
 from core.outcomes import Floats, Ints
 
 MOST_RUNS = 10  # In the rest of a half-inning; more count as this many.
 BASE_STATES = 8
 SECOND_BASE = 0b010
 HOME_ADVANTAGE = 0.53  # The opening chance of clubs of which nothing is known.
+_FIRST_EXTRA_RUNNER = 2020
 _WIDEST_LEAD = 30
 _LEADS = np.arange(-_WIDEST_LEAD, _WIDEST_LEAD + 1)
 _RUNS = np.arange(MOST_RUNS + 1)
@@ -25,19 +27,13 @@ _USUAL, _TOP_FIRST, _BOTTOM_FIRST, _LATE, _LAST = range(5)  # The parameters' ta
 _EDGES = np.linspace(-0.25, 0.25, 11)  # From about 5% to 95% at the first pitch.
 
 
-class Situation(NamedTuple):
-    """The game between two plays. With three outs, the next half-inning is about to begin."""
-
-    inning: int = 1
-    top: bool = True
-    outs: int = 0
-    bases: int = 0  # First base is 1, second 2 and third 4, added up.
-    lead: int = 0  # The home club's.
-
-
 class Rules(NamedTuple):
     innings: int = 9
     extra_runner: bool = True  # Whether each extra half-inning starts with a man on second.
+
+    @classmethod
+    def of(cls, game: Game) -> "Rules":
+        return cls(game.innings, game.season >= _FIRST_EXTRA_RUNNER and game.kind is not GameKind.POSTSEASON)
 
 
 class WinProbabilityParameters(Struct, frozen=True):
@@ -60,7 +56,7 @@ class WinProbability:
     """One game's chances."""
 
     def __init__(self, parameters: WinProbabilityParameters, rules: Rules, opening: float) -> None:
-        self._rules = rules
+        self.rules = rules
         self._tables = np.array(structs.astuple(parameters))
         openings = []
         for edge in _EDGES:
@@ -69,10 +65,11 @@ class WinProbability:
         self._solve(float(np.interp(_logit(np.array(opening)), _logit(np.array(openings)), _EDGES)))
 
     def at(self, situation: Situation) -> float:
-        """Return the home club's chance, which is exactly 0 or 1 once the game is over."""
-        inning, top, outs, bases, lead = situation
-        inning, place = min(inning, self._rules.innings), int(np.clip(lead, -_WIDEST_LEAD, _WIDEST_LEAD)) + _WIDEST_LEAD
-        if inning == self._rules.innings and not top and lead > 0:
+        """Return the home club's chance: exactly 0 or 1 once the game is over. Three outs end a half-inning."""
+        inning, top, outs, bases = situation.inning, situation.top, situation.outs, situation.bases
+        lead = situation.home_score - situation.away_score
+        inning, place = min(inning, self.rules.innings), max(-_WIDEST_LEAD, min(lead, _WIDEST_LEAD)) + _WIDEST_LEAD
+        if inning == self.rules.innings and not top and lead > 0:
             return 1.0
         after = self._after_extra_top if top and situation.inning > inning else self._after[inning, top]
         if outs >= 3:
@@ -81,7 +78,7 @@ class WinProbability:
 
     def _solve(self, edge: float) -> None:
         """Work out the chance at the end of each half-inning, for every lead."""
-        last = self._rules.innings
+        last = self.rules.innings
         self._runs = {top: _tilted(self._tables, -edge if top else edge) for top in (True, False)}
 
         def last_inning(tied: float, bases: int) -> tuple[Floats, Floats]:
@@ -89,7 +86,7 @@ class WinProbability:
             return np.where(_LEADS > 0, 1.0, self._before(after_bottom, last, False, bases)), after_bottom
 
         # An extra inning is won with chance w or tied again with chance t, so a tie is worth w / (1 - t).
-        bases = SECOND_BASE if self._rules.extra_runner else 0
+        bases = SECOND_BASE if self.rules.extra_runner else 0
         won, won_or_tied = (
             self._before(last_inning(tied, bases)[0], last, True, bases)[_WIDEST_LEAD] for tied in (0.0, 1.0)
         )
@@ -102,7 +99,7 @@ class WinProbability:
 
     def _before(self, after: Floats, inning: int, top: bool, state: int) -> Floats:
         """Return the chance at each lead in a state, given that at the end of its half-inning."""
-        left, sign = self._rules.innings - inning, -1 if top else 1
+        left, sign = self.rules.innings - inning, -1 if top else 1
         usual = _USUAL if inning > 1 else _TOP_FIRST if top else _BOTTOM_FIRST
         table = np.where(is_late_and_close(left, -sign * _LEADS), _LATE, usual)
         if not left and not top:

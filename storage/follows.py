@@ -19,6 +19,7 @@ class Mode(StrEnum):
 
     POSTGAME = "postgame"
     MOMENTS = "moments"
+    SCORING = "scoring"
     EVERY = "every"
 
 
@@ -29,9 +30,11 @@ class Follow(NamedTuple):
     scope_id: int
     parent_id: int  # The channel above, if this one is a thread.
     mode: Mode
-    stat_key: str | None  # None leads with each role's usual stat.
+    stat_key: str | None  # None shows whichever the player moved.
     threads: bool  # A thread for each game. All of a channel's follows agree.
     since: float
+    live_card: bool = False  # Only a club's follow can have one.
+    ping_role: int | None = None
 
 
 async def save_follows(connection: AsyncConnection, changed: Iterable[Follow]) -> None:
@@ -86,8 +89,10 @@ async def plays_posted(connection: AsyncConnection, group: str) -> dict[int, int
 
 
 def _follow(row: Row[*tuple[Any, ...]]) -> Follow:
-    channel_id, is_team, target_id, scope_id, parent_id, mode, stat_key, threads, since, *_ = row
-    return Follow(channel_id, is_team, target_id, scope_id, parent_id, Mode(mode), stat_key, threads, since)
+    channel_id, is_team, target_id, scope_id, parent_id, mode, stat_key, threads, since, live_card, ping, *_ = row
+    return Follow(
+        channel_id, is_team, target_id, scope_id, parent_id, Mode(mode), stat_key, threads, since, live_card, ping
+    )
 
 
 def _channel_exists() -> ColumnElement[bool]:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from msgspec import structs, to_builtins
+from msgspec import convert, structs, to_builtins
 from sqlalchemy import bindparam, delete, func, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -113,6 +113,11 @@ async def known_moves(connection: AsyncConnection, since: date) -> set[tuple[int
     """Return the id and player of each stored move from a day on."""
     query = select(roster_moves.c.id, roster_moves.c.player_id).where(roster_moves.c.day >= since)
     return {(row.id, row.player_id) for row in await connection.execute(query)}
+
+
+async def moves_on(connection: AsyncConnection, day: date) -> list[RosterMove]:
+    rows = await connection.execute(select(roster_moves).filter_by(day=day).order_by(*roster_moves.primary_key))
+    return [convert(row._asdict(), RosterMove) for row in rows]
 
 
 async def save_moves(connection: AsyncConnection, moves: Iterable[RosterMove]) -> None:

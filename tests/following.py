@@ -44,6 +44,11 @@ def words_of(card):
     return "\n".join([card.title, card.text, *(f"{field.name}\n{field.value}" for field in card.fields), card.footer])
 
 
+def arrows(text):
+    """Return the numbers and unit of each "14.2 → 16.2 HR"."""
+    return [(float(old), float(new), unit) for old, new, unit in re.findall(r"([\d.]+) → ([\d.]+) (\w+)", text)]
+
+
 def arrow(text, unit="HR"):
     """Return the numbers of the first "14.2 → 16.2 HR"."""
     return tuple(map(float, re.search(rf"([\d.]+) → ([\d.]+) {unit}", text).groups()))
@@ -88,10 +93,16 @@ class Room:
             Caller(user_id, self.caller.scope_id), f"#{player}", stat, belief, **options
         )
 
+    async def live_cards(self):
+        return await self._waiting(outbox.c.kind == "live")
+
     async def posts(self):
-        query = select(outbox).filter_by(channel_id=self.caller.channel_id, state="waiting").order_by(outbox.c.id)
+        return await self._waiting(outbox.c.kind.not_in(["live", "version"]))
+
+    async def _waiting(self, kind):
+        query = select(outbox).filter_by(channel_id=self.caller.channel_id, state="waiting").where(kind)
         async with self.bot.app.db.read() as connection:
-            rows = await connection.execute(query)
+            rows = await connection.execute(query.order_by(outbox.c.id))
         return [Queued(row.key, row.kind, decode_card(row.card), row.due_at, row.thread_name) for row in rows]
 
     async def names(self):
@@ -108,6 +119,10 @@ class FollowedBot(Bot):
 
     def room(self, channel=1, server=1, parent=0):
         return Room(self, Caller(1, server, channel, parent, manages_channels=True))
+
+    async def at(self, moment, seconds=0):
+        await super().at(moment, seconds)
+        await self.app.live_cards.refresh()
 
     async def play(self, game, first=0, last=None):
         """Be there for each of these plays."""

@@ -15,9 +15,16 @@ from bot.features.contest.scores import Scorer
 from bot.features.contest.subjects import PriorSubjects
 from bot.features.following.announcer import Announcer
 from bot.features.following.follows import Follows
-from bot.features.following.past_games import PastGames
-from bot.features.following.recaps import Recapper
+from bot.features.following.game.performances import Performances
+from bot.features.following.game.view import GameViews
+from bot.features.following.live.job import LiveCards
+from bot.features.following.plays.posts import PlayPosts
+from bot.features.following.recaps.farm import Farm
+from bot.features.following.recaps.past_games import PastGames
+from bot.features.following.recaps.recap import Recapper
+from bot.features.following.roster.news import RosterNews
 from bot.features.following.samples import Samples
+from bot.features.following.status import StatusCheck
 from bot.features.leaders.leaders import Leaders
 from bot.features.movers.jobs import WeeklyMovers
 from bot.features.movers.movers import Rankings
@@ -118,10 +125,17 @@ class App:
         self.appraiser = Appraiser(settings, clock, db, parameters, self.search)
 
         self.follows = Follows(clock, db, outbox, directory, fetcher, self.search)
-        self.recapper = Recapper(clock, parameters, directory, book)
-        self.announcer = Announcer(clock, db, outbox, directory, book, self.recapper)
-        self.samples = Samples(clock, db, parameters, directory, book)
-        self.past_games = PastGames(clock, db, mlb, directory, projector, self.recorder, self.recapper)
+        self.game_views = views = GameViews(directory, parameters.win_probability, self.race_lines)
+        performances = Performances(directory, book)
+        recapper = Recapper(performances, Farm(clock, parameters))
+        roster = RosterNews(clock, performances)
+        self.announcer = Announcer(clock, db, outbox, views, PlayPosts(performances), recapper, roster)
+        self.live_cards = LiveCards(clock, db, outbox, views, performances)
+        self.samples = Samples(clock, db, views, recapper)
+        self.past_games = PastGames(
+            clock, db, mlb, directory, projector, self.recorder, views, recapper, self.announcer
+        )
+        self.status = StatusCheck(clock, db, views, self.follows)
 
         self.user_data = UserData(clock, db, book, self.stories, self.previews)
 

@@ -16,6 +16,7 @@ from bot.mlb.feed import parse
 from bot.runtime.app import App, open_app
 from bot.settings import Settings
 from bot.ui.card import Card
+from bot.ui.words import plural
 from core.errors import Refusal
 from core.games import GameState, Snapshot
 from core.outcomes import EMPTY, Line, Role
@@ -41,11 +42,14 @@ def read_feed(path: Path) -> Snapshot:
             body = file.read(LARGEST_FEED + 1)
         if len(body) > LARGEST_FEED:
             raise Refusal(f"{path} is over {LARGEST_FEED // 2**20} MB, which no game's feed is.")
-        return parse(body.decode(json.detect_encoding(body)).encode())
+        snapshot = parse(body.decode(json.detect_encoding(body)).encode())
     except (FeedError, EOFError, UnicodeError, gzip.BadGzipFile, zlib.error) as error:
         raise Refusal(
             f"{path} is not a game's feed ({str(error).rstrip('.')}). Save one from /api/v1.1/game/GAMEPK/feed/live."
         ) from error
+    if snapshot.unreadable:
+        raise Refusal(f"{path} is damaged: {plural(snapshot.unreadable, 'play')} cannot be read. Save the feed again.")
+    return snapshot
 
 
 async def replay_feeds(snapshots: Sequence[Snapshot], mode: Mode) -> Replayed:
@@ -59,9 +63,10 @@ async def replay_feeds(snapshots: Sequence[Snapshot], mode: Mode) -> Replayed:
                 await save_follows(
                     connection, [Follow(_CHANNEL, True, id_, 1, 0, mode, None, False, 0) for id_ in teams]
                 )
+            announcer = replace(app.announcer, plays=replace(app.announcer.plays, stale_after=timedelta.max))
             for snapshot in snapshots:
                 clock.set(_made_at(snapshot))
-                await app.recorder.record_snapshot(snapshot, replace(app.announcer, stale_after=timedelta.max))
+                await app.recorder.record_snapshot(snapshot, announcer)
             return await _outcome(app, snapshots)
 
 

@@ -26,9 +26,7 @@ def topics_of(app: App) -> list[Topic]:
     return [
         ChaseCommands(replies, app.chases),
         ContestCommands(replies, app.boards, app.crowds, app.closer),
-        FollowCommands(
-            replies, app.clock, app.db, app.directory, app.follows, app.past_games, app.samples, app.announcer
-        ),
+        FollowCommands(replies, app.follows, app.past_games, app.samples, app.status),
         LeaderCommands(replies, app.leaders),
         Help(replies, app.db, app.directory, app.command_links, app.follows, app.samples),
         MoversCommands(replies, app.rankings),

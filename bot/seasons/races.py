@@ -25,7 +25,7 @@ from core.outcomes import Role
 from core.people import Season
 from core.projection import Forecast
 from core.stats import Stat
-from core.win_probability import HOME_ADVANTAGE, Rules, Situation, WinProbability
+from core.win_probability import HOME_ADVANTAGE, Rules, WinProbability
 from storage import clubs as stored
 from storage.database import Database
 from storage.facts import spoiler_delay
@@ -160,11 +160,9 @@ class Races:
             return float(game.home_score > game.away_score)
         if not game.situation:
             return opening
-        if (key := (Rules(game.innings, game.counts), opening)) not in self._models:
+        if (key := (Rules.of(game), opening)) not in self._models:
             self._models[key] = WinProbability(self.parameters.win_probability, *key)
-        now = game.situation
-        state = Situation(now.inning, now.top, now.outs, now.bases, now.home_score - now.away_score)
-        return min(max(self._models[key].at(state), _NEVER_OVER), 1 - _NEVER_OVER)
+        return min(max(self._models[key].at(game.situation), _NEVER_OVER), 1 - _NEVER_OVER)
 
     async def _ratings(self, season: Season, day: date) -> Ratings:
         day = rating_day(day, season)

@@ -13,6 +13,7 @@ class Tone(IntEnum):
     NEUTRAL = 0x4C78A8
     GOOD = 0x2E9E6B
     BAD = 0xD9822B
+    GOLD = 0xF2C230  # The rarest good news.
     ERROR = 0xC0392B
 
 

@@ -1,6 +1,6 @@
 """The teams and players that channels follow."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, String, Table
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, String, Table, false
 
 from storage.tables.base import metadata
 
@@ -17,5 +17,7 @@ follows = Table(
     Column("stat_key", String),
     Column("threads", Boolean, nullable=False),
     Column("since", Double, nullable=False),
+    Column("live_card", Boolean, nullable=False, server_default=false()),
+    Column("ping_role", BigInteger),
     Index(None, "target_id", "is_team", "channel_id"),
 )

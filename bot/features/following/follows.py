@@ -1,12 +1,13 @@
 """Starting, changing and ending a channel's follows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
 from bot.delivery.outbox import Outbox
+from bot.features.following.audience import FOLLOW_GROUP
 from bot.ingest.history import HistoryFetcher
 from bot.ingest.search import PlayerSearch
 from bot.seasons.directory import Directory
@@ -26,7 +27,9 @@ from storage.pauses import Pause, pauses_in, unpause
 
 MAX_FOLLOWS = 500  # In one server.
 EVERYTHING = "everything"
-GAME_GROUP = "game:"  # Begins the outbox group of every post that a follow causes.
+EVERYTHING_HERE = "Everything in this channel"  # Its suggestion, whose text a client may send instead.
+NO_ROLE = 0
+AUTOMATIC = "automatic"  # In place of a stat: whichever the player moved.
 _LOOKUP_SECONDS = 8.0
 
 
@@ -38,9 +41,19 @@ class Choices:
     stat_key: str | None = None
     delay: int | None = None
     threads: bool | None = None
+    live_card: bool | None = None
+    ping_role: int | None = None
 
     def applied_to(self, follow: Follow) -> Follow:
-        return follow._replace(mode=self.mode or follow.mode, stat_key=self.stat_key or follow.stat_key)
+        mode, live_card = self.mode or follow.mode, follow.live_card
+        if (mode is Mode.POSTGAME) != (follow.mode is Mode.POSTGAME):
+            live_card = mode is not Mode.POSTGAME  # "Postgame only" means it, unless the card is asked for too.
+        return follow._replace(
+            mode=mode,
+            stat_key=None if self.stat_key == AUTOMATIC else self.stat_key or follow.stat_key,
+            live_card=follow.is_team and (live_card if self.live_card is None else self.live_card),
+            ping_role=follow.ping_role if self.ping_role is None else self.ping_role or None,
+        )
 
 
 @dataclass(frozen=True)
@@ -49,6 +62,11 @@ class Followed:
     target: Team | Player
     delay: int
     pause: Pause | None = None
+
+    @property
+    def label(self) -> str:
+        """How `/unfollow` suggests it, which must tell namesakes apart."""
+        return self.target.label if isinstance(self.target, Player) else self.target.name
 
 
 @dataclass
@@ -75,8 +93,9 @@ class Follows:
             raise Refusal(f"MLB has no feed of {found.name}'s games. Record them with `/pa record`.")
         if not (player := await self.fetcher.ensure_player(found.id, _LOOKUP_SECONDS)):
             raise Refusal("MLB is not answering just now. Try again soon.")
-        stat_key = choices.stat_key and stat_for(player, choices.stat_key).key
-        return await self._follow(caller, player, Choices(choices.mode, stat_key, choices.delay, choices.threads))
+        if choices.stat_key not in (None, AUTOMATIC):
+            choices = replace(choices, stat_key=stat_for(player, choices.stat_key).key)
+        return await self._follow(caller, player, choices)
 
     async def change_settings(self, caller: Caller, choices: Choices) -> list[Followed]:
         """Change all of the channel's follows at once."""
@@ -130,6 +149,7 @@ class Follows:
                 stat_key=None,
                 threads=any(follow.threads for follow in here.values()),
                 since=self.clock.now().timestamp(),
+                live_card=is_team,
             )
             here[is_team, target.id] = choices.applied_to(here.get((is_team, target.id), new))
             await self._save(connection, caller, list(here.values()), choices)
@@ -171,12 +191,12 @@ class Follows:
                 "This channel follows nobody. `/follow list` shows the channels that do; use `/unfollow` there."
             )
         text = (text or "").strip()
-        if text.casefold() in (EVERYTHING, "all") or (not text and len(here) == 1):
+        if text.casefold() in (EVERYTHING, EVERYTHING_HERE.casefold(), "all") or (not text and len(here) == 1):
             return here
         if text:
             players = NameIndex(each.target for each in here if isinstance(each.target, Player))
             alike = [*suggest_teams(self.directory, text), *players.search(text)]
-            exact = [each for each in here if text.casefold() in (follow_key(each.follow), each.target.name.casefold())]
+            exact = [each for each in here if text.casefold() in (follow_key(each.follow), each.label.casefold())]
             if len(matches := exact or [each for each in here if each.target in alike]) == 1:
                 return matches
         problem = f"{quote(text)} is not exactly one of this channel's follows" if text else "This channel has several"
@@ -194,7 +214,7 @@ def follow_key(follow: Follow) -> str:
 
 async def _clear_channel(connection: AsyncConnection, channel_id: int, scope_id: int) -> None:
     await stored.set_delay(connection, channel_id, scope_id, 0)
-    await drop_waiting(connection, channel_id, GAME_GROUP)
+    await drop_waiting(connection, channel_id, FOLLOW_GROUP)
 
 
 def _in_channel(follows: Sequence[Follow], caller: Caller) -> list[Follow]:

@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
 from bot.delivery.outbox import Outbox
-from bot.features.following.past_games import may_know_result
+from bot.features.following.recaps.past_games import may_know_result
 from bot.features.odds.questions import OVERALL_STAT
 from bot.ingest.history import HistoryFetcher
 from bot.seasons.directory import Directory

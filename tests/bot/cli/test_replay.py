@@ -8,7 +8,11 @@ from typer.testing import CliRunner
 from bot.cli.main import build_cli
 from core.errors import Refusal
 
-COLUMNS = {"h": "hits", "hr": "homeRuns", "bb": "baseOnBalls", "so": "strikeOuts"}
+COLUMNS = {"h": "hits", "hr": "homeRuns", "bb": "baseOnBalls", "so": "strikeOuts", "r": "runs"}
+OWN_COLUMNS = {
+    "batters": {"rbi": "rbi", "sb": "stolenBases"},
+    "pitchers": {"outs": "outs", "er": "earnedRuns", "w": "wins", "l": "losses", "sv": "saves"},
+}
 SIDES = {"batters": ("batting", "plateAppearances"), "pitchers": ("pitching", "battersFaced")}
 
 
@@ -33,9 +37,9 @@ def box_score(path, side):
         for player in team["players"].values():
             stats = player.get("stats", {}).get(group, {})
             parts = ("atBats", "baseOnBalls", "hitByPitch", "sacFlies", "sacBunts", "catchersInterference")
-            if pa := stats.get(turns, sum(stats.get(name, 0) for name in parts)):
-                line = {"pa": pa} | {ours: stats[name] for ours, name in COLUMNS.items()}
-                found.update({(str(player["person"]["id"]), name): count for name, count in line.items()})
+            line = {"pa": stats.get(turns, sum(stats.get(name, 0) for name in parts))}
+            line |= {ours: stats.get(name, 0) for ours, name in (COLUMNS | OWN_COLUMNS[side]).items()}
+            found.update({(str(player["person"]["id"]), name): count for name, count in line.items()})
     return found
 
 
@@ -61,6 +65,26 @@ def test_repeats_and_order_change_nothing(feeds):
     in_order = replayed(*snapshots)
     assert replayed(*reversed(snapshots), *snapshots) == in_order
     assert [post["kind"] for post in in_order["posts"]][-2:] == ["play", "recap"]
+
+
+def test_a_walk_off_wild_pitch_is_the_last_play_and_the_story(feeds):
+    *_, tying, last, recap = replayed(feeds / "823563_F.json.gz")["posts"]
+    assert (tying["key"].rpartition(":")[2], last["key"].rpartition(":")[2]) == ("85", "88")
+    assert "tie it on Trent Grisham's 2-run homer" in tying["title"]
+    assert "102 mph off the bat, 391 feet" in tying["text"]
+    assert "walk-off wild pitch" in last["title"]
+    assert "walk-off wild pitch" in recap["text"].splitlines()[0]
+    assert "career" not in recap["text"]
+
+
+@pytest.mark.parametrize("broken", [slice(None), slice(40, 41)])
+def test_a_feed_with_plays_that_lack_their_result_is_refused(feeds, tmp_path, broken):
+    feed = json.loads(gzip.decompress((feeds / "823563_F.json.gz").read_bytes()))
+    for play in feed["liveData"]["plays"]["allPlays"][broken]:
+        del play["result"]["eventType"]
+    (tmp_path / "game.json").write_text(json.dumps(feed))
+    with pytest.raises(Refusal, match=r"game\.json is"):
+        replay(tmp_path / "game.json")
 
 
 def test_a_plain_file_prints_the_posts_and_the_lines(feeds, tmp_path):

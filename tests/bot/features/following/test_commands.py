@@ -5,10 +5,13 @@ import pytest
 
 from bot.clock import SetClock
 from bot.features.following import follows
+from bot.features.following.follows import Choices
+from bot.ui.caller import Caller
+from core.errors import Refusal
 from storage.pauses import Pause, pause
 from tests.fakes.mlb.server import FakeMlb
 from tests.following import DAY, NOON, FollowedBot, add_game, arrow
-from tests.server import Server, text_of
+from tests.server import Server, player_row, text_of
 
 
 @pytest.fixture
@@ -43,22 +46,26 @@ async def test_following_shows_a_sample_and_can_be_listed_changed_and_ended(serv
     admin = manager(server)
     reply = await admin.slash("follow team", team="red sox", delay=90)
     assert (reply.embed.title, reply.private) == ("Following Boston Red Sox", False)
-    assert "big moments, a spoiler delay of 90 seconds" in reply.text
+    assert "big moments, a live card, a spoiler delay of 90 seconds" in reply.text
     sample = reply.result.followups[0]
     assert sample.ephemeral
-    assert sample.embeds[0].title == "Sample post · Dustin Pedroia: home run, his 1st"
+    assert sample.embeds[0].title == "Sample post · 💣 Red Sox take the lead on Dustin Pedroia's solo homer"
     assert "No results yet" in (await admin.slash("project", player="Pedroia")).text
 
     reply = await admin.slash("follow player", player="Porcello", stat="k")
-    assert "every plate appearance, leading with strikeout rate, a spoiler delay of 90 seconds" in reply.text
-    assert "Rick Porcello: strikeout" in text_of(reply.result.followups[0].embeds[0])
+    assert "every plate appearance, always showing strikeout rate, a spoiler delay of 90 seconds" in reply.text
+    assert "Rick Porcello strikes out" in text_of(reply.result.followups[0].embeds[0])
     reply = await admin.slash("follow team", team="BOS", mode="postgame")
     assert "Sample post · Final" in text_of(reply.result.followups[0].embeds[0])
     await admin.slash("follow settings", delay=120, threads=True)
-    listed = (await server.fan().slash("follow list")).text
+    fan = server.fan()
+    listed = (await fan.click(await fan.slash("status"), "What is followed")).text
     assert "2 follows" in listed
-    assert "**Boston Red Sox**: postgame only, a spoiler delay of 2 minutes, a thread for each game" in listed
-    assert "Nothing is followed" in (await server.fan(where=server.new_guild()).slash("follow list")).text
+    assert (
+        "**Boston Red Sox**: postgame only, no live card, a spoiler delay of 2 minutes, a thread for each game"
+        in listed
+    )
+    assert "Nothing is followed" in (await manager(server, where=server.new_guild()).slash("follow list")).text
 
     assert (await admin.slash("unfollow")).refused
     assert (await admin.slash("unfollow", who="Yankees")).refused
@@ -71,7 +78,7 @@ async def test_a_follow_in_winter_has_a_sample_from_the_season_to_come(server):
     server.clock.advance(240 * 86_400)
     reply = await manager(server).slash("follow team", team="Red Sox")
     before, after = arrow(text_of(reply.result.followups[0].embeds[0]))
-    assert 1 < after - before < 4
+    assert after > before + 1
 
 
 async def test_what_cannot_be_followed_is_refused_with_the_reason(server, monkeypatch):
@@ -80,9 +87,8 @@ async def test_what_cannot_be_followed_is_refused_with_the_reason(server, monkey
     await admin.slash("follow team", team="Red Sox")
     monkeypatch.setattr(follows, "MAX_FOLLOWS", 1)
     for who, command, options, reason in [
-        (fan, "follow team", {"team": "Red Sox"}, "Manage Channels"),
-        (fan, "follow settings", {"delay": 5}, "Manage Channels"),
-        (fan, "unfollow", {}, "Manage Channels"),
+        (admin, "follow team", {"team": "Red Sox", "ping": server.guild.default_role}, "never pings everyone"),
+        (admin, "follow team", {"team": "Red Sox", "ping": server.guild.create_role("Staff")}, "cannot be pinged"),
         (admin, "follow team", {"team": "Isotopes"}, "don't know the team"),
         (admin, "follow player", {"player": "Kim Do-yeong"}, "/pa record"),
         (admin, "follow player", {"player": "Pedroia", "stat": "fip"}, "is a hitter"),
@@ -93,6 +99,45 @@ async def test_what_cannot_be_followed_is_refused_with_the_reason(server, monkey
         reply = await who.slash(command, **options)
         assert reply.refused, command
         assert reason in reply.text
+
+
+async def test_a_member_to_whom_a_server_shows_the_commands_still_needs_the_permission(server):
+    follows, member = server.app.follows, Caller(1, 1, 1)
+    for attempt in (
+        follows.follow_team(member, "Red Sox", Choices()),
+        follows.change_settings(member, Choices(delay=5)),
+        follows.unfollow(member, None),
+    ):
+        with pytest.raises(Refusal, match="Manage Channels"):
+            await attempt
+
+
+async def test_a_ping_a_stat_and_the_live_card_can_be_set_and_undone(server):
+    admin, role = manager(server), server.guild.create_role("Game night", mentionable=True)
+    reply = await admin.slash("follow team", team="Red Sox", mode="postgame", live_card=True, stat="rbi", ping=role)
+    assert f"postgame only, a live card, always showing RBI, pinging <@&{role.id}>" in reply.text
+    assert "pinging" not in (await admin.slash("follow settings", clear="ping")).text
+    reply = await admin.slash("follow settings", clear="stat", mode="scoring", live_card=False)
+    assert "scoring plays, no live card, no spoiler delay" in reply.text
+
+
+async def test_unfollow_takes_the_text_of_each_of_its_suggestions(server):
+    admin = manager(server)
+    await server.store(players=[player_row(1, "Will Smith", "C"), player_row(2, "Will Smith", "P")])
+    for place in range(4):
+        await admin.slash("follow team", team="Red Sox")
+        for id_ in (1, 2):
+            await admin.slash("follow player", player=f"#{id_}")
+        choices = await admin.actor.autocomplete(admin.channel, "unfollow", "who", "")
+        reply = await admin.slash("unfollow", who=choices[place]["name"])
+        assert ("follows nobody" if place == 3 else "2 follows left") in reply.text
+
+
+async def test_the_box_score_answers_privately(live, game):
+    await live.bot.at(game.end, 3600)
+    fan = live.fan()
+    reply = await fan.click(await fan.slash("recap", team="Red Sox"), "Box score")
+    assert (reply.embed.title, reply.private) == ("Box score: Red Sox 2, Yankees 1", True)
 
 
 async def test_missing_permissions_are_named(server):
@@ -137,7 +182,7 @@ async def test_recap_fetches_a_game_from_before_the_install_and_posts_nothing(ml
         assert "MLB is not answering" in (await admin.slash("recap")).text
         mlb.heal()
         mlb.clock.advance(600)
-        assert "**Mookie Betts** 2-for-2, 2 HR" in (await admin.slash("recap")).text
+        assert "**Mookie Betts**: 2-for-2, 2 HR" in (await admin.slash("recap")).text
         assert await bot.room(server.channel.id).posts() == []
 
 
@@ -145,7 +190,7 @@ async def test_a_new_bot_finds_a_players_game_though_it_has_only_his_total(mlb, 
     mlb.clock.set(game.end + timedelta(days=20))
     async with Server.running(sqlite_url, clock=mlb.clock, mlb_url=mlb.url) as server:
         await FollowedBot(server.app, mlb).after(0)
-        assert "**Mookie Betts** 2-for-2, 2 HR" in (await server.fan().slash("recap", player="Betts")).text
+        assert "**Mookie Betts**: 2-for-2, 2 HR" in (await server.fan().slash("recap", player="Betts")).text
 
 
 async def test_a_deleted_channel_shows_in_status_is_not_polled_for_and_can_be_forgotten(live, game, mlb):

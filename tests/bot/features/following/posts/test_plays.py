@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.features.following.play_posts import BUSY_AFTER
+from bot.features.following.plays.posts import BUSY_AFTER
 from storage.follows import Mode
 from tests.fakes.mlb.games import FakePlay
 from tests.following import ACE, LEADOFF, OUTS, SECOND, add_game, arrow, on_both_databases
@@ -14,18 +14,21 @@ async def test_each_mode_gets_its_plays_and_one_recap(bot, game):
     team, every = await bot.room(1).follow(), await bot.room(2).follow(mode=Mode.EVERY)
     postgame, other = await bot.room(3).follow(mode=Mode.POSTGAME), await bot.room(4).follow("Cubs")
     hitter, pitcher = await bot.room(5).follow(player=SECOND), await bot.room(6).follow(player=ACE)
+    scoring = await bot.room(7).follow(mode=Mode.SCORING)
     await bot.play(game)
     await bot.after(3600)
-    assert await team.names() == ["0", "16", "recap"]
-    assert await every.names() == [*BOSTON_BATS, "recap"]
+    assert await team.names() == ["0", "5", "16", "recap"]
+    assert await scoring.names() == ["0", "5", "16", "recap"]
+    assert await every.names() == [*sorted([*BOSTON_BATS, "5"], key=int), "recap"]
     assert await postgame.names() == ["recap"]
     assert await other.names() == []
     assert await hitter.names() == ["1", "17", "recap"]
     assert await pitcher.names() == ["5", "6", "7", "8", "13", "14", "15", "20", "21", "22", "recap"]
-    assert (await pitcher.post(5)).card.title == "Joe Kelly: home run allowed"
-    assert ["Season:" in (await pitcher.post(index)).text for index in (5, 6)] == [False, True]
-    before, after = arrow((await pitcher.post(6)).text, "FIP")
-    assert after < before
+    assert (await pitcher.post(5)).card.title == "Yankees tie it on Player 147001's solo homer"
+    before, after = arrow((await pitcher.post(5)).text, "ERA")
+    assert after > before
+    assert (await pitcher.post(6)).card.title == "Joe Kelly strikes out Player 147002"
+    assert arrow((await pitcher.post(6)).text, "strikeouts")
     # The game's last play must not be superseded by the recap that it arrives with.
     assert [post.kind for post in await pitcher.posts()][-3:] == ["play", "notice", "recap"]
 
@@ -41,9 +44,9 @@ async def test_a_post_has_the_play_the_score_and_the_numbers_that_project_gives(
         await bot.app.projector.find_subject(room.caller, "Betts", None)
     ).house.expected
     post = await room.post(16)
-    assert post.card.title == "Mookie Betts: home run, his 2nd"
-    assert "Top 3rd · Red Sox 2, Yankees 1" in post.text
-    assert "His 2nd home run of the game!" in post.text
+    assert post.card.title == "💣 Mookie Betts hits his 2nd home run of the game"
+    assert "**Red Sox 2, Yankees 1** · Top 3rd, 0 out\nRed Sox win chance: 4" in post.text
+    assert "Betts today: 2-for-2, 2 HR (2), 2 RBI" in post.text
     assert arrow(post.text) == (round(before, 1), round(after, 1))
 
 
@@ -70,7 +73,7 @@ async def test_a_server_sees_only_its_own_priors_those_that_moved_most(bot, game
     await bot.play(game, last=0)
     rows = (await ours.post(0)).card.fields[0].value.splitlines()
     assert [row.split()[0] for row in rows] == ["<@12>", "<@13>", "<@11>"]
-    assert "**67%** a 16-HR guy, up from 50%; headed for 12.0 → 14.3" in rows[2]
+    assert "said 8 or 16 HR: 50% → **67%** a 16-HR guy" in rows[2]
     assert "<@21>" not in (await ours.post(0)).text
     assert [row.split()[0] for row in (await theirs.post(0)).card.fields[0].value.splitlines()] == ["<@21>"]
 
@@ -94,21 +97,18 @@ async def test_a_pitchers_tenth_strikeout_and_a_real_swing_are_big_moments(bot, 
     room = await bot.room().follow()
     await bot.at(game.ends[-2])
     posts = await room.posts()
-    assert {post.card.title for post in posts} == {"Joe Kelly: strikeout"}
-    assert ["His 10th strikeout of the game!" in post.text for post in posts].count(True) == 1
-    assert ["A real swing" in post.text for post in posts].count(True) == 1
-    assert len(posts) <= 2
+    assert [post.card.title for post in posts].count("🔥 Joe Kelly gets his 10th strikeout of the game") == 1
+    assert ["His true talent" in post.text for post in posts].count(True) == 1
+    assert len(posts) <= 3
 
 
-async def test_following_both_sides_of_a_play_gives_one_post_in_the_chosen_stats(bot, game):
+async def test_following_both_sides_of_a_play_gives_one_post_in_the_chosen_stat(bot, game):
     room = await bot.room().follow(player=LEADOFF, stat_key="woba")
     await room.follow(player=147099, stat_key="k")
     await room.follow()
     await bot.play(game, last=0)
     [post] = await room.posts()
     assert arrow(post.card.text, "wOBA")
-    assert post.card.fields[0].name == "Player 147099"
-    assert "% K**" in post.card.fields[0].value
 
 
 async def test_only_plate_appearances_are_posted_and_to_whom_the_box_score_charges(bot, game):
@@ -121,7 +121,7 @@ async def test_only_plate_appearances_are_posted_and_to_whom_the_box_score_charg
         FakePlay(111010, 147099, "strikeout", outs=1, events=[pinch_hit]),
     ]
     await bot.at(game.ends[3])
-    assert [(post.name, post.card.title) for post in await room.posts()] == [("3", "Dustin Pedroia: strikeout")]
+    assert [(post.name, post.card.title) for post in await room.posts()] == [("3", "Dustin Pedroia strikes out")]
 
 
 async def test_an_overturned_call_edits_the_post_and_new_wording_does_not(bot, game):
@@ -134,7 +134,7 @@ async def test_an_overturned_call_edits_the_post_and_new_wording_does_not(bot, g
     game.rescore(0, event="double", away_score=0)
     await bot.after(20)
     [post] = await room.posts()
-    assert post.card.title == "Mookie Betts: double"
+    assert post.card.title == "Mookie Betts doubles"
     assert "first scored as a home run" in post.text
     assert "Red Sox 0, Yankees 0" in post.text
     assert await unasked.posts() == []
@@ -151,7 +151,7 @@ async def test_review_can_make_a_big_moment_and_take_a_play_back(bot, game):
     assert (await room.post(1)).card.title == "This play was taken back"
     game.rescore(1, complete=True, event="strikeout")
     await bot.after(20)
-    assert (await room.post(1)).card.title == "Dustin Pedroia: strikeout"
+    assert (await room.post(1)).card.title == "Dustin Pedroia strikes out"
 
 
 @pytest.mark.parametrize(("back_after", "names"), [(15, ["12"]), (None, ["recap"])])
@@ -177,8 +177,8 @@ async def test_a_delay_holds_every_post_in_the_channel_and_its_threads(bot, game
     room = await bot.room(1).follow(delay=90, threads=True)
     thread, prompt = await bot.room(2, parent=1).follow(), await bot.room(3).follow()
     await bot.play(game, last=0)
-    await bot.at(game.end)
-    held = [game.ends[0].timestamp() + 90, game.end.timestamp() + 90]
+    await bot.at(game.end, 1200)
+    held = [game.ends[0].timestamp() + 90, game.end.timestamp() + 1290]
     assert [post.due_at for post in await room.posts()] == [post.due_at for post in await thread.posts()] == held
     assert [post.due_at for post in await prompt.posts()] == [0, 0]
     assert ((await room.post(0)).thread, (await prompt.post(0)).thread) == ("Red Sox at Yankees, Apr 2", None)

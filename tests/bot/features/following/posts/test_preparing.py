@@ -1,6 +1,5 @@
 """Posts are composed before the write lock is taken, so fans can act in between."""
 
-from bot.features.following import announcer
 from bot.ui.caller import Caller
 from storage.follows import follows_in, remove_follows
 from tests.following import LEADOFF
@@ -17,14 +16,14 @@ def once_prepared(bot, action):
 
 
 async def test_a_play_is_composed_once_and_others_can_write_meanwhile(bot, game, monkeypatch):
-    room, composed, play_posts = await bot.room().follow(), [], announcer.play_posts
+    room, composed, compose = await bot.room().follow(), [], bot.app.announcer.plays.compose
 
-    async def while_writing(directory, book, connection, change, *rest):
+    async def while_writing(connection, change, audience):
         async with bot.app.db.write():
             composed.extend(play.index for play in change.added)
-        return await play_posts(directory, book, connection, change, *rest)
+        return await compose(connection, change, audience)
 
-    monkeypatch.setattr(announcer, "play_posts", while_writing)
+    monkeypatch.setattr(bot.app.announcer.plays, "compose", while_writing)
     await bot.play(game, last=0)
     assert (composed, await room.names()) == ([0], ["0"])
 

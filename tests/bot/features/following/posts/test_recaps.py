@@ -1,9 +1,9 @@
+import re
 from datetime import timedelta
 
 import pytest
 
-from bot.features.following.recap_card import for_server, recap_card
-from bot.features.following.status import server_status
+from bot.features.following.recaps.box_score import box_score_card
 from bot.ui.message import to_embed
 from core.games import GameState
 from core.prospects.prospect import Opinion
@@ -22,13 +22,19 @@ from tests.following import (
     add_game,
     arrow,
     on_both_databases,
+    words_of,
 )
 
 ONE_DAY = timedelta(days=1)
 
 
 def row_of(post, name):
-    return [row for row in post.text.splitlines() if row.startswith(f"**{name}** ") and "is now" not in row]
+    """Return each paragraph about a player."""
+    return [paragraph for paragraph in post.card.text.split("\n\n") if f"**{name}**: " in paragraph]
+
+
+async def box_score(bot, room, game):
+    return box_score_card(await bot.app.past_games.finished_game(room.caller, game.pk))
 
 
 async def standing(bot, room):
@@ -47,21 +53,22 @@ async def test_both_teams_and_a_player_make_one_recap(bot, game):
     await bot.after(4 * 3600)
     [post] = await room.posts()
     assert post.card.title == "Final: Red Sox 2, Yankees 1"
-    names = ["Red Sox hitting", "Red Sox pitching", "Yankees hitting", "Yankees pitching", "Priors that gained"]
-    assert [field.name for field in post.card.fields] == names
-    [betts], [pedroia], [kelly] = (row_of(post, name) for name in ("Mookie Betts", "Dustin Pedroia", "Joe Kelly"))
-    assert "2-for-2, 2 HR" in betts
+    assert post.card.text.startswith("The Red Sox beat the Yankees, going ahead for good on Mookie Betts's solo homer")
+    [betts], [pedroia] = (row_of(post, name) for name in ("Mookie Betts", "Dustin Pedroia"))
+    assert betts.startswith("⭐ **Mookie Betts**: 2-for-2, 2 HR (2), 2 RBI")
     assert arrow(betts) == (round(before, 1), round((await standing(bot, room)).house.expected, 1))
-    assert pedroia.endswith("OBP")
-    assert "3.0 IP, 1 H, 1 HR, 3 K" in kelly
-    assert arrow(kelly, "FIP")
-    assert post.card.chart.panels[0].moves[0].label == "Mookie Betts"
-    assert "<@11>" in post.text
-    assert "<@12>" not in post.text
-    asked, rows = await bot.app.past_games.find_recap(room.caller, bot.watcher)
-    assert for_server(recap_card(asked, rows), asked, rows, room.caller.scope_id) == post.card
-    [today, _] = (await server_status(bot.app.clock, bot.app.db, bot.app.directory, bot.app.follows, room.caller)).games
-    assert today.game.state is GameState.FINAL
+    assert arrow(pedroia, "OBP")
+    graph, movers = post.card.chart.panels
+    assert (graph.top, len(graph.chances), graph.chances[-1]) == ("BOS", len(EVENTS) + 1, 1)
+    assert all((row.cells[1].size > 0) == row.cells[2].better for row in movers.rows)
+    assert [field.value for field in post.card.fields] == ["<@11>, who said about 40 HR for Betts"]
+    assert await bot.app.past_games.find_recap(room.caller) == post.card
+    [today, _] = (await bot.app.status.of_server(room.caller)).games
+    assert today.view.game.state is GameState.FINAL
+    box = words_of(await box_score(bot, room, game))
+    assert re.search(r"Betts +2  2  2  2  0  0", box)
+    assert re.search(r"Kelly +3.0  1  1  1  0  3", box)
+    assert "BOS   1  0  1\nNYY   1  0  0" in box
 
 
 async def test_the_box_score_wins_when_the_plays_never_agree(bot, game):
@@ -70,7 +77,8 @@ async def test_the_box_score_wins_when_the_plays_never_agree(bot, game):
     await bot.at(game.end)
     assert await room.posts() == []
     await bot.after(700)
-    assert "1-for-2" in row_of(await room.post("recap"), "Dustin Pedroia")[0]
+    assert await room.names() == ["recap"]
+    assert re.search(r"Pedroia +2  0  1", words_of(await box_score(bot, room, game)))
 
 
 async def test_a_scoring_change_days_later_edits_the_posts_and_lets_no_later_game_in(next_game, bot, game):
@@ -84,9 +92,9 @@ async def test_a_scoring_change_days_later_edits_the_posts_and_lets_no_later_gam
     game.rescore(1, event="single")
     await bot.at(game.end + 3 * ONE_DAY, 60)
     error, next_time, recap, _ = await room.posts()
-    assert error.card.title == "Dustin Pedroia: single"
-    assert "Season: 0 HR, 1.000 AVG" in error.text
-    assert "Today: 1-for-2" in next_time.text
+    assert error.card.title == "Dustin Pedroia singles"
+    assert "today: 1-for-1" in error.text
+    assert "today: 1-for-2" in next_time.text
     assert "1-for-2" in row_of(recap, "Dustin Pedroia")[0]
     new, _ = await quiet.posts()
     assert "Corrected" in new.card.footer
@@ -136,8 +144,8 @@ async def test_a_suspended_game_resumes_with_the_games_played_meanwhile(bot, gam
     await bot.at(between.end, 3600)
     await bot.play(game, 16, 16)
     await bot.at(game.end, 600)
-    assert await room.names() == ["suspended", "recap", "16", "recap"]
-    assert (await room.post(16)).card.title == "Mookie Betts: home run, his 4th"
+    assert await room.names() == ["5", "suspended", "recap", "16", "recap"]
+    assert (await room.post(16)).text.count("2 HR (4)") == 1
 
 
 async def test_a_game_cut_short_past_midnight_says_so_under_its_own_day(bot, game):
@@ -158,7 +166,7 @@ async def test_other_kinds_of_game_are_marked_and_move_nothing(bot, game, code, 
     assert await room.names() == ["0", "recap"]
     for post in await room.posts():
         assert post.card.title.startswith(f"{mark} · ")
-        assert "→" not in post.text
+        assert "eaded for" not in post.text
     assert (await standing(bot, room)).record.line.pa == 0
 
 
@@ -171,7 +179,7 @@ async def test_a_traded_player_is_followed_to_his_new_club_with_his_season(bot, 
     mlb.league.assignments[LEADOFF] = 112
     await bot.at(cubs.start, -3600)
     await bot.play(cubs, last=0)
-    assert (await his.post(0)).card.title == "Mookie Betts: home run, his 3rd"
+    assert "HR (3)" in (await his.post(0)).text
     assert await old_club.names() == ["recap"]
 
 
@@ -186,8 +194,8 @@ async def test_a_two_way_player_has_both_projections_and_a_pitcher_who_bats_has_
     await room.follow(player=ACE, mode=Mode.POSTGAME)
     await bot.at(game.end)
     post = await room.post("recap")
-    assert [row.split()[-1] for row in row_of(post, "Shohei Ohtani")] == ["HR", "FIP"]
-    assert ["·" in row for row in row_of(post, "Joe Kelly")] == [False, True]
+    assert {re.search(r"\d (\w+)\*\*", row)[1] for row in row_of(post, "Shohei Ohtani")} == {"HR", "ERA"}
+    assert {"-for-" in row: "→" in row for row in row_of(post, "Joe Kelly")} == {True: False, False: True}
 
 
 async def test_a_typed_play_is_replaced_by_the_official_one_and_never_enters_a_post(bot, game):
@@ -196,7 +204,7 @@ async def test_a_typed_play_is_replaced_by_the_official_one_and_never_enters_a_p
     await bot.app.scorebook.record_results(room.caller, "Betts", "HR, HR, HR")
     await bot.play(game, last=0)
     assert (await standing(bot, room)).record.line.hr == 3
-    assert "Season: 1 HR" in (await room.post(0)).text
+    assert "HR (1)" in (await room.post(0)).text
     await bot.at(game.end)
     assert (await standing(bot, room)).record.line.hr == 2
 
@@ -211,9 +219,10 @@ async def test_the_longest_game_fits_discord_whole(bot, mlb):
     room = await bot.room().follow()
     await room.follow("Yankees")
     await bot.at(game.end, 3600)
-    card = (await room.post("recap")).card
+    assert len((await room.post("recap")).text) < 400
+    card = await box_score(bot, room, game)
     assert [field.value for field in to_embed(card).fields] == [field.value for field in card.fields]
-    assert sum(field.value.count("0-for-1") for field in card.fields) == 54
+    assert sum(field.value.count("Saltalamacchi  1") for field in card.fields) == 54
 
 
 async def test_a_minor_leaguer_gets_postgame_odds_from_each_servers_ranking_until_his_call_up(bot, mlb):
@@ -231,11 +240,11 @@ async def test_a_minor_leaguer_gets_postgame_odds_from_each_servers_ranking_unti
     await bot.at(minor.end, 200)
     [ours], [theirs] = await ranked.posts(), await unranked.posts()
     assert ours.card.title == "Triple-A · Final: PawSox 2, Bisons 1"
-    assert row_of(ours, "Rusney Castillo") == ["**Rusney Castillo** 2-for-2, 2 HR"]
+    assert row_of(ours, "Rusney Castillo") == ["**Rusney Castillo**: 2-for-2, 2 HR, 2 RBI"]
     assert "Triple-A this season: 1.000 AVG, 1.000 OBP, 4.000 SLG, 2 HR in 2 PA" in ours.text
     busts = [int(post.text.split("% bust")[0].split()[-1]) for post in (ours, theirs)]
     assert busts[0] < busts[1]
     mlb.league.assignments[533001] = BOSTON
     await bot.at(major.start, -3600)
     await bot.play(major, last=0)
-    assert (await ranked.post(0)).card.title == "Rusney Castillo: home run, his 1st"
+    assert (await ranked.post(0)).card.title == "💣 Rusney Castillo hits his first career home run"

@@ -1,0 +1,1 @@
+"""The one card a game that is edited as it goes."""

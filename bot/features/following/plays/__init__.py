@@ -1,0 +1,1 @@
+"""Posts about single plays."""

@@ -1,0 +1,1 @@
+"""Posts about injuries, call-ups and trades."""

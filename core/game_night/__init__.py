@@ -1,0 +1,1 @@
+"""What matters in a game: its course, its big moments, its milestones and its story."""
