@@ -20,7 +20,8 @@ from core.house.model import House
 from core.house.parameters import HouseParameters
 from core.house.totals.parameters import TotalsParameters
 from core.outcomes import Role
-from core.people import SeasonLine
+from core.people import Level, SeasonLine
+from core.published import Publisher
 
 _COLUMNS = "game_id date game_number away_team home_team away_score home_score"
 
@@ -104,7 +105,9 @@ class ClubSeason:
         return {Role.HITTER: rows.bats.replace("B", "S").to_dict(), Role.PITCHER: rows.throws.to_dict()}
 
     def _is_current(self, facts: PlayerFacts) -> bool:
-        return bool(facts.games or facts.published) or any(line.season == self.year - 1 for line in facts.past)
+        """Leave out minor leaguers with no job in sight, who would double the work."""
+        last_season = any(line.season == self.year - 1 and line.level is Level.MAJORS for line in facts.past)
+        return bool(facts.games or last_season or facts.published_by(Publisher.STEAMER))
 
     def _lineups(self) -> dict[tuple[str, str], tuple[int, ...]]:
         rows = read_table(self._archive.data, f"batter_games/{self.year}", "game_id team batter_id slot start_position")
