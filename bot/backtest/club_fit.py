@@ -15,11 +15,11 @@ from core.clubs.schedule import LeagueSchedule
 from core.clubs.strength import SLOPE, ClubParameters, ClubSigns, form_of, game_features, leveled, signs_of
 from core.errors import Refusal
 from core.games import Game, GameState
-from core.outcomes import Floats
+from core.outcomes import Floats, Role
 
-_MOST_SEASONS = 8
+_FEWEST_SEASONS = 3
 _SPELL_DAYS = 14  # Players are rated afresh this often.
-_FEWEST_GAMES = 1500  # A shorter season says little about how clubs last.
+_FEWEST_GAMES = 1500
 _FEWEST_LEFT = 0.15  # Of a season.
 
 
@@ -42,7 +42,9 @@ def fit_clubs(job: FitJob) -> ClubParameters:
     years = [
         year for year in seasons_in(archive.data / "games") if year < job.before and year in archive.played_seasons
     ]
-    years = [year for year in years if archive.season(year).games >= 100][-_MOST_SEASONS:]
+    years = [year for year in years if archive.season(year).games >= 100]
+    # Players are projected differently without preseason lines, so seasons that lack them only make up the numbers.
+    years = [year for year in years if year in years[-_FEWEST_SEASONS:] or archive.published(Role.HITTER, year)]
     samples = [season_sample(ClubSeason(archive, house, year)) for year in job.progress(years, "Rating clubs")]
     if sum(len(sample.margins) for sample in samples) < _FEWEST_GAMES:
         raise Refusal(f"{archive.data} has no whole season before {job.before} in `games`, so clubs cannot be fitted.")

@@ -77,7 +77,8 @@ class ClubAnswers:
             if game and club in game.team_ids and game.state is not GameState.POSTPONED and race.tonight[place] % 1:
                 at_home = game.home_id == club
                 rival = club_name(self.directory, game.away_id if at_home else game.home_id)
-                lines = f"{'Hosting' if at_home else 'At'} the {rival}.", self.lines.stakes(race, game, club)
+                stakes = self.lines.stakes(race, game, club, odds_shown=True)
+                lines = f"{'Hosting' if at_home else 'At'} the {rival}.", stakes
                 return "\n".join(filter(None, (*lines, self.lines.rooting(race, club))))
         return self.lines.rooting(race, club)
 

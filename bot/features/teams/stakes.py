@@ -58,11 +58,11 @@ class RaceLines:
             return " ".join([*lines, f"At {wording.record(outlook)}, headed for {outlook.expected_wins:.0f} wins."])
         return " ".join([*lines, f"The {name} finish {wording.record(outlook)}."])
 
-    def stakes(self, race: PennantRace, game: Game, club: int) -> str:
+    def stakes(self, race: PennantRace, game: Game, club: int, *, odds_shown: bool = False) -> str:
         """Print "Playoff odds 54%: a win makes it 58%, a loss 49%."."""
         at_home = float(game.home_id == club)
         won, lost = race.given({game.id: at_home}), race.given({game.id: 1 - at_home})
-        lines = [_either_way(aim, race, won, lost) for aim in aims_of(race, club)]
+        lines = [_either_way(aim, None if odds_shown else race, won, lost) for aim in aims_of(race, club)]
         if goal := next((goal for goal in _SEEDED if race.chance(club, goal) < won.chance(club, goal) == 1), None):
             lines.insert(0, f"**A win clinches {wording.prize(goal, club, race.morning.year)}.**")
         rival = game.away_id if at_home else game.home_id
@@ -72,7 +72,7 @@ class RaceLines:
             lines.append(
                 f"Play spoiler: a win cuts the {whose} playoff odds from {odds(now)} to {_zeroed(spoiled[1])}."
             )
-        return "\n".join(lines)
+        return "\n".join(filter(None, lines))
 
     def rooting(self, race: PennantRace, club: int) -> str:
         """Name the clubs whose wins tonight would help most."""
@@ -129,10 +129,11 @@ def _since_morning(aim: Aim, start: PennantRace, now: PennantRace) -> str:
     return f"{aim.label} **{_zeroed(aim.chance(now))}**{morning}"
 
 
-def _either_way(aim: Aim, race: PennantRace, won: PennantRace, lost: PennantRace) -> str:
-    now = f"{aim.label} **{_zeroed(aim.chance(race))}**"
+def _either_way(aim: Aim, race: PennantRace | None, won: PennantRace, lost: PennantRace) -> str:
+    """With no `race`, the odds as they stand are left out."""
+    now = f"{aim.label} **{_zeroed(aim.chance(race))}**" if race else aim.label
     if not _shows(aim, won, lost):
-        return f"{now}."
+        return f"{now}." if race else ""
     after_loss = "ends it" if aim.chance(lost) == 0 else _zeroed(aim.chance(lost))
     if aim.chance(won) == 1:
         return f"{now}: a win settles it, a loss {'' if aim.chance(lost) == 0 else 'makes it '}{after_loss}."

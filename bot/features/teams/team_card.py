@@ -17,6 +17,7 @@ from core.outcomes import Role
 from core.people import RosterStatus
 
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
+_CAUSES = ("the games already played", "what their runs say of the rest", "injuries, trades and players' projections")
 _WEEK = timedelta(days=7)
 _INJURED = (RosterStatus.SHORT_INJURY, RosterStatus.LONG_INJURY)
 _MISSED_FROM = 0.3  # Runs a game above average.
@@ -72,7 +73,8 @@ def _chances(race: PennantRace, club: int) -> list[Field]:
         marks = [f"{aim.label}: **{odds(aim.chance(race))}**" for aim in consolations(race, club)[:2]]
         state = "The playoffs are a very long shot." if playoffs else "They are out of the playoff race."
         return [Field("What still matters" if marks else "Playoffs", "\n".join([state, *marks]))]
-    goals = {"Playoffs": Prize.PLAYOFFS, "Division": Prize.DIVISION}
+    goals = {"Playoffs": Prize.PLAYOFFS} if race.chance(club, Prize.DIVISION) < 1 else {}
+    goals["Division"] = Prize.DIVISION
     if race.chance(club, Prize.BYE) >= 0.1:
         goals["First-round bye"] = Prize.BYE
     rows = [f"{label} **{odds(race.chance(club, goal))}**" for label, goal in goals.items()]
@@ -88,12 +90,16 @@ def _why(path: Sequence[ClubOutlook]) -> str:
     lines = [
         f"{'Up' if change > 0 else 'Down'} {words.plural(abs(change), 'win')} {since}" if change else f"Even {since}"
     ]
-    labels = ("games played so far", "what their play says of the rest", "player projections, injuries and trades")
-    lines += [f"`{wins:+d}` {label}" for wins, label in zip(_rounded(parts, change), labels, strict=True) if wins]
+    shown = [(wins, label) for wins, label in zip(_rounded(parts, change), _CAUSES, strict=True) if wins]
+    if len(shown) == 1:
+        lines[0] += f", from {shown[0][1]}."
+    else:
+        lines[0] += ":" if shown else "."
+        lines += [f"`{wins:+d}` {label}" for wins, label in shown]
     if before := next((each for each in reversed(path[1:]) if _WEEK <= now.day - each.day < 2 * _WEEK), None):
-        went = f"Since {words.day(before.day)}: {now.wins - before.wins}-{now.losses - before.losses}"
+        went = f"They are {now.wins - before.wins}-{now.losses - before.losses} since {words.day(before.day)}"
         moved = odds(before.playoffs) != odds(now.playoffs) and now.playoffs >= LONG_SHOT
-        lines.append(went + (f", with playoff odds then at {odds(before.playoffs)}" if moved else ""))
+        lines.append(went + (f", when the playoff odds were {odds(before.playoffs)}." if moved else "."))
     return "\n".join(lines)
 
 

@@ -5,8 +5,11 @@ import pytest
 from bot.backtest.tables import TEAM_IDS
 from core.clubs.certainty import settled
 from core.clubs.formats import CLUBS, LEAGUES, ROW, format_of
+from core.clubs.schedule import LeagueSchedule
 from core.clubs.seeding import FinalTable, Members, seeds
-from tests.core.clubs.leagues import BAL, BOS, NYY, TB, TOR
+from core.clubs.simulation import Simulation
+from core.clubs.strength import Strengths
+from tests.core.clubs.leagues import BAL, BOS, NYY, TB, TOR, day, season
 
 
 def field(beat, year, league):
@@ -58,8 +61,8 @@ def test_nothing_called_certain_in_a_real_september_was_undone(shared_data, year
     final = beaten(games)
     ended_in, ended_out = settled(final, final + final.T, year)
     assert (ended_in ^ ended_out).all()
-    for day in sorted(set(games.date))[-20:]:
-        clinched, out = settled(beaten(games[games.date < day]), final + final.T, year)
+    for date in sorted(set(games.date))[-20:]:
+        clinched, out = settled(beaten(games[games.date < date]), final + final.T, year)
         assert not (clinched & ended_out).any()
         assert not (out & ended_in).any()
 
@@ -89,3 +92,39 @@ def test_even_series_go_to_the_record_in_the_division():
     even = {(BAL, BOS): (6, 6), (BAL, NYY): (6, 6), (BOS, NYY): (6, 6)}
     order = east({**even, (BOS, TB): (9, 4), (NYY, TOR): (7, 6), (BAL, TB): (5, 8)})
     assert (order[0], order[3], order[4]) == (BOS, NYY, BAL)
+
+
+@pytest.mark.parametrize(
+    ("date", "club", "goal", "clinched"),
+    [
+        ("2023-09-10", "ATL", 0, True),
+        ("2023-09-13", "ATL", 1, True),
+        ("2023-09-16", "LAN", 1, True),  # By a tie-breaker.
+        ("2023-09-17", "TBA", 0, True),  # Only because the Rangers and the Mariners had yet to play each other.
+        ("2023-09-22", "MIN", 1, True),
+        ("2023-09-24", "NYA", 0, False),
+        ("2023-09-30", "SEA", 0, False),
+    ],
+)
+def test_real_races_are_settled_on_the_day_that_they_were(shared_data, date, club, goal, clinched):
+    games = real_games(shared_data, year := int(date[:4]))
+    meetings = beaten(games) + beaten(games).T
+    morning, night = (
+        settled(beaten(games[known]), meetings, year) for known in (games.date < date, games.date <= date)
+    )
+    assert [state[not clinched][goal, ROW[TEAM_IDS[club]]] for state in (morning, night)] == [False, True]
+
+
+@pytest.mark.parametrize("year", [2020, 2021, 2023])
+def test_no_ending_undoes_what_is_called_certain(year):
+    """Short seasons have ties of every kind."""
+    called = 0
+    for seed in range(5):
+        schedule = LeagueSchedule.on(day(22), season(24, seed))
+        clinched, out = settled(schedule.beat, schedule.meetings, year)
+        even = Strengths(np.zeros(30), 0.17, 0.0, np.zeros(30), np.zeros(30))
+        reached = Simulation(schedule, even, year).reached
+        assert reached[clinched].all()
+        assert not reached[out].any()
+        called += clinched.sum() + out.sum()
+    assert called > 120

@@ -56,7 +56,7 @@ async def test_a_club_by_every_command(server, mod):
     assert "since Opening Day" in card.text
     assert (await mod.slash("project", player=name)).text == card.text
     now, won, lost = map(
-        int, re.search(r"odds \*\*(\d+)%\*\*: a win makes it (\d+)%, a loss (\d+)%", card.text).groups()
+        int, re.search(r"(?s)Playoffs \*\*(\d+)%.*a win makes it (\d+)%, a loss (\d+)%", card.text).groups()
     )
     assert lost < now < won
     assert f"**{now}%**" in (await mod.slash("odds", player=name, mark="make the playoffs")).text
