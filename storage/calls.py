@@ -33,8 +33,7 @@ async def start_calls(connection: AsyncConnection, new: Sequence[Call], due_at: 
         for call in new
     ]
     await connection.execute(insert(calls), rows)
-    for user_id, season in {(call.user_id, call.season) for call in new}:
-        await check_quota(connection, calls, user_id, season)
+    await check_quota(connection, calls, new[0].user_id, new[0].season)
 
 
 async def end_calls_on(

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import msgpack
@@ -30,13 +29,12 @@ async def user_rows(
     connection: AsyncConnection, section: str, user_id: int, offset: int, limit: int
 ) -> list[dict[str, Any]]:
     if section == _UNSENT:
-        names = await _names(connection, user_id)
         return [
             {"channel_id": post.channel_id, "key": post.key, "line": line}
-            for post in await _posts_naming(connection, names)
-            for text in _texts([msgpack.decode(post.card), post.summary])
-            for line in text.splitlines()
-            if any(name in line for name in names)
+            for post, name in await _posts_naming(connection, user_id)
+            for holder, key in _texts({"summary": post.summary, **msgpack.decode(post.card)})
+            for line in holder[key].splitlines()
+            if name.search(line)
         ][offset : offset + limit]
     table = whole_schema().tables[section]
     query = select(table).where(table.c.user_id == user_id).order_by(*table.primary_key).offset(offset).limit(limit)
@@ -47,13 +45,16 @@ async def user_rows(
 async def forget_user(connection: AsyncConnection, user_id: int) -> None:
     """Delete what is the user's. What they only added to a server stays, without their name."""
     await withdraw(connection, user_id, hash_of(user_id))
-    names = await _names(connection, user_id)
+    naming = await _posts_naming(connection, user_id)
     for table in reversed(whole_schema().sorted_tables):
         if "user_id" in table.c:
             change = update(table).values(user_id=None) if table.c.user_id.nullable else delete(table)
             await connection.execute(change.where(table.c.user_id == user_id))
-    for post in await _posts_naming(connection, names):
-        card, summary = _unnamed([msgpack.decode(post.card), post.summary], names)
+    for post, name in naming:
+        card = {"summary": post.summary, **msgpack.decode(post.card)}
+        for holder, key in _texts(card):
+            holder[key] = name.sub(_NOBODY, holder[key])
+        summary = card.pop("summary")
         await connection.execute(
             update(outbox).filter_by(id=post.id).values(card=msgpack.encode(card), summary=summary)
         )
@@ -98,29 +99,23 @@ def hash_of(user_id: int) -> str:
     return hashlib.sha256(f"smallsample:{user_id}".encode()).hexdigest()
 
 
-async def _names(connection: AsyncConnection, user_id: int) -> list[str]:
-    """Return each way in which cards name a user."""
-    return [f"<@{user_id}>", *await connection.scalars(select(fan_names.c.name).filter_by(user_id=user_id))]
-
-
-async def _posts_naming(connection: AsyncConnection, names: Sequence[str]) -> list[Row[*tuple[Any, ...]]]:
-    """A post keeps its card only while there is something to send."""
-    columns = outbox.c["id", "channel_id", "key", "card", "summary"]
+async def _posts_naming(
+    connection: AsyncConnection, user_id: int
+) -> list[tuple[Row[*tuple[Any, ...]], re.Pattern[str]]]:
+    """Return the unsent posts that may name a user, each with how. A display name counts only in its own server."""
+    names = dict((await connection.execute(select(*fan_names.c["scope_id", "name"]).filter_by(user_id=user_id))).all())
+    columns = outbox.c["id", "scope_id", "channel_id", "key", "card", "summary"]
     unsent = await connection.execute(select(*columns).where(outbox.c.due_at.is_not(None), outbox.c.card.is_not(None)))
-    return [post for post in unsent if any(name.encode() in post.card for name in names)]
+    mention, found = f"<@{user_id}>", []
+    for post in unsent:
+        if (name := names.get(post.scope_id)) and name.encode() in post.card:
+            found.append((post, re.compile(f"{mention}|{re.escape(name)}")))
+        elif mention.encode() in post.card:
+            found.append((post, re.compile(mention)))
+    return found
 
 
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _texts(part)
-
-
-def _unnamed(value: Any, names: Sequence[str]) -> Any:
-    if isinstance(value, dict):
-        return {name: _unnamed(part, names) for name, part in value.items()}
-    if isinstance(value, list):
-        return [_unnamed(part, names) for part in value]
-    return re.sub("|".join(map(re.escape, names)), _NOBODY, value) if isinstance(value, str) else value
+def _texts(card: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
+    """Say where a stored card's words are. Its ids and its chart must stay as they are, to be read back."""
+    fields = [(field, key) for field in card.get("fields", ()) for key in ("name", "value")]
+    return [*((card, key) for key in ("summary", "title", "text", "footer") if key in card), *fields]

@@ -12,7 +12,7 @@ def register(cli: typer.Typer) -> None:
 def doctor(
     server: Annotated[int | None, typer.Option(help="Check only this server's channels.")] = None,
 ) -> None:
-    """Check the token, channel permissions, database, backups and feed. It changes nothing."""
+    """Check the token, portal, clock, database, backups, channels and each kind of MLB request. It changes nothing."""
     import asyncio
 
     from bot.clock import SystemClock

@@ -13,11 +13,11 @@ from typing import NamedTuple, cast
 
 import discord
 
-from bot.clock import HOUR, Clock, baseball_day
+from bot.clock import HOUR, Clock
 from bot.delivery.pacer import Pacer
 from bot.logs import is_surprise, one_line
 from bot.mlb.client import MlbClient
-from bot.mlb.errors import FeedError
+from bot.mlb.probes import Probe, probes
 from bot.runtime.backups import Backups
 from bot.runtime.client import WRONG_TOKEN, point_at_discord
 from bot.runtime.date_check import MOST_AHEAD
@@ -72,8 +72,10 @@ async def examine(settings: Settings, clock: Clock, server_id: int | None = None
             yield Finding(Grade.NOTE, "permissions", "not checked, as that takes the token and the database")
     mlb = MlbClient(settings.mlb_url, settings.savant_url, clock, push_url=settings.push_url)
     try:
-        yield await _check("feed", _feed(mlb, clock))
-        yield await _check("Statcast", _statcast(mlb, clock))
+        first, *others = probes(mlb, clock.today())
+        yield (answer := await _check("feed", _probe(first)))
+        for probe in others if answer.grade is Grade.OK else ():
+            yield await _check("feed", _probe(probe))
     finally:
         await mlb.close()
 
@@ -84,7 +86,7 @@ async def _check(subject: str, check: Awaitable[str]) -> Finding:
     except _Note as note:
         return Finding(Grade.NOTE, subject, str(note))
     except Exception as error:
-        if is_surprise(error) and not isinstance(error, FeedError | sqlite3.Error):
+        if is_surprise(error) and not isinstance(error, sqlite3.Error):
             raise
         return Finding(Grade.FAIL, subject, "no answer" if isinstance(error, TimeoutError) else one_line(error))
 
@@ -229,14 +231,9 @@ async def _lacking(member: discord.Member, posting: PostingChannel) -> str | Non
     return f"channel {channel.name!r} lacks {', '.join(missing)}" if missing else None
 
 
-async def _feed(mlb: MlbClient, clock: Clock) -> str:
-    today = baseball_day(clock.now())
-    return f"MLB answers, with {plural(len(await mlb.schedule(today, today)), 'game')} today"
-
-
-async def _statcast(mlb: MlbClient, clock: Clock) -> str:
-    year = clock.now().year - 1
+async def _probe(probe: Probe) -> str:
     try:
-        return f"Baseball Savant answers, with {plural(len(await mlb.statcast(year)), 'hitter')} in {year}"
-    except FeedError as error:
-        raise _Note(f"{error} Projections can do without it.") from None
+        return f"{probe.name}: {await probe.run()}"
+    except Exception as error:  # An answer in a form that nobody foresaw is just what this is for.
+        problem = f"{probe.name}: {one_line(error)}"
+        raise (Refusal(problem) if probe.required else _Note(f"{problem} The bot can do without it.")) from None

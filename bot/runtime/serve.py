@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 
@@ -91,7 +92,7 @@ async def _serve(settings: Settings, clock: Clock, token: str) -> None:
         supervisor.require(client.stay_connected())
         dispatcher = Dispatcher(app.outbox, Sender(client, app.outbox, pacer, app.painter), peers)
         date_check = DateCheck(clock, app.db, pacer.discord_now, client.application_info)
-        with_discord = {
+        with_discord: dict[str, Callable[[], Awaitable[object]]] = {
             "server list": Membership(app.clock, app.db, app.finder, client, date_check.is_believed).run,
             "delivery": dispatcher.run,
             "heartbeat": partial(_show_health, app, client),

@@ -1,13 +1,22 @@
 import re
 from pathlib import Path
 
-from bot.delivery.outbox import decode_card
+import pytest
+from msgspec.structs import replace
+
+from bot.clock import SetClock
+from bot.delivery.outbox import Outbox, Post, decode_card
+from bot.ui.card import Button, Card
+from bot.ui.charts.spec import Chart, Curve, Curves, Ink, Style
+from storage.fan_names import save_name
+from storage.outbox import waiting_posts
 from storage.privacy import forget_scope, forget_user, prune_held_entries, sections_of_export, user_rows
 from storage.tables import whole_schema
+from tests.fakes.delivery import OPENING_DAY
 from tests.storage.saved_versions import SAVED_AT, contents
 
 ABOUT_NOBODY = {"games", "game_lines", "readings", "notes", "players", "seasons", "season_lines", "statcast_seasons"}
-ABOUT_NOBODY |= {"contest_withdrawals", "teams", "club_mornings", "deletions"}
+ABOUT_NOBODY |= {"contest_withdrawals", "teams", "club_mornings", "deletions", "roster_moves", "published_lines"}
 DISCORD_ID = re.compile(r"(?<![\d.])\d{18,19}(?!\d)")
 
 
@@ -62,3 +71,17 @@ async def test_only_old_unanswered_entries_are_pruned(live, database_url):
         async with live.write() as connection:
             await prune_held_entries(connection, before)
         assert [entry["counted"] for entry in (await contents(database_url))["entries"]] == left
+
+
+@pytest.mark.parametrize("name", ["Judge", "house"])
+async def test_a_display_name_is_struck_only_from_its_own_server_s_words(database, name):
+    chart = Chart("", (Curves("", Style.COUNT, (Curve("", Ink.HOUSE, (1,), (1,)),)),))
+    card = Card("Homer", f"Best prior: {name}", chart=chart, buttons=((Button("Why?", f"why:{name}"),),))
+    async with database.write() as connection:
+        await save_name(connection, 1, 7, name)
+        posts = [Post("play:1", scope, scope, card, "Homer", "game:1") for scope in (1, 2)]
+        await Outbox(database, SetClock(OPENING_DAY)).enqueue(connection, posts)
+        assert [row["channel_id"] for row in await user_rows(connection, "unsent_posts", 7, 0, 10)] == [1]
+        await forget_user(connection, 7)
+        after = [decode_card(post.card) for post in await waiting_posts(connection)]
+    assert after == [replace(card, text="Best prior: a former member"), card]

@@ -1,5 +1,5 @@
 import shutil
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -11,6 +11,7 @@ from storage.backup import opened
 from storage.follows import Follow, Mode, save_follows
 from tests.fakes.delivery import OPENING_DAY
 from tests.fakes.discord import TOKEN, FakeDiscord
+from tests.fakes.mlb.games import invented_game
 from tests.fakes.mlb.server import FakeMlb
 from tests.fakes.process import BotProcess
 
@@ -38,6 +39,7 @@ class Clinic:
 async def clinic(tmp_path, migrated_file, monkeypatch):
     shutil.copy(migrated_file, tmp_path / "smallsample.db")
     async with FakeDiscord() as loopback, FakeMlb(SetClock(OPENING_DAY)) as mlb:
+        mlb.add(invented_game(1, date(2014, 6, 2), ["single", "strikeout", "strikeout", "strikeout"] * 2))
         loopback.capture(monkeypatch)
         yield Clinic(loopback, mlb, tmp_path)
 
@@ -85,6 +87,12 @@ async def test_each_fault_is_one_line_and_stops_no_other_check(clinic):
     assert "(HTTP 406). It blocks some cloud hosts" in feed
     assert "Set DISCORD_TOKEN" in (await clinic.failures(token=None))[0]
     assert "curly quote" in (await clinic.failures(token=f"“{TOKEN}”"))[0]
+
+
+async def test_the_kind_of_request_that_fails_is_named(clinic):
+    clinic.mlb.fail("html", "/roster/")
+    (failure,) = await clinic.failures()
+    assert failure.startswith("FAIL feed: roster: ")
 
 
 async def test_the_portal_s_settings_are_checked(clinic):
