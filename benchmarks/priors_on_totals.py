@@ -105,7 +105,7 @@ def report(rows):
             f"Share of 2,000 contests of {MAX_LIVE_CALLS} calls each that a fan wins\n"
             f"{contests.idxmax(axis=1).value_counts(normalize=True).to_string()}",
             f"...and in which he beats the house\n{(contests > 0).mean().to_string()}",
-            f"The furthest that an exact fan's projection strays from both his number and the house's\n{strays.round(1)}",
+            f"How far an exact fan's projection ever strays from both his number and the house's\n{strays.round(1)}",
             f"Of {len(fifteen)} hitters of 15 home runs: at most {fifteen.max():.1f}",
             f"Real totals refused: {table[table.fan == 'exact'].refused.sum()}",
         ]

@@ -26,6 +26,8 @@ _DOUBT = (0.005, 0.05)  # The chance that the house is right after all. It keeps
 _UNFORESEEN = 1e-4  # The house's chance of a season outside its model, so that every possible total can be believed in.
 _STEEPEST = 60.0  # Log weight per unit of the total.
 _FAR = 2000.0
+_LEANING_TO_CONVINCED = (0.75, 1.25)  # How far a fan's number is from the house's, in its standard deviations.
+_PAST_THE_AIM = 0.7  # In Poisson deviations. The house pulls the other way, so w peaks beyond the mean that it gives.
 _BANDS = np.array([0.1, 0.4, 0.4, 0.1])
 _SURE_ODDS, _LEAST_SURE = 4, 2 / 3  # "He makes it" is four times the house's odds, and at least this chance.
 
@@ -91,7 +93,7 @@ def check_possible(guesses: Sequence[Guess], house: Forecast) -> None:
 
 
 def reweigh_many(beliefs: Sequence[Sequence[Weights]], house: Forecast) -> Reweighted:
-    furthest = max((each.totals[-1] for belief in beliefs for each in belief if each.totals[-1] < _FAR), default=0.0)
+    furthest = max(total for belief in beliefs for each in belief for total in each.totals if total < _FAR)
     totals, log_house = _house_chances(house, furthest)
     log_weights = np.full((len(beliefs), max(map(len, beliefs)), len(totals)), -np.inf)
     for row, belief in enumerate(beliefs):
@@ -135,12 +137,14 @@ def _meant(guess: Guess, house: Forecast) -> float:
 
 
 def _about(totals: Floats, log_house: Floats, number: float, stat: Stat) -> Weights:
-    """Tilt the house toward a number n, as far as n and no further, until the mean is n.
+    """Tilt the house toward a number n until the mean is n: log w rises in a line as far as n, and no further.
 
-    Upward, log w = slope * min(T, n). So no total pays the fan more than his own, and once the house has passed his
-    number he has nothing more to add to it.
+    A fan who is close to the house only leans: w is level beyond n, and his range stays as wide as the house's. One who
+    is far from it has a season of his own in mind, so w falls again beyond n. Otherwise he would go on pushing the
+    projection past his number once the house had come round to it.
     """
-    house_mean = float(np.exp(log_house) @ totals)
+    chances = np.exp(log_house)
+    house_mean = float(chances @ totals)
     side, end = (1, totals[-1]) if number > house_mean else (-1, totals[0])
     room = abs(end - house_mean)
     if abs(number - house_mean) < 1e-6 or room < 1e-6:
@@ -149,12 +153,19 @@ def _about(totals: Floats, log_house: Floats, number: float, stat: Stat) -> Weig
     # The doubt pulls the mean back toward the house, so aim a little past it, but stop short of certainty.
     aim = (number - doubt * house_mean) / (1 - doubt)
     aim = side * min(side * aim, side * end - min(room / 2, 0.001 if stat.style is Style.CHANCE else 0.1))
-    short = np.maximum(side * (aim - totals), 0)
+    deviations = abs(number - house_mean) / np.sqrt(chances @ (totals - house_mean) ** 2)
+    conviction = float(np.interp(deviations, _LEANING_TO_CONVINCED, (0, 1)))
+    peak = float(np.clip(aim + side * conviction * _PAST_THE_AIM * np.sqrt(aim - totals[0] + 1), totals[0], totals[-1]))
+
+    def distance(points: Floats) -> Floats:
+        return np.maximum(side * (peak - points), conviction * side * (points - peak))
+
+    short = distance(totals)
 
     def overshoot(slope: float) -> float:
         logs = log_house - slope * short
-        chances = np.exp(logs - logs.max())
-        return float(side * (chances @ totals / chances.sum() - aim))
+        tilted = np.exp(logs - logs.max())
+        return float(side * (tilted @ totals / tilted.sum() - aim))
 
     if overshoot(0.0) >= 0:
         return AS_THE_HOUSE[0]
@@ -162,8 +173,8 @@ def _about(totals: Floats, log_house: Floats, number: float, stat: Stat) -> Weig
     if overshoot(slope) > 0:
         slope = np.sinh(brentq(lambda x: overshoot(np.sinh(x) / 100), 0, np.arcsinh(100 * slope), xtol=1e-4)) / 100
     top = np.log1p(-doubt) - float(bayes(log_house, -slope * short)[1])
-    far = totals[0] - 1 if side > 0 else _FAR
-    return Weights(1.0, (far, aim)[::side], (top - slope * abs(far - aim), top)[::side], float(doubt))
+    points = np.array([totals[0] - 1, peak, _FAR])
+    return Weights(1.0, tuple(points), tuple(top - slope * distance(points)), float(doubt))
 
 
 def _between(totals: Floats, log_house: Floats, low: float, high: float) -> Weights:

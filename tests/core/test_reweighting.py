@@ -34,7 +34,7 @@ def prior(key, guesses, view):
 
 
 @given(st.sampled_from(["hr", "hits", "rbi", "tb", "pa"]), st.floats(0.1, 3.5), st.sampled_from([150, 550]))
-def test_a_fan_s_number_is_his_mean_and_no_total_pays_him_much_more_than_it(key, multiple, likely_pa):
+def test_a_fan_s_number_is_his_mean_and_pays_him_if_it_comes_true(key, multiple, likely_pa):
     house = outlook(likely_pa).project(STATS[key])
     number = round(min(house.expected * multiple, 0.85 * house.most), 1)
     weights = weigh(about(number), house)
@@ -50,7 +50,7 @@ def test_fifteen_homers_for_a_rookie_mostly_says_that_he_will_play():
     for played in (0.1, 0.3, 0.6, 0.9):
         view = outlook(620, Line(hr=round(15 * played), out=round(600 * played)), 1 - played)
         house = view.project(HR).expected
-        assert min(15, house) - 0.5 < fan.project(view, ()).expected < max(15, house) + 7
+        assert min(15, house) - 0.5 < fan.project(view, ()).expected < max(15, house) + 4
 
 
 def test_the_projection_is_the_mean_of_the_fan_s_seasons_that_fit_what_has_happened():

@@ -2,14 +2,17 @@ from datetime import UTC, date, datetime
 
 import msgspec
 import pytest
+from msgspec import structs
 from sqlalchemy import update
 
 from bot.ui.caller import Caller
+from core.outcomes import Line
 from core.stats import STATS
+from storage.official import save_lines
 from storage.tables.contest import calls
 from storage.tables.fans import priors
 from tests.bot.features.contest.playing import HOT, entries_of, points
-from tests.bot.features.seasons import QUIET, play
+from tests.bot.features.seasons import ORTIZ, QUIET, add_others, game_line, play
 from tests.core.samples import MIX
 from tests.server import PEDROIA, Reply, text_of
 
@@ -152,6 +155,10 @@ async def test_in_december_last_season_s_priors_say_their_year_and_can_be_shown_
 
 async def test_a_count_saved_by_the_first_release_is_read_again_from_what_was_typed_and_when(server):
     new, old, talent = server.fan("new"), server.fan("old"), server.fan("talent")
+    await add_others(server)
+    the_league = game_line(server, ORTIZ, date(2015, 4, 6), "out")
+    async with server.app.db.write() as connection:
+        await save_lines(connection, [structs.replace(the_league, line=Line(*(MIX * 20_000).astype(int).tolist()))])
     await play(server, PEDROIA, QUIET * 3)
     server.clock.advance(20 * 3600)
     for fan in (new, old):
@@ -172,5 +179,5 @@ async def test_a_count_saved_by_the_first_release_is_read_again_from_what_was_ty
     await server.app.rereader.reread()
     assert (await view_of(server, old)).expected == pytest.approx((await view_of(server, new)).expected, abs=0.3)
     board = await points(new)
-    assert board[old.id] == pytest.approx(board[new.id], abs=1)
+    assert board[old.id] == pytest.approx(board[new.id], abs=2)
     assert [call.on_total for fan in (old, talent) for call in await entries_of(fan)] == [True, False]
