@@ -9,6 +9,7 @@ from bot.seasons.directory import Directory
 from bot.seasons.league import LeagueOutlooks, When
 from bot.seasons.teams import find_team
 from bot.ui.caller import Caller
+from core.clubs.formats import ROW, division_of
 from core.errors import Refusal
 from core.outcomes import Role
 from core.outlook import Outlook, project_all
@@ -98,8 +99,8 @@ class Leaders:
 
     def league_of(self, player: Player) -> str:
         team = self.directory.teams.get(player.team_id or 0)
-        team = self.directory.teams.get(team.parent_id, team) if team else None
-        return team.league if team and team.league else MAJORS
+        club = (team and team.parent_id) or player.team_id
+        return division_of(club, self.directory.season().year).split()[0] if club in ROW else MAJORS
 
     async def _players(self, caller: Caller, role: Role, team: Team | None = None) -> Players:
         async with self.db.read() as connection:

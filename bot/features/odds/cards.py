@@ -59,7 +59,7 @@ def odds_card(odds: MarkOdds, *, can_chase: bool) -> Card:
         if fan:
             name = f"Prior: {beliefs.stated(fan.prior)} {fan.prior.stat.label.removesuffix('%')}"
             body = f"**{words.chance(chance_of(mark, fan.now))}**, headed for {words.headed_for(fan.now)}"
-            fields.append(Field(words.plain(name), f"{body}\nSaved by {words.mention(fan.prior.user_id)}"))
+            fields.append(Field(words.plain(name), f"{body}\nSaved by {fan.name}"))
         notes = [HOUSE_NOTE, RANGE_NOTE, "" if stat.is_count else "Any amount of playing time counts.", standing.caveat]
         follow = Button(
             "Follow this chase", button_id("chase", record.player.id, stat.key, mark.threshold, int(mark.at_least))

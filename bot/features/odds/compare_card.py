@@ -38,7 +38,7 @@ def compare_card(first: Standing, second: Standing) -> Card:
     if over or not fans:
         return card
     believed = race(*(side.fan.now if side.fan else side.house for side in both))
-    priors = f"{words.mention(fans[0].prior.user_id)}'s {'priors' if len(fans) > 1 else 'prior'}"
+    priors = f"{fans[0].name}'s {'priors' if len(fans) > 1 else 'prior'}"
     own = f"With {priors}: {_verdict(first, believed, one, other)}"
     if all(fan.shared for fan in fans):
         return structs.replace(card, text=f"{text}\n{own}")

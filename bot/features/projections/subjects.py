@@ -12,6 +12,7 @@ from bot.mlb.client import MlbClient
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder, lead_stat, stat_for
 from bot.seasons.records import Record, RecordBook
+from bot.ui import words
 from bot.ui.caller import Caller
 from core.outcomes import Role
 from core.outlook import Outlook
@@ -33,6 +34,7 @@ class Subject:
     stat: Stat
     priors: tuple[tuple[Prior, bool], ...]  # The one on `stat` first, each with whether it is shared here.
     caveat: str  # What the reader should know about missing or old data.
+    fan_name: str = ""  # The caller's, as Markdown.
 
     @property
     def prior(self) -> Prior | None:
@@ -51,6 +53,7 @@ class Subject:
 @dataclass(frozen=True)
 class FanView:
     prior: Prior
+    name: str  # Its owner's, as Markdown.
     shared: bool  # If not, only its owner may see it here.
     now: Projection
     before: Projection | None
@@ -116,9 +119,8 @@ class Projector:
         priors = sorted(
             (pair for pair in priors if pair[0].stat.role is stat.role), key=lambda pair: pair[0].stat is not stat
         )
-        return Subject(
-            record, stat, tuple(priors), await data_caveat(self.clock, self.mlb, self.directory, connection, record)
-        )
+        caveat = await data_caveat(self.clock, self.mlb, self.directory, connection, record)
+        return Subject(record, stat, tuple(priors), caveat, words.printed_name(caller.name))
 
     def standing_of(self, subject: Subject, changed: Record | None = None) -> Standing:
         """Project the subject or, given a changed record, project that and keep the subject's own as the before."""
@@ -133,6 +135,8 @@ class Projector:
                     fan_projection(stat, priors, view, each.ledger) for each, view in zip(records, views, strict=True)
                 )
                 assert now is not None
-                fans[prior.stat] = FanView(prior, shared, now, next(iter(before), None), prior.surprise(record.ledger))
+                fans[prior.stat] = FanView(
+                    prior, subject.fan_name, shared, now, next(iter(before), None), prior.surprise(record.ledger)
+                )
         before_house = next(iter(house[1:]), None)
         return Standing(record, subject.stat, house[0], before_house, tuple(fans.values()), subject.caveat, views[0])

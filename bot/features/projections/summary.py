@@ -48,7 +48,7 @@ def prior_fields(standing: Standing) -> list[Field]:
         else:
             view = breakdown(fan.now, fan.before, prior.terms, with_final=not is_first)
         name = f"Prior: {beliefs.stated(prior)} {prior.stat.label.removesuffix('%')}"
-        body = filter(None, (view, _scenarios(fan), f"Saved by {words.mention(prior.user_id)}"))
+        body = filter(None, (view, _scenarios(fan), f"Saved by {fan.name}"))
         fields.append(Field(words.plain(name), "\n".join(body)))
     return fields
 

@@ -58,11 +58,11 @@ async def test_a_prior_from_another_server_is_shown_to_its_owner_alone(server):
     asked = {"odds": {"mark": "30 HR"}, "whatif": {"results": "HR"}, "compare": {"rival": "Ortiz"}}
     for command, options in asked.items():
         at_home, elsewhere = [await who.slash(command, player="Pedroia", **options) for who in (fan, away)]
-        assert f"<@{fan.id}>" in at_home.text
-        assert f"<@{fan.id}>" not in elsewhere.text
+        assert "fan\u200b" in at_home.text
+        assert "fan\u200b" not in elsewhere.text
         (aside,) = elsewhere.result.followups
         assert aside.ephemeral
-        assert f"<@{fan.id}>" in text_of(aside.embeds[0])
+        assert "fan\u200b" in text_of(aside.embeds[0])
 
 
 async def test_no_question_spoils_a_play_that_the_channel_has_yet_to_see(server):
