@@ -70,7 +70,7 @@ class Line(NamedTuple):
     saves: int = 0
     holds: int = 0
     # Pitches seen or thrown, by what came of them. Only a game's feed has them, so all are zero where unknown.
-    balls: int = 0
+    balls: int = 0  # With any that hit the batter.
     called_strikes: int = 0
     whiffs: int = 0
     foul_tips: int = 0
@@ -141,7 +141,6 @@ class Line(NamedTuple):
 
     @property
     def pitches(self) -> int:
-        """The pitches counted by result, which leaves out any that hit the batter."""
         return self.balls + self.called_strikes + self.whiffs + self.foul_tips + self.fouls + self.in_play
 
 

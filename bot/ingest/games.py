@@ -157,8 +157,8 @@ def _standing(lines: Sequence[GameLine]) -> tuple[GameLine, ...]:
 
 def _is_stale(snapshot: Snapshot, old: StoredFeed) -> bool:
     state = snapshot.game.state
-    if old.plays and not snapshot.plays and state not in CALLED_OFF:
-        return True
+    if len(old.plays) > 1 and not snapshot.plays and state not in CALLED_OFF:
+        return True  # A review takes back one play at most.
     if old.final_at is None:
         # A final feed can be stamped earlier than the last live one.
         return state is not GameState.FINAL and "" < snapshot.stamp < old.stamp

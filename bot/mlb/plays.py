@@ -34,15 +34,8 @@ NO_RESULT = (
 _HITTERS_COUNTS = {(2, 0), (2, 1), (3, 0), (3, 1), (3, 2)}
 
 
-# MLB's calls, by `PITCH_LETTERS`. Those that begin with V or A are given without a pitch.
-_CALLS = {
-    "B": "B *B P I V VB VC VP VS",
-    "C": "C A AB AC K",
-    "S": "S W M Q",
-    "T": "T O",
-    "F": "F L R",
-    "X": "X D E Y J Z",
-}
+# MLB's calls, by `PITCH_LETTERS`. An automatic ball or strike is no pitch.
+_CALLS = {"B": "B *B P I H", "C": "C K", "S": "S W M Q", "T": "T O", "F": "F L R", "X": "X D E Y J Z"}
 _LETTER_OF_CALL = {call: letter for letter, calls in _CALLS.items() for call in calls.split()}
 _FASTBALLS = ("FF", "FA", "FT", "SI")
 
@@ -170,7 +163,7 @@ class FeedPlay(Shape):
     @property
     def pitches_outside(self) -> str:
         outside = (event for event in self.play_events if event.pitch_data.zone > 10)
-        return "".join(_LETTER_OF_CALL.get(event.details.code, "B") for event in outside)
+        return "".join(_LETTER_OF_CALL.get(event.details.code, "") for event in outside)
 
     @property
     def contact(self) -> Contact:

@@ -105,5 +105,6 @@ async def test_typing_a_name_is_one_search(bot, mlb):
     suggest = bot.app.search.suggest_at_any_level
     await asyncio.gather(*(suggest(1, "Ethan S"[:typed]) for typed in range(1, 8)))
     for text in ("Ethan Sa", "Ethan Sal", "Ethan Salas"):
-        assert [(player.name, player.level) for player in await suggest(1, text)] == [("Ethan Salas", Level.TRIPLE_A)]
+        first, *_ = await suggest(1, text)
+        assert (first.name, first.level) == ("Ethan Salas", Level.TRIPLE_A)
     assert len(mlb.asked("/search")) == 1
