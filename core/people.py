@@ -54,6 +54,8 @@ class Player(Struct, frozen=True):
     season_pa: int | None = None  # Only a server's own players have one.
     nickname: str = ""
     debut: date | None = None  # His first day in the majors.
+    bats: str = ""  # L, R, or S for a switch-hitter.
+    throws: str = ""
 
     @property
     def is_custom(self) -> bool:

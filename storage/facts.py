@@ -40,6 +40,8 @@ async def read_players(connection: AsyncConnection) -> Iterator[Player]:
             *(Level(row.level), RosterStatus(row.status), row.last_season, row.prominence),
             nickname=row.nickname,
             debut=row.debut,
+            bats=row.bats,
+            throws=row.throws,
         )
         for row in rows
     )

@@ -28,7 +28,7 @@ from storage.tables.reference import (
 )
 
 VERSION_NOTE = "directory_version"
-_KEPT_UNLESS_SAID = ("name", "position", "birth_date", "last_season", "nickname", "debut")
+_KEPT_UNLESS_SAID = ("name", "position", "birth_date", "last_season", "nickname", "debut", "bats", "throws")
 _LOOKED_UP = 0  # The `last_season` of a player who was asked for by id, and so is described as of now.
 
 

@@ -20,7 +20,7 @@ from core.house.model import House
 from core.house.parameters import HouseParameters
 from core.house.totals.parameters import TotalsParameters
 from core.outcomes import Role
-from core.people import Level, SeasonLine
+from core.people import Level, Player, SeasonLine
 from core.published import Publisher
 
 _COLUMNS = "game_id date game_number away_team home_team away_score home_score"
@@ -87,22 +87,20 @@ class ClubSeason:
             ]
         outlooks = self._house.outlooks(players, archive.league(day))
         projected = [
-            Projected(
-                facts.player,
-                facts.role,
-                outlook,
-                facts.team_games_left or season.games,
-                self._hands[facts.role].get(facts.player.id, ""),
-            )
+            Projected(self._handed(facts.player), facts.role, outlook, facts.team_games_left or season.games)
             for facts, outlook in zip(players, outlooks, strict=True)
         ]
         return rate(projected, stints)
 
+    def _handed(self, player: Player) -> Player:
+        bats, throws = self._hands.get(player.id, ("", ""))
+        return structs.replace(player, bats=bats, throws=throws)
+
     @cached_property
-    def _hands(self) -> dict[Role, dict[int, str]]:
-        rows = read_table(self._archive.data, "people", "mlbam_id")
-        rows = pd.DataFrame(rows).reindex(columns=["mlbam_id", "bats", "throws"]).fillna("").set_index("mlbam_id")
-        return {Role.HITTER: rows.bats.replace("B", "S").to_dict(), Role.PITCHER: rows.throws.to_dict()}
+    def _hands(self) -> dict[int, tuple[str, str]]:
+        rows = pd.DataFrame(read_table(self._archive.data, "people"))
+        hands = rows.reindex(columns=["mlbam_id", "bats", "throws"]).fillna("").replace("B", "S")
+        return {player_id: (bats, throws) for player_id, bats, throws in hands.to_numpy().tolist()}
 
     def _is_current(self, facts: PlayerFacts) -> bool:
         """Leave out minor leaguers with no job in sight, who would double the work."""

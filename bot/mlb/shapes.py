@@ -72,6 +72,8 @@ class Person(Shape):
     mlb_debut_date: date | None = None
     birth_date: date | None = None
     primary_position: Position = Position()
+    bat_side: Code = Code()
+    pitch_hand: Code = Code()
 
     def player(self, team_id: int | None, season: int, level: Level = Level.MAJORS) -> Player:
         return Player(
@@ -84,6 +86,8 @@ class Person(Shape):
             last_season=season,
             nickname=self.nick_name,
             debut=self.mlb_debut_date,
+            bats=self.bat_side.code,
+            throws=self.pitch_hand.code,
         )
 
 

@@ -191,7 +191,8 @@ class Races:
 
 def _is_whole(games: Sequence[Game], season: Season) -> bool:
     scheduled = Counter(club for game in games if game.counts for club in game.team_ids)
-    return all(scheduled[club] >= season.games - _MOST_MISSING for club in CLUBS)
+    to_the_end = any(game.counts and (season.last_day - game.day).days <= _MOST_MISSING for game in games)
+    return to_the_end and all(scheduled[club] >= season.games - _MOST_MISSING for club in CLUBS)
 
 
 def _as_of_morning(game: Game, day: date) -> Hashable:

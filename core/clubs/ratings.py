@@ -27,7 +27,6 @@ class Projected(NamedTuple):
     role: Role
     outlook: Outlook
     games_left: int  # His club's, as the outlook counted them.
-    hand: str = ""  # L, R or S, at the plate or on the mound.
 
 
 class Rating(NamedTuple):
@@ -107,12 +106,11 @@ def _rate_role(group: Sequence[Projected], role: Role) -> dict[tuple[int, Role],
     values = np.array([each.outlook.mix for each in group]) @ worth
     values -= np.average(values, axis=0, weights=paces * [each.player.team_id in ROW for each in group] + 1e-12)
     ratings = {}
-    for (player, _, outlook, _, hand), pace, (runs, command) in zip(
-        group, paces.tolist(), values.tolist(), strict=True
-    ):
+    for (player, _, outlook, _), pace, (runs, command) in zip(group, paces.tolist(), values.tolist(), strict=True):
         # Before he has pitched, only a starter's workload marks him as one.
         starts = outlook.banked.starts + min(max(pace - 1.6, 0), 1)
         starting = pitching * starts / (outlook.banked.games + 1)
+        hand = player.throws if pitching else player.bats
         ratings[player.id, role] = Rating(runs, pace, command, starting, hand, player.team_id)
     return ratings
 

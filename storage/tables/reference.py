@@ -32,6 +32,8 @@ players = Table(
     Column("career_day", Date),  # When his lines by season and club were last fetched.
     Column("nickname", String, nullable=False, server_default=""),
     Column("debut", Date),
+    Column("bats", String, nullable=False, server_default=""),
+    Column("throws", String, nullable=False, server_default=""),
 )
 
 seasons = Table(

@@ -38,7 +38,7 @@ class ClubAnswers:
     async def team(self, caller: Caller, club: int | None) -> Card:
         """With no club, show the one that the server follows."""
         if not (club := club or await self._home_club(caller)):
-            raise Refusal("Which club? Try `/team club:Red Sox`.")
+            raise Refusal("Which club? Try `/team team:Red Sox`.")
         race = await self.races.seen_by(caller)
         return team_card(self.directory, race, await self.races.path(race, club), self._today(race, club))
 
@@ -55,9 +55,9 @@ class ClubAnswers:
             priors = await priors_on_player(connection, caller.user_id, club, race.morning.year, caller.scope_id)
         prior, shared = next((pair for pair in priors if pair[0].stat_key == mark.stat.key), (None, False))
         name, path = club_name(self.directory, club), await self.races.path(race, club)
-        card = club_odds_card(name, path, mark, prior if shared else None, can_chase=can_chase)
+        card = club_odds_card(name, path, mark, prior if shared else None, caller.name, can_chase=can_chase)
         if prior and not shared:
-            own = club_odds_card(name, path, mark, prior, can_chase=False)
+            own = club_odds_card(name, path, mark, prior, caller.name, can_chase=False)
             return structs.replace(card, aside=structs.replace(own, chart=None, private=True))
         return card
 

@@ -19,9 +19,9 @@ class TeamCommands(Topic):
     answers: ClubAnswers
 
     @app_commands.command(description="A club's projected wins and playoff odds")
-    @app_commands.describe(club="Such as Red Sox; by default the one that this server follows")
-    async def team(self, interaction: discord.Interaction, club: TeamOption | None = None) -> None:
-        await self.reply(interaction, lambda caller: self.answers.team(caller, find_club(club) if club else None))
+    @app_commands.describe(team="Such as Red Sox; by default the one that this server follows")
+    async def team(self, interaction: discord.Interaction, team: TeamOption | None = None) -> None:
+        await self.reply(interaction, lambda caller: self.answers.team(caller, find_club(team) if team else None))
 
     @app_commands.command(description="A division or the wild card, by projected finish")
     @app_commands.describe(division="By default that of the club that this server follows")

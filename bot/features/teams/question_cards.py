@@ -42,7 +42,9 @@ def club_odds_chart(name: str, path: Sequence[ClubOutlook], mark: Mark) -> spec.
     return spec.Chart(alt, (spec.Timeline(f"Chance to {wording.deed(mark)}", spec.Style.CHANCE, (track,)),))
 
 
-def club_odds_card(name: str, path: Sequence[ClubOutlook], mark: Mark, prior: Prior | None, *, can_chase: bool) -> Card:
+def club_odds_card(
+    name: str, path: Sequence[ClubOutlook], mark: Mark, prior: Prior | None, fan: str, *, can_chase: bool
+) -> Card:
     now, chart = path[-1], club_odds_chart(name, path, mark)
     title, chance, start = f"Will the {name} {wording.deed(mark)}?", club_chance(mark, now), club_chance(mark, path[0])
     if chance in (0, 1):
@@ -55,7 +57,7 @@ def club_odds_card(name: str, path: Sequence[ClubOutlook], mark: Mark, prior: Pr
     fields = []
     if prior:
         theirs = words.chance(chance_of(mark, prior.reweigh(now.project(mark.stat))))
-        saved = f"Chance: **{theirs}**\nSaved by {words.mention(prior.user_id)}"
+        saved = f"Chance: **{theirs}**\nSaved by {words.printed_name(fan)}"
         fields.append(Field(words.plain(f"Prior: {beliefs.stated(prior)}"), saved))
     chase = button_id("chase", now.team_id, mark.stat.key, mark.threshold, int(mark.at_least))
     buttons = ((Button("Follow this chase", chase),),) if can_chase else ()

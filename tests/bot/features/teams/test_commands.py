@@ -51,7 +51,7 @@ async def test_a_club_by_every_command(server, mod):
     club = closest_to_even(await server.app.races.current())
     await server.app.races.fill_in_path()
     name, (wins, losses) = NAMES[club], record(club, 30)
-    card = await mod.slash("team", club=name)
+    card = await mod.slash("team", team=name)
     assert f"**{wins}-{losses}**" in card.text
     assert "since Opening Day" in card.text
     assert (await mod.slash("project", player=name)).text == card.text
@@ -68,7 +68,7 @@ async def test_a_club_by_every_command(server, mod):
     assert int(re.search(rf"Playoffs: {now}% → \*\*(\d+)%", imagined)[1]) > won
     assert (await mod.slash("whatif", player=name, results="win the next 31")).refused
     assert (await mod.slash("project", player=name, stat="hr")).refused
-    assert (await mod.slash("team", club="Sox")).refused
+    assert (await mod.slash("team", team="Sox")).refused
 
     assert (await mod.slash("team")).refused
     assert "World Series" in (await mod.slash("standings")).text
@@ -81,7 +81,7 @@ async def test_a_club_by_every_command(server, mod):
 async def test_part_of_a_schedule_gives_no_odds_and_no_clinch(server, mod):
     await go_to(server, 30, GAMES[: 15 * 31])
     await mod.slash("follow team", team="Red Sox")
-    assert (await mod.slash("team", club="Red Sox")).refused
+    assert (await mod.slash("team", team="Red Sox")).refused
     assert await titles(server) == []
     assert server.app.race_lines.before_game(game_of(BOS, 30), BOS) == ""
 
@@ -106,7 +106,7 @@ async def test_an_injury_costs_wins_and_is_named(server):
     await server.store(players=[star | {"status": "long_injury"}])
     await server.app.races.prepare()
     assert server.app.races.race().outlook(BOS).expected_wins < before.expected_wins - 0.3
-    assert "Big Star" in (await server.fan().slash("team", club="BOS")).text
+    assert "Big Star" in (await server.fan().slash("team", team="BOS")).text
 
 
 async def test_a_delayed_channel_sees_tonight_late(server):
@@ -115,7 +115,7 @@ async def test_a_delayed_channel_sees_tonight_late(server):
     await delay_by(server, 120)
 
     async def answers():
-        asked = [("team", {"club": name}), ("odds", {"player": name, "mark": "playoffs"}), ("standings", {})]
+        asked = [("team", {"team": name}), ("odds", {"player": name, "mark": "playoffs"}), ("standings", {})]
         replies = [await fan.slash(command, **options) for command, options in asked]
         return [(reply.text, [file.description for file in reply.message.attachments]) for reply in replies]
 
@@ -197,5 +197,5 @@ async def test_october(server, mod):
 
 async def test_before_opening_day_and_with_unknown_clubs(server):
     await go_to(server, -20)
-    assert "headed for 30 wins" in (await server.fan().slash("team", club="Yankees")).text
+    assert "headed for 30 wins" in (await server.fan().slash("team", team="Yankees")).text
     assert server.app.races.opening_chance(game(1, 0, NYY, 4944)) == 0.53
