@@ -5,7 +5,7 @@ import json
 import subprocess
 import sys
 
-SUITES = ("commands", "startup", "updates", "pennant_race", "live_post", "push", "load", "season_memory")
+SUITES = ("commands", "startup", "updates", "pennant_race", "live_post", "push", "load", "real_pace", "season_memory")
 _RUN_ONE = "import json, benchmarks.{} as suite; print(json.dumps(suite.measure()))"
 
 

@@ -61,7 +61,7 @@ async def fetch_game_logs(folder, mlb):
         )
 
 
-async def add_fans(folder, mlb, regulars, channels, priors, mode=Mode.MOMENTS):
+async def add_fans(folder, mlb, regulars, channels, priors, mode=Mode.MOMENTS, *, live_card=False):
     """Have each (server, channel) follow a team, and share `priors` evenly between the servers.
 
     Each fan has ten, on his team's regulars as far as they go, and all are entered in the contest.
@@ -84,12 +84,12 @@ async def add_fans(folder, mlb, regulars, channels, priors, mode=Mode.MOMENTS):
             )
             drafts.append((record.player.team_id, draft, TalentStakes.freeze(draft, record.ledger, outlook)))
         teams = sorted(team.id for team in app.directory.teams.values() if team.level is Level.MAJORS)
-        favourites = [sorted(drafts, key=lambda each: (each[0] != team, chance.random()))[:12] for team in teams]
+        favorites = [sorted(drafts, key=lambda each: (each[0] != team, chance.random()))[:12] for team in teams]
         now, saved, shares, entered = app.clock.now().timestamp(), [], [], []
         for fan in range(priors // 10):
             server = fan % len(channels)
             user_id, (scope_id, _) = FIRST_FAN + fan, channels[server]
-            for _, draft, stakes in chance.sample(favourites[server % len(teams)], 10):
+            for _, draft, stakes in chance.sample(favorites[server % len(teams)], 10):
                 saved.append(_saved_earlier(draft, user_id, chance.randrange(0, 100, 5)))
                 about = {"season": SEASON, "player_id": draft.player_id, "stat": draft.stat_key}
                 shares.append(about | {"scope_id": scope_id, "user_id": user_id})
@@ -99,6 +99,7 @@ async def add_fans(folder, mlb, regulars, channels, priors, mode=Mode.MOMENTS):
         await start_calls(connection, entered)
         await open_contests(connection, [Contest(scope_id, SEASON, channel_id) for scope_id, channel_id in channels])
         follow = {"is_team": True, "parent_id": 0, "mode": mode, "stat_key": None, "threads": False, "since": now}
+        follow["live_card"] = live_card
         rows = [
             follow | {"scope_id": scope_id, "channel_id": channel_id, "target_id": teams[index % len(teams)]}
             for index, (scope_id, channel_id) in enumerate(channels)

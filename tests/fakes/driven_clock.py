@@ -5,6 +5,7 @@ with the system clock replaced by one that is set through standard input.
 import asyncio
 import functools
 import json
+import os
 import signal
 import sys
 import weakref
@@ -15,6 +16,7 @@ from sqlalchemy.ext.asyncio import engine
 
 import bot.clock
 from bot.cli.main import main
+from bot.runtime import tuning
 
 # One piece of work hands over to the next within a few turns of the event loop.
 QUIET_TURNS = 30
@@ -95,4 +97,6 @@ class DrivenClock(bot.clock.SetClock):
 
 if __name__ == "__main__":
     bot.clock.SystemClock = functools.partial(DrivenClock, float(sys.argv.pop(1)))
+    if os.environ.get("BENCHMARK_UNTUNED"):
+        tuning.tune_process = lambda: None
     main()

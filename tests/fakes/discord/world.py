@@ -80,8 +80,10 @@ class Message:
     body: dict
     files: dict = field(default_factory=dict, repr=False)
     edits: int = 0
-    edited_at: float | None = None
     received_at: float = field(default_factory=time.perf_counter)
+
+    def __post_init__(self):
+        self.versions = [(self.received_at, self.text)]
 
     @property
     def text(self):
@@ -124,7 +126,7 @@ class Message:
         if "attachments" in body:
             self.files = files
         self.edits += 1
-        self.edited_at = time.perf_counter()
+        self.versions.append((time.perf_counter(), self.text))
 
     def json(self):
         """Leave out the nonce, as history does."""

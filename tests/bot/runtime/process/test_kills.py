@@ -12,6 +12,7 @@ import discord
 import pytest
 from sqlalchemy import select
 
+from bot.features.following.live.job import REFRESH_EVERY
 from storage.database import Database
 from storage.tables.fans import priors
 from storage.tables.outbox import outbox
@@ -21,24 +22,25 @@ from tests.fakes.mlb.games import invented_game
 from tests.fakes.mlb.server import FakeMlb
 from tests.fakes.process import BotProcess
 
-KILLS = int(os.environ.get("SMALLSAMPLE_TEST_KILLS", "4"))
+ALL_KILLS = int(os.environ.get("SMALLSAMPLE_TEST_KILLS", "4"))
+KILLS = min(ALL_KILLS, 40)  # In one slate, whose games are then of a real length.
 PLAYS_A_ROUND, SECONDS_A_PLAY = 3, 45
 EVENTS = ["field_out", "field_out", "strikeout", "single", "walk", "home_run"]
 STYLES = [{}, {"threads": True}, {"delay": 60}]
 
 
 class Slate:
-    """Three games, each club followed play by play in two channels, and fans saving priors all the while."""
+    """Three games with push, each club followed play by play in two channels, and fans saving priors all the while."""
 
-    def __init__(self, loopback, mlb, bot, rig):
-        self.loopback, self.bot, self.rig = loopback, bot, rig
-        self.chance = random.Random(2015)
+    def __init__(self, loopback, mlb, bot, rig, seed):
+        self.loopback, self.mlb, self.bot, self.rig = loopback, mlb, bot, rig
+        self.chance = random.Random(2015 + seed)
         self.acknowledged, self.tally = set(), Counter()
         self._fans = itertools.count(1000)
         clubs, start = list(CLUBS)[:6], bot.clock.now() + timedelta(minutes=1)
         self.games = []
         for number, (away, home) in enumerate(zip(clubs[::2], clubs[1::2], strict=True)):
-            events = self.chance.choices(EVENTS, k=(KILLS - KILLS // 4) * PLAYS_A_ROUND + 2)
+            events = self.chance.choices(EVENTS, k=(KILLS - KILLS // 4) * PLAYS_A_ROUND + KILLS // 10 + 3)
             game = invented_game(
                 number + 1, start.date(), events, away=away, home=home, start=start, pace=SECONDS_A_PLAY
             )
@@ -69,7 +71,13 @@ class Slate:
         saved, saving = len(self.acknowledged), asyncio.gather(self.save_priors(), self.save_priors())
         await self.loopback.until(lambda: len(self.acknowledged) > saved or saving.done())
         unanswered = self.loopback.fail("hang", accepted=True, times=self.chance.randint(1, 4) * after_discord_accepts)
+        await self.loopback.until(lambda: len(self.mlb.sockets) == len(self.games))
+        # Half of the time, Discord also makes an edit and never says so.
+        self.loopback.fail("hang", "edit", accepted=True, times=self.chance.randint(0, 1))
         await self.bot.jump(self.bot.clock.now() + timedelta(seconds=PLAYS_A_ROUND * SECONDS_A_PLAY), settle=False)
+        await self.mlb.push()
+        await asyncio.sleep(self.chance.uniform(0, 0.3))
+        await self.bot.jump(self.bot.clock.now() + timedelta(seconds=REFRESH_EVERY), settle=False)
         await self.loopback.until(lambda: unanswered.hits or not after_discord_accepts)
         await asyncio.sleep(self.chance.uniform(0, 0.8))
         await self.kill()
@@ -100,6 +108,9 @@ class Slate:
         assert Counter(post.key for post in posts) == Counter(row.key for row in rows if row.state == "sent")
         assert sum(post.key.startswith("recap:") for post in posts) == 1
         assert len(channel.threads) <= 1
+        (card,) = (post for post in posts if post.key.startswith("live:"))
+        assert "Final" in card.text
+        self.tally["edits of live cards"] += card.edits
 
         texts, by_id = {post.key: post.text for post in posts}, {row.id: row for row in rows}
         plays = {int(row.key.rpartition(":")[2]): row for row in rows if row.key.startswith("play:")}
@@ -109,12 +120,15 @@ class Slate:
                 assert row.summary in texts[by_id[row.carrier_id].key] if row.carrier_id else row.key in texts
 
 
+@pytest.mark.parametrize("seed", range(ALL_KILLS // KILLS))
 @pytest.mark.timeout(400 + 30 * KILLS)
-async def test_kills_lose_no_write_and_lose_or_double_no_post(loopback, tmp_path, clock, sqlite_url):
+async def test_kills_lose_no_write_and_lose_or_double_no_post(loopback, tmp_path, clock, sqlite_url, seed):
     rig = Rig(loopback, Database(sqlite_url))
     async with FakeMlb(clock) as mlb:
-        bot = BotProcess(loopback, tmp_path, clock=clock, mlb_url=mlb.url, savant_url=mlb.savant_url)
-        slate = Slate(loopback, mlb, bot, rig)
+        bot = BotProcess(
+            loopback, tmp_path, clock=clock, mlb_url=mlb.url, savant_url=mlb.savant_url, mlb_push_url=mlb.push_url
+        )
+        slate = Slate(loopback, mlb, bot, rig, seed)
         async with bot:
             await slate.follow()
             await bot.stop()
