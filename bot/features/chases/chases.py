@@ -1,7 +1,7 @@
 """Chases: a channel follows the odds of reaching a mark, on official results and the house prior."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import StrEnum
 
@@ -77,7 +77,7 @@ class Chases:
             raise Refusal(f"A chase follows MLB's official results, and {player.name} has none. `/odds` works for him.")
         mark = read_mark(player, wanted) if isinstance(wanted, str) else wanted
         async with self.db.write() as connection:
-            record = await self.book.load_record(connection, caller, player, mark.stat.role)
+            record = await self.book.load_record(connection, _without_typed_results(caller), player, mark.stat.role)
             if settled(mark, record.figure(mark.stat), season_over=season_is_over(record)) is not None:
                 raise Refusal(_SETTLED.format(player.name))
             chance = chance_of(mark, self.book.outlooks([record])[0].project(mark.stat))
@@ -163,10 +163,17 @@ class Chases:
         chases = [chase for chase in chases if chase.player_id not in ROW]
         players = await self.finder.players_named(connection, {chase.player_id for chase in chases})
         wanted = [(players[chase.player_id], chase.mark.stat.role) for chase in chases]
-        return dict(zip(chases, await self.book.load_records(connection, wanted, caller), strict=True))
+        return dict(
+            zip(chases, await self.book.load_records(connection, wanted, _without_typed_results(caller)), strict=True)
+        )
 
     def _the(self, club: int) -> str:
         return f"the {club_name(self.directory, club)}"
+
+
+def _without_typed_results(caller: Caller) -> Caller:
+    """A chase goes by official results, behind the channel's delay. Typed ones are a server's, and this is in none."""
+    return replace(caller, scope_id=0)
 
 
 async def teams_with_missing_games(clock: Clock, connection: AsyncConnection) -> set[int]:
