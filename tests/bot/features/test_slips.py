@@ -51,7 +51,7 @@ async def test_a_two_way_player_s_results_go_by_the_line_and_not_by_the_latest_p
     imagined = await fan.slash("whatif", player="Ohtani", results="7 IP, 3 H, 10 K", mark="under 20 HR")
     assert "innings" in imagined.text
     assert "league rates" in (await fan.slash("whatif", player="Ohtani", results="300 PA, 25 HR")).text
-    assert "1 HR, .500 AVG" in (await record(fan, "2-for-4, HR", "Ohtani")).text
+    assert "1 HR, 1 RBI, .500/" in (await record(fan, "2-for-4, HR", "Ohtani")).text
     assert "in 5 PA" in (await record(fan, "K", "Ohtani")).text
     assert "in 24 batters faced" in (await record(fan, "24 BF, 5 H, 9 K, HR", "Ohtani", stat="hr")).text
 

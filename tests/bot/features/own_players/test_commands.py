@@ -15,7 +15,7 @@ async def test_with_no_feed_the_bot_works_on_a_wide_guess_and_says_so(database_u
         fan = server.fan()
         assert "/player add" in (await fan.slash("project", player="Pedroia")).text
         await fan.slash("player add", name="Dustin Pedroia", season_pa=640)
-        await fan.slash("prior set", player="pedroia", stat="hr", belief="8 or 16")
+        await fan.slash("prior set", player="pedroia", stat="hr", belief="8 or 16", season_pa=640)
         update = await fan.slash("pa record", player="Pedroia", results="HR, out, HR, 1B, K")
         assert "Now **79%**" in update.text
         assert "a wide guess" in update.text
@@ -29,7 +29,7 @@ async def test_a_softball_hitter_is_not_taken_for_a_major_leaguer(server):
     await fan.slash("pa record", **maria, results="14-for-27, 2 2B, 1 K, 1 BB")
     await fan.slash("prior set", **maria, stat="obp", belief=".400 or .600")
     replies = [await fan.slash("project", **maria, stat="avg"), await fan.slash("pa record", **maria, results="2-2")]
-    replies += [await fan.click(replies[1], label) for label in ("Why?", "Show the maths")]
+    replies += [await fan.click(replies[1], label) for label in ("Why?", "Show the math")]
     replies += [await fan.slash("forreal", **maria), await fan.slash("odds", **maria, mark=".500")]
     replies.append(await fan.slash("prior set", **maria, stat="hits", belief="3"))
     for reply in replies:
