@@ -114,7 +114,7 @@ class NameIndex:
         """Return everyone whom the text can name, as typed: by id, by whole name or by whole words of it."""
         if player := self._by_id.get(text.strip()):
             return [player]
-        found = self._called(text) or self._described(text, clubs_called)
+        found = (self._called(text) or self._described(text, clubs_called)) if self._players else []
         return [player for player in found if self._is_current(player)] or found
 
     def resolve(self, text: str, also: "NameIndex | None" = None) -> Player:
@@ -143,8 +143,10 @@ class NameIndex:
             self._having(words) or self._having([words[0], "".join(words[1:])]) or self._having(["".join(words)])
         )
         found = _with_suffix([self._players[place] for place in places], suffix)
-        nicknamed = [self._players[place] for place in self._by_nickname.get(_whole(name), ())]
-        return found if any(map(self._is_current, found)) else nicknamed + [p for p in found if p not in nicknamed]
+        if any(map(self._is_current, found)):
+            return found
+        nicknamed = [self._players[place] for place in self._by_nickname.get("".join([*words, suffix]), ())]
+        return nicknamed + [player for player in found if player not in nicknamed]
 
     def _described(self, text: str, clubs_of: Callable[[str], list[int]]) -> list[Player]:
         """Find a name with a club, a position or a year of birth after it, or else before it."""

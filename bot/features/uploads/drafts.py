@@ -1,6 +1,8 @@
 """What each row of an upload would become as a prior."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -14,6 +16,7 @@ from bot.seasons.records import Record
 from core.errors import Refusal
 from core.guesses import Guess, Shape
 from core.house.facts import Outlook
+from core.outlook import project_all
 from core.people import Player
 from core.priors import Prior, Source, Terms, state_terms
 from core.reading.beliefs import SoFar, format_belief
@@ -48,6 +51,19 @@ class Drafter:
             if not keys:
                 raise Refusal(f"no figure for {STATS[wanted].noun}")
         return [STATS[key] for key in keys]
+
+    def project_together(
+        self, contents: Sequence[Figures | Stated], records: Sequence[Record], outlooks: Sequence[Outlook]
+    ) -> None:
+        """Make the house's projections that priors on totals will need, which is far quicker a stat at a time."""
+        needed = defaultdict(list)
+        for content, record, outlook in zip(contents, records, outlooks, strict=True):
+            with suppress(Refusal):  # The row's own turn will report it.
+                stats = self.stats_in(content) if isinstance(content, Figures) else [content.about(record.player)[0]]
+                for stat in stats:
+                    needed[stat] += [outlook] * stat.is_count
+        for stat, views in needed.items():
+            project_all(stat, views)
 
     def from_figures(self, figures: Figures, record: Record, outlook: Outlook, *, preseason: bool) -> Iterator[Prior]:
         """Make each point projection an "about". A count is a final total, so what he has is added to it."""

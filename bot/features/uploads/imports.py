@@ -146,7 +146,9 @@ class Importer:
             replace(record.at_start(), league=league_at_start) if flag else self._when_saved(drafter, row, record)
             for row, record, flag in zip(rows, records, flags, strict=True)
         ]
-        for row, record, outlook, flag in zip(rows, records, self.book.outlooks(records), flags, strict=True):
+        outlooks = self.book.outlooks(records)
+        drafter.project_together([row.content for row in rows], records, outlooks)
+        for row, record, outlook, flag in zip(rows, records, outlooks, flags, strict=True):
             try:
                 if isinstance(row.content, Stated) and row.is_exported and row.season not in (None, record.season):
                     drafts = [drafter.of_other_season(row.content, record.player, row.season or 0)]

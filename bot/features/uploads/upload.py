@@ -66,7 +66,8 @@ class Stated(NamedTuple):
         if role is None:
             with suppress(Refusal):  # "Strikeouts" is a hitter's rate or a pitcher's count, whichever the belief fits.
                 return self.read(Role.HITTER, so_far)
-        return _parsed(self.stat, self.belief, role, so_far)
+        # Only a belief in words depends on what he has, and the others are then read once for all players.
+        return _parsed(self.stat, self.belief, role, _OPENING_DAY if re.search("[0-9]", self.belief) else so_far)
 
     def about(self, player: Player, so_far: SoFar = _OPENING_DAY) -> tuple[Stat, tuple[Guess, ...]]:
         return self.read(player.roles[0] if len(player.roles) == 1 else None, so_far)

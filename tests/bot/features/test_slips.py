@@ -53,7 +53,7 @@ async def test_a_two_way_player_s_results_go_by_the_line_and_not_by_the_latest_p
     assert "league rates" in (await fan.slash("whatif", player="Ohtani", results="300 PA, 25 HR")).text
     assert "1 HR, 1 RBI, .500/" in (await record(fan, "2-for-4, HR", "Ohtani")).text
     assert "in 5 PA" in (await record(fan, "K", "Ohtani")).text
-    assert "in 24 batters faced" in (await record(fan, "24 BF, 5 H, 9 K, HR", "Ohtani", stat="hr")).text
+    assert "24 batters, 5 H" in (await record(fan, "24 BF, 5 H, 9 K, HR", "Ohtani", stat="hr")).text
 
 
 async def test_a_weekend_s_line_does_not_replace_the_official_season(server):
