@@ -56,7 +56,7 @@ class Drafter:
         self, contents: Sequence[Figures | Stated], records: Sequence[Record], outlooks: Sequence[Outlook]
     ) -> None:
         """Make the house's projections that priors on totals will need, which is far quicker a stat at a time."""
-        needed = defaultdict(list)
+        needed: dict[Stat, list[Outlook]] = defaultdict(list)
         for content, record, outlook in zip(contents, records, outlooks, strict=True):
             with suppress(Refusal):  # The row's own turn will report it.
                 stats = self.stats_in(content) if isinstance(content, Figures) else [content.about(record.player)[0]]
