@@ -1,13 +1,12 @@
-"""The cost of a posterior and a season projection after each of 2023's plate appearances.
+"""The cost of a followed hitter's posterior and season projection after his next plate appearance.
 
-It reads the history folder that the tests use, or the one under SMALLSAMPLE_TEST_DATA.
+It runs what a post runs, `Performance.shift`, on real games from the middle of 2023. It reads the history folder that
+the tests use, or the one under SMALLSAMPLE_TEST_DATA.
 """
 
 import os
 import time
-from collections import defaultdict
-from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -15,17 +14,21 @@ from scipy import stats
 
 from benchmarks.figures import figure
 from bot.backtest.archive import Archive
-from bot.backtest.tables import TEAM_IDS, outcome_columns, read_table
+from bot.clock import SystemClock
+from bot.features.following.game.performances import Performance, SeasonSoFar
 from bot.parameters import load_parameters
-from core.house.facts import Appearance
+from bot.seasons.directory import Directory
+from bot.seasons.records import Record, RecordBook
+from core.games import Credit, GameLine, credited
 from core.house.model import House
-from core.outcomes import EMPTY, Line, Role
-from core.projection import count_spreads
+from core.outcomes import OUTCOME_COUNT, Outcome, Role
+from core.outlook import project_all
 from core.stats import STATS
 
 DATA = Path(os.environ.get("SMALLSAMPLE_TEST_DATA", Path(__file__).parents[2] / "shared" / "data")) / "history"
-YEAR = 2023
-PLAIN_A_DAY = 12  # The baseline runs between the days' batches, so that both meet the same load.
+DAY = date(2023, 7, 1)
+HITTERS = 120
+STAT = STATS["hr"]
 
 
 def plain_update(home_runs, pa, left):
@@ -37,47 +40,56 @@ def plain_update(home_runs, pa, left):
     return interval, np.searchsorted(below, [0.1, 0.5, 0.9])
 
 
-def days_of_facts(archive):
-    """Yield each day's league, and its hitters with their totals through yesterday and then each of the day's turns."""
-    plays = read_table(archive.data, f"plate_appearances/{YEAR}")
-    plays["line"] = [Line(*counts) for counts in outcome_columns(plays.outcome).to_numpy().tolist()]
-    known = {facts.player.id: facts for facts in archive.players(Role.HITTER, date(YEAR, 12, 31))}
-    totals = defaultdict(lambda: EMPTY)
-    for text, rows in plays.groupby("date"):
-        day, turns = date.fromisoformat(text), defaultdict(list)
-        for batter, line, home in zip(rows.batter_id, rows.line, rows.home_team, strict=True):
-            turns[batter].append(Appearance(day, line._replace(games=int(not turns[batter])), TEAM_IDS[home]))
-        players = [
-            replace(known[batter], games=(Appearance(day - timedelta(1), totals[batter]), *own), team_games_left=None)
-            for batter, own in turns.items()
-        ]
-        yield archive.league(day), players
-        totals.update({facts.player.id: Line.total(game.line for game in facts.games) for facts in players})
+def game_line(facts, number, game, turns=None):
+    """Store a game as the feed would, with a credit for each turn, or for only the first few."""
+    outcomes = [Outcome(place) for place in range(OUTCOME_COUNT) for _ in range(game.line[place])][:turns]
+    balls = iter(game.batted_balls)
+    credits = []
+    for index, outcome in enumerate(outcomes):
+        speed, angle = next(balls, (None, None)) if outcome >= Outcome.SINGLE else (None, None)
+        credits.append(Credit(index=index, outcome=outcome, ended_at=0.0, seen_at=0.0, speed=speed, angle=angle))
+    line = game.line if turns is None else credited(credits)._replace(games=1)
+    about = (number, facts.player.id, facts.role, DAY.year, game.day, 1, line, turns is None)
+    return GameLine(*about, home_id=game.home_id, credits=tuple(credits))
+
+
+def followed(archive):
+    """Yield the season of each of the day's busiest hitters, and his game after each of its turns."""
+    league, playing = archive.league(DAY), archive.players(Role.HITTER, date.fromordinal(DAY.toordinal() + 1))
+    playing = [facts for facts in playing if facts.games and facts.games[-1].day == DAY]
+    for facts in sorted(playing, key=lambda facts: -len(facts.games))[:HITTERS]:
+        *earlier, today = facts.games
+        official = tuple(game_line(facts, number, game) for number, game in enumerate(earlier, 1))
+        record = Record(
+            facts.player, facts.role, league, facts.past, facts.statcast, official, (), 81, (), facts.published
+        )
+        turns = [game_line(facts, len(earlier) + 1, today, count + 1) for count in range(today.line.pa)]
+        yield SeasonSoFar(record, None, True, ""), turns
 
 
 def measure():
     if not DATA.is_dir():
         raise SystemExit(f"There is no history folder at {DATA}.")
-    house, stat = House(load_parameters().house, load_parameters().totals), STATS["hr"]
-    model = house.models[Role.HITTER]
-    batched = single = plain = 0.0
-    updates = samples = 0
-    for league, players in days_of_facts(Archive(DATA)):
-        started = time.process_time()
-        moments = model.reader.moments(players, league)
-        spreads = count_spreads(model.assess(moments.rows(np.flatnonzero(moments.tally.today))).counts(stat))
-        batched += time.process_time() - started
-        updates += len(spreads)
-        for facts in players[:PLAIN_A_DAY]:
-            line, started = facts.games[0].line, time.process_time()
-            plain_update(line.hr, line.pa, max(700 - line.pa, 31))
+    parameters, clock = load_parameters(), SystemClock()
+    house = House(parameters.house, parameters.totals)
+    book, games = RecordBook(clock, house, Directory(clock, None)), list(followed(Archive(DATA)))
+    first, later, plain = [], [], []
+    for season, turns in games:
+        line = season.record.line
+        for before, after in zip([None, *turns], turns, strict=False):
+            started = time.process_time()
+            plain_update(line.hr, line.pa, 700 - line.pa)
             between = time.process_time()
-            _ = house.outlooks([facts], league)[0].project(stat).final.spread
-            plain, single, samples = plain + between - started, single + time.process_time() - between, samples + 1
-    baseline = 1e6 * plain / samples
+            _ = Performance(season.record.player, Role.HITTER, before, after, season, book).shift(STAT).after.expected
+            plain.append(between - started)
+            (later if before else first).append(time.process_time() - between)
+    league, started = games[0][0].record.league, time.process_time()
+    project_all(STAT, house.outlooks([season.record.facts for season, _ in games], league))
+    batched, baseline = (time.process_time() - started) / len(games), 1e6 * np.mean(plain)
     return [
-        figure("Update and projection, a day's games batched", 1e6 * batched / updates, baseline, "µs", 0.1, n=updates),
-        figure("Update and projection, one player alone, from his history up", 1e6 * single / samples, baseline, "µs"),
+        figure("A followed hitter's next plate appearance, as posts do it", 1e6 * np.mean(later), baseline, "µs", 0.5),
+        figure("His first of the day, from his history up", 1e6 * np.mean(first), baseline, "µs"),
+        figure("A hitter from his history up, in a batch as /leaders does it", 1e6 * batched, baseline, "µs"),
     ]
 
 
