@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -52,6 +53,7 @@ class Record:
     team_games_left: int | None = None
     peers: tuple[Line, ...] = ()  # Of a server's own player: the lines of its others in the same league.
     published: tuple[PublishedLine, ...] = ()
+    park: float = 1.0  # The run factor of his club's schedule, which wRC+ allows for.
     _outlook: list[Outlook] = field(default_factory=list, init=False, compare=False)  # Once `outlooks` has made it.
 
     @property
@@ -85,9 +87,18 @@ class Record:
         share = min(max((season.last_day - self.league.as_of) / (season.last_day - season.first_day), 0), 1)
         return round(season.games * share) if self.team_games_left is None else self.team_games_left
 
+    def plus(self, game: GameLine) -> "Record":
+        """Add a game. If it is his latest, what was made from the earlier ones is carried over."""
+        record, last = replace(self, official=(*self.official, game)), self.ledger[-1:]
+        if not self.typed and all((piece.day, piece.number or inf) < (game.day, game.number) for piece in last):
+            [piece] = merge([game], ())
+            facts = replace(self.facts, games=(*self.facts.games, _appearance(piece)))
+            vars(record).update(ledger=(*self.ledger, piece), line=self.line.plus(piece.line), facts=facts)
+        return record
+
     def figure(self, stat: Stat) -> float | None:
         """Return his figure so far, by this season's constants."""
-        return stat.under(constants_of(self.season)).of(self.line)
+        return stat.under(constants_of(self.season, self.park)).of(self.line)
 
     def at_start(self) -> "Record":
         """Return the record as it stood on Opening Day."""
@@ -215,6 +226,7 @@ class RecordBook:
                 self.directory.games_left(player.team_id, year, league.as_of),
                 peers=peers.get((player.id, role), ()),
                 published=history[player.id][role].published,
+                park=self.house.constants(player.team_id, league).park if role is Role.HITTER else 1.0,
             )
             for player, role in wanted
         ]

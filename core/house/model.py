@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.constants import constants_of
+from core.clubs.formats import CLUBS
+from core.constants import Constants, constants_of
 from core.house import links
 from core.house.facts import LeagueFacts, Outlook, PlayerFacts
+from core.house.game_day import GameDay, RatesOnDemand
 from core.house.parameters import HouseParameters
 from core.house.talent_model import Mixes, TalentModel
 from core.house.totals.model import Remaining, TotalsModel
 from core.house.totals.parameters import TotalsParameters
 from core.outcomes import EMPTY, Line, Role
 from core.projection import PlayingTime
-from core.stats import Stat
+from core.stats import MIX_STATS, Stat
 
 
 class Step(NamedTuple):
@@ -28,17 +30,45 @@ class Step(NamedTuple):
 class House:
     def __init__(self, parameters: HouseParameters, totals: TotalsParameters) -> None:
         self.talent, self._totals = TalentModel(parameters), TotalsModel(totals)
+        self._game_day = GameDay(self.talent, self._totals)
+        self._parks: tuple[LeagueFacts, dict[int | None, Constants]] | None = None
 
     def outlooks(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> list[Outlook]:
         found: dict[int, Outlook] = {}
         for role in Role:
-            group = {place: facts for place, facts in enumerate(players) if facts.role is role}
-            if group:
-                assessment = self.talent.assess(list(group.values()), league)
-                rest = self._totals.assess(list(group.values()), league, assessment.mixes)
-                for row, (place, facts) in enumerate(group.items()):
-                    found[place] = _outlook(assessment, row, rest[row], facts, league)
+            if group := {place: facts for place, facts in enumerate(players) if facts.role is role}:
+                found.update(zip(group, self._of_one_role(list(group.values()), league), strict=True))
         return [found[place] for place in range(len(players))]
+
+    def constants(self, team_id: int | None, league: LeagueFacts) -> Constants:
+        """Return the season's constants, with the run factor of a club's schedule of parks."""
+        kept = self._parks  # The bot asks about one league all day.
+        if kept is None or kept[0] is not league:
+            season, environment = constants_of(league.season.year), self.talent.league.environment(league)
+            clubs = [None, *CLUBS]
+            mixes, _ = links.mix_of(environment.by_year[1] + environment.parks.schedules(clubs, np.zeros(len(clubs))))
+            wobas = MIX_STATS["woba"].under(season).true_value(mixes)
+            factors = 1 + (wobas - wobas[0]) / season.woba_scale / season.runs_per_pa
+            by_club = {
+                club: constants_of(league.season.year, park) for club, park in zip(clubs, factors.tolist(), strict=True)
+            }
+            kept = self._parks = league, by_club
+        return kept[1].get(team_id) or kept[1][None]
+
+    def _of_one_role(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> list[Outlook]:
+        assessment, playing = self.talent.assess(players, league), self._game_day.remaining(players, league)
+
+        def totals() -> list[Remaining]:
+            return self._totals.assess(players, league, assessment.mixes)
+
+        if len(players) == len(playing) == 1:
+            rest, banked = playing[0]
+            rest = rest._replace(rates=RatesOnDemand(rest.rates, lambda: totals()[0].rates))
+            return [self._outlook(assessment, 0, rest, players[0], league, banked)]
+        rests = [
+            playing[row][0]._replace(rates=rest.rates) if row in playing else rest for row, rest in enumerate(totals())
+        ]
+        return [self._outlook(assessment, row, rests[row], facts, league) for row, facts in enumerate(players)]
 
     def path(self, player: PlayerFacts, league: LeagueFacts, places: Sequence[int]) -> list[Outlook]:
         """Return the outlook after each of these numbers of his `games`. All are set in today's league."""
@@ -46,36 +76,37 @@ class House:
         banked = np.cumsum(links.table([EMPTY, *lines]), axis=0, dtype=np.int64)[list(places)].tolist()
         rest = self._totals.assess([player] * len(places), league, assessment.mixes, places)
         return [
-            _outlook(assessment, row, rest[row], player, league, Line(*counts)) for row, counts in enumerate(banked)
+            self._outlook(assessment, row, rest[row], player, league, Line(*counts))
+            for row, counts in enumerate(banked)
         ]
 
     def explain(self, player: PlayerFacts, league: LeagueFacts, stat: Stat) -> list[Step]:
         """Add the facts one kind at a time. The last step is the projection itself."""
         stages, assessment = self.talent.stages(player, league)
         rest = self._totals.assess(list(stages.values()), league, assessment.mixes)
-        views = [_outlook(assessment, row, rest[row], facts, league) for row, facts in enumerate(stages.values())]
+        views = [self._outlook(assessment, row, rest[row], facts, league) for row, facts in enumerate(stages.values())]
         values = [view.hump(stat).mean if stat.has_talent else view.time.mean for view in views]
         return list(map(Step, stages, values, views))
 
-
-def _outlook(
-    assessment: Mixes,
-    row: int,
-    rest: Remaining,
-    facts: PlayerFacts,
-    league: LeagueFacts,
-    banked: Line | None = None,
-) -> Outlook:
-    banked = banked or Line.total(game.line for game in facts.games)
-    time = rest.time
-    if facts.player.season_pa is not None:
-        time = PlayingTime.fixed(facts.player.season_pa, banked.pa)
-    return Outlook(
-        assessment.mixes[row],
-        assessment.covariances[row],
-        time,
-        banked,
-        rest.rates,
-        constants_of(league.season.year),
-        rest.available,
-    )
+    def _outlook(
+        self,
+        assessment: Mixes,
+        row: int,
+        rest: Remaining,
+        facts: PlayerFacts,
+        league: LeagueFacts,
+        banked: Line | None = None,
+    ) -> Outlook:
+        banked = banked or Line.total(game.line for game in facts.games)
+        time = rest.time
+        if facts.player.season_pa is not None:
+            time = PlayingTime.fixed(facts.player.season_pa, banked.pa)
+        return Outlook(
+            assessment.mixes[row],
+            assessment.covariances[row],
+            time,
+            banked,
+            rest.rates,
+            self.constants(facts.player.team_id if facts.role is Role.HITTER else None, league),
+            rest.available,
+        )

@@ -75,7 +75,7 @@ class TalentModel:
     def assess(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Mixes:
         """The players must share a role."""
         model = self._models[players[0].role]
-        if len(players) == 1 and (today := _todays(players[0], league)):
+        if len(players) == 1 and (today := todays_games(players[0], league)):
             morning = self._morning(players[0], len(today), league)
             results = model.reader.results(
                 today, links.table([game.line for game in today]), self.league.environment(league)
@@ -128,7 +128,7 @@ class TalentModel:
         return kept[1]
 
 
-def _todays(facts: PlayerFacts, league: LeagueFacts) -> Sequence[Appearance]:
+def todays_games(facts: PlayerFacts, league: LeagueFacts) -> Sequence[Appearance]:
     """Return his last appearances if they are today's games, which add to his results and change nothing else."""
     first = len(facts.games)
     while (

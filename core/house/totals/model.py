@@ -1,6 +1,6 @@
 """Playing time and counts for many players at once, given the outcomes that the house expects of them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ _STRANGER_SPREAD = 0.4  # The least doubt of any rate, for one who may be no maj
 
 class Remaining(NamedTuple):
     time: PlayingTime
-    rates: dict[str, Rate]  # By stat key.
+    rates: Mapping[str, Rate]  # By stat key.
     available: float
 
 

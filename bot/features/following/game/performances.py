@@ -1,11 +1,13 @@
 """What players did in a game or a play, and what that did to their seasons. Nothing that happened later gets in."""
 
+from collections import deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from cachetools import LRUCache
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -20,6 +22,8 @@ from core.outlook import Outlook
 from core.people import Level, Player, RosterStatus
 from core.projection import Projection
 from core.stats import STATS, Stat
+
+_SEASONS_KEPT = 60  # Up to 300 kB each. A few games' line-ups.
 
 
 class Shift(NamedTuple):
@@ -47,9 +51,15 @@ class SeasonSoFar:
     career: Line | None  # Before this season; None if the bot cannot be sure of it.
     is_whole: bool  # False in a replay, which knows nothing of his earlier games.
     league: str
+    _latest: deque[Record] = field(default_factory=lambda: deque(maxlen=2), init=False)
 
     def plus(self, game: GameLine | None) -> Record:
-        return replace(self.record, official=(*self.record.official, game)) if game else self.record
+        """One play's "after" is the next one's "before", so the latest are kept with their projections."""
+        if game is None:
+            return self.record
+        if (record := next((each for each in tuple(self._latest) if each.official[-1] == game), None)) is None:
+            self._latest.append(record := self.record.plus(game))
+        return record
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +93,7 @@ class Performance:
 
     @cached_property
     def outlooks(self) -> Sequence[Outlook]:
-        return self.book.outlooks(self.records)
+        return [self.book.outlooks([record])[0] for record in self.records]  # Singly, the house redoes only today.
 
     @property
     def season_line(self) -> Line | None:
@@ -141,6 +151,7 @@ def _stats_moved(role: Role, did: Line) -> list[str]:
 class Performances:
     directory: Directory
     book: RecordBook
+    _seasons: LRUCache[Part, SeasonSoFar] = field(default_factory=lambda: LRUCache(_SEASONS_KEPT))
 
     async def seasons_at(
         self, connection: AsyncConnection, view: GameView, parts: Collection[Part], moment: datetime
@@ -158,7 +169,10 @@ class Performances:
             player = structs.replace(player, team_id=view.lines[part].team_id if part in view.lines else player.team_id)
             [record] = await self.book.load_records(connection, [(player, part[1])])
             earlier = _played_by(record.official, game, day, moment.timestamp())
-            seasons[part] = self.season_of(self.book.rewound(record, day, earlier, RosterStatus.ACTIVE))
+            record = self.book.rewound(record, day, earlier, RosterStatus.ACTIVE)
+            if (kept := self._seasons.get(part)) is None or kept.record != record:
+                kept = self._seasons[part] = self.season_of(record)
+            seasons[part] = kept
         return seasons
 
     def season_of(self, record: Record) -> SeasonSoFar:
