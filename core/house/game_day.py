@@ -46,7 +46,7 @@ class GameDay:
             if len(self._kept) >= _KEPT:
                 self._kept.clear()
             for (place, facts), rest in zip(missing.items(), rests, strict=True):
-                banked = Line.total(game.line for game in facts.games[: -len(todays[place])])
+                banked = Line.total(game.line for game in facts.games[:-1])
                 known[place] = self._kept[facts.player.id, facts.role] = _Kept(league, facts, rest, banked)
         found = {}
         for place, (_, _, rest, banked) in known.items():
@@ -79,9 +79,6 @@ class RatesOnDemand(Mapping[str, Rate]):
 
 def _without_results(facts: PlayerFacts, today: Sequence[Appearance]) -> PlayerFacts:
     """Keep of today's games only what tells of his job."""
-    jobs = (
-        Appearance(game.day, Line(games=1, starts=line.starts, saves=line.saves, holds=line.holds), slot=game.slot)
-        for game in today
-        for line in [game.line]
-    )
-    return replace(facts, games=(*facts.games[: -len(today)], *jobs))
+    line = Line.total(game.line for game in today)
+    job = Line(games=max(line.games, 1), starts=line.starts, saves=line.saves, holds=line.holds)
+    return replace(facts, games=(*facts.games[: -len(today)], Appearance(today[0].day, job, slot=today[0].slot)))

@@ -77,21 +77,21 @@ async def play_season(shared_data, database_url, *, entries, teams=None, same_pl
 
         page = await fans[0].slash("leaderboard")
         assert page.embed.title == "2023 final standings"
-        rows = rows_of(page)
+        rows = await rows_of(fans[0], page)
         for _ in range(2):
             page = await fans[0].click(page, "Next")
-            rows |= rows_of(page)
+            rows |= await rows_of(fans[0], page)
         async with server.app.db.read() as connection:
             [card] = map(decode_card, await connection.scalars(select(outbox.c.card)))
         ranks, points = zip(*(rows[fan.id] for fan in fans), strict=True)
-        return Outcomes(ranks, points, card.text.startswith(words.mention(fans[ranks.index(1)].id)))
+        return Outcomes(ranks, points, card.text.startswith(words.printed_name(f"fan{ranks.index(1)}")))
 
 
 async def _believe(fan, player, line, stat, error):
     actual = float(stat.true_value(line.counts / line.pa))
     value = max(actual + error * about_sd(stat, actual), actual / 4)
-    if stat.is_count:
-        await say(fan, f"about {value * 600:.1f}", player, stat.key, season_pa=600)
+    if stat.is_count:  # In June he may already have more than a wild fan's number, who then names none.
+        await fan.slash("prior set", player=f"#{player}", stat=stat.key, belief=f"about {value * line.pa:.0f}")
     else:
         await say(fan, f"about {words.number(stat, value)}", player, stat.key)
 
