@@ -13,9 +13,9 @@ from bot.seasons.directory import Directory
 from bot.seasons.records import Record, RecordBook
 from core.batches import batched
 from core.games import MAX_SPOILER_DELAY
-from core.house.facts import Outlook
 from core.ledger import as_seen
 from core.outcomes import Role
+from core.outlook import Outlook
 from core.people import Level, Player
 from storage.database import Database
 from storage.line_versions import LineVersion, line_versions

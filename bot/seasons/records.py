@@ -18,10 +18,11 @@ from bot.seasons.typed_results import peers_of, visible_entries, warn_of_typed
 from bot.ui.caller import Caller
 from core.constants import constants_of
 from core.games import MAX_SPOILER_DELAY, GameLine
-from core.house.facts import Appearance, ClubRuns, LeagueFacts, Outlook, PlayerFacts
+from core.house.facts import Appearance, ClubRuns, LeagueFacts, PlayerFacts
 from core.house.model import House
 from core.ledger import Entry, Ledger, Piece, as_seen, merge, season_line
 from core.outcomes import EMPTY, Line, Role
+from core.outlook import Outlook
 from core.own_players import own_outlook
 from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
 from core.published import PublishedLine

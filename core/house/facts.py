@@ -8,7 +8,6 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from core.outcomes import EMPTY, Line, Role
-from core.outlook import Outlook as Outlook
 from core.people import Player, Season, SeasonLine, StatcastSeason
 from core.published import PublishedLine, Publisher
 

@@ -8,13 +8,14 @@ import numpy as np
 from core.clubs.formats import CLUBS
 from core.constants import Constants, constants_of
 from core.house import links
-from core.house.facts import LeagueFacts, Outlook, PlayerFacts
+from core.house.facts import LeagueFacts, PlayerFacts
 from core.house.game_day import GameDay, RatesOnDemand
 from core.house.parameters import HouseParameters
 from core.house.talent_model import Mixes, TalentModel
 from core.house.totals.model import Remaining, TotalsModel
 from core.house.totals.parameters import TotalsParameters
 from core.outcomes import EMPTY, Line, Role
+from core.outlook import Outlook
 from core.projection import PlayingTime
 from core.stats import MIX_STATS, Stat
 

@@ -1,11 +1,11 @@
 """The `/crowd` card."""
 
 from bot.features.contest.crowd import Crowd
-from bot.features.projections.tap_buttons import tap_buttons
 from bot.ui import beliefs, words
 from bot.ui.card import Card, Field
 from bot.ui.charts import spec
 from bot.ui.final_lines import forecasts_panel
+from bot.ui.tap_buttons import tap_buttons
 from core.projection import Projection
 
 _LEVEL = 0.15  # A fan within this many of the house's standard deviations is with it.

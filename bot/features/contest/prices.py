@@ -7,10 +7,10 @@ from typing import NamedTuple
 from msgspec import structs
 
 from bot.clock import baseball_day
-from bot.features.contest.subjects import ClubForecasts
+from bot.seasons.races import Races
 from bot.seasons.records import Record, RecordBook
 from core.contest.scoring import Call, GameLog, morning_of
-from core.contest.totals import Price, TotalStakes
+from core.contest.totals import TotalStakes
 from core.games import GameLine
 from core.people import RosterStatus
 from core.projection import Forecast
@@ -60,15 +60,15 @@ def priced_in_hindsight(call: Call, log: GameLog, now: float) -> Call:
     return structs.replace(call, stakes=structs.replace(stakes, closing=closing))
 
 
-async def priced_club(clubs: ClubForecasts, call: Call, now: float, delay: float = 0) -> Call:
+async def priced_club(races: Races, call: Call, now: float, delay: float = 0) -> Call:
     stakes = call.total_stakes
     if call.ended_at is not None and stakes.closing.at >= call.ended_at + CLUB_LAG and not delay:
         return call
     if delay and now - delay < call.started_at + CLUB_LAG:  # Its opening price knows of plays that are still hidden.
         return structs.replace(call, stakes=structs.replace(stakes, closing=stakes.opening))
-    if (house := await clubs.forecast(call.player_id, call.stat, delay=delay)) is None:
+    if (house := await races.forecast(call.player_id, call.stat, delay=delay)) is None:
         return call
-    price: Price = stakes.price(house, now)
+    price = stakes.price(house, now)
     opens = stakes.opening.at < call.started_at + CLUB_LAG and now < call.started_at + _TOO_LATE
     return structs.replace(
         call, stakes=structs.replace(stakes, opening=price if opens else stakes.opening, closing=price)

@@ -10,8 +10,8 @@ from operator import itemgetter
 
 from bot.clock import Clock
 from bot.features.contest.prices import next_pricing, priced_club, priced_in_hindsight, priced_players
-from bot.features.contest.subjects import ClubForecasts
 from bot.seasons.directory import Directory
+from bot.seasons.races import Races
 from bot.seasons.records import Record, RecordBook
 from bot.ui.caller import Caller
 from core.batches import batched
@@ -39,7 +39,7 @@ class Scorer:
     db: Database
     directory: Directory
     book: RecordBook
-    clubs: ClubForecasts | None
+    races: Races
 
     async def work_ahead(self) -> None:
         """Close the calls that have ended, and score ahead where a leaderboard would otherwise be slow."""
@@ -111,8 +111,8 @@ class Scorer:
         by_player, now = defaultdict(list), self.clock.now().timestamp()
         for call in entered:
             is_current = call.season == self.directory.season().year
-            if reprice and call.stat.is_club and self.clubs and is_current:
-                call = await priced_club(self.clubs, call, now, max(now - known_by, 0))
+            if reprice and call.stat.is_club and is_current:
+                call = await priced_club(self.races, call, now, max(now - known_by, 0))
             by_player[call.player_id].append(call)
         priced, scores = [], []
         for player_ids in batched(list(by_player), _PLAYERS_AT_ONCE):

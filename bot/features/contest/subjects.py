@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 from bot.features.projections.subjects import Projector
 from bot.seasons.directory import Directory
 from bot.seasons.players import PLAYER_KEY, PlayerFinder, player_key, stat_for
+from bot.seasons.races import Races
 from bot.seasons.records import Record, RecordBook
 from bot.ui.caller import Caller
 from core.errors import Refusal
@@ -19,11 +19,6 @@ from core.stats import ALL_STATS, CLUB_STATS, Stat
 from storage import facts
 from storage.database import Database
 from storage.priors import priors_on_player
-
-
-class ClubForecasts(Protocol):
-    async def forecast(self, team_id: int, stat: Stat, *, delay: float = 0, opening: bool = False) -> Forecast | None:
-        """Return the house's forecast as of `delay` seconds ago or of Opening Day, if it has one."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +55,7 @@ class PriorSubjects:
     finder: PlayerFinder
     book: RecordBook
     projector: Projector
-    clubs: ClubForecasts | None
+    races: Races
 
     async def named(self, caller: Caller, text: str) -> Player:
         """Return the player or club meant, without waiting on MLB."""
@@ -102,7 +97,7 @@ class PriorSubjects:
         return PriorSubject(record.player, stat, season, house, subject.priors, record, outlook, subject.caveat)
 
     async def club_forecast(self, who: Player, stat: Stat, *, delay: float = 0, opening: bool = False) -> Forecast:
-        found = await self.clubs.forecast(who.id, stat, delay=delay, opening=opening) if self.clubs else None
+        found = await self.races.forecast(who.id, stat, delay=delay, opening=opening)
         if found is None:
             when = " from before the season" if opening else " yet"
             raise Refusal(f"I have no projection of the {who.name}{when}. See what I do have with `/team`.")

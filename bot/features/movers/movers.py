@@ -23,9 +23,8 @@ from bot.seasons.teams import find_team
 from bot.ui.caller import Caller, check_may_schedule
 from core.errors import Refusal
 from core.games import MAX_SPOILER_DELAY
-from core.house.facts import Outlook
 from core.outcomes import Floats, Line
-from core.outlook import expected_all
+from core.outlook import Outlook, expected_all
 from core.people import Level, Player, Season, Team
 from core.stats import STATS, Stat
 from storage import movers as stored

@@ -4,13 +4,13 @@ from bot.features.contest.entering_card import contest_note, enter_buttons
 from bot.features.priors.priors import ListedPrior, PriorView
 from bot.features.priors.taps import InTheWay
 from bot.features.projections.summary import preseason_buttons
-from bot.features.projections.tap_buttons import LEANS
 from bot.ui import beliefs, words
 from bot.ui.card import Button, Card, Emphasis, Field, Tone, button_id
 from bot.ui.charts import spec
 from bot.ui.final_lines import forecasts_panel
 from bot.ui.page_buttons import page_buttons
 from bot.ui.pages import Page
+from bot.ui.tap_buttons import LEANS
 from core.contest.opinions import Lean
 from core.projection import Forecast
 from core.stats import Style

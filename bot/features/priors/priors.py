@@ -191,10 +191,7 @@ class Priors:
     def _so_far(self, subject: PriorSubject, preseason: bool) -> SoFar | None:
         if (record := subject.record) is None:
             return None
-        season = subject.season
-        if preseason:
-            return SoFar(0.0, season.games)
-        return SoFar(subject.house.so_far or 0.0, record.games_left)
+        return SoFar(0.0, subject.season.games) if preseason else SoFar(subject.house.so_far or 0.0, record.games_left)
 
     def _seasons(self) -> list[int]:
         """Return this season and, from the end of the postseason to New Year, the last."""

@@ -9,11 +9,11 @@ from bot.features.projections.stat_menu import stat_menu
 from bot.features.projections.stories import Story
 from bot.features.projections.subjects import Standing
 from bot.features.projections.summary import explain_buttons, kept_private, standing_card
-from bot.features.projections.tap_buttons import tap_buttons
 from bot.ui import beliefs, words
 from bot.ui.card import Card, MenuOption, button_id
 from bot.ui.charts import spec
 from bot.ui.final_lines import final_lines
+from bot.ui.tap_buttons import tap_buttons
 from core.projection import Projection
 
 WHOLE_LINE = "all"

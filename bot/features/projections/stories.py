@@ -16,10 +16,9 @@ from bot.seasons.records import RecordBook
 from bot.ui.caller import Caller
 from core.bayes_steps import BayesSteps, bayes_steps
 from core.errors import Refusal
-from core.house.facts import Outlook
 from core.house.model import House, Step
 from core.outcomes import Role
-from core.outlook import project_all
+from core.outlook import Outlook, project_all
 from core.people import Player, Team
 from core.priors import Prior, fan_projection
 from core.projection import Projection

@@ -40,7 +40,10 @@ class ClubAnswers:
         if not (club := club or await self._home_club(caller)):
             raise Refusal("Which club? Try `/team team:Red Sox`.")
         race = await self.races.seen_by(caller)
-        return team_card(self.directory, race, await self.races.path(race, club), self._today(race, club))
+        async with self.db.read() as connection:
+            priors = await priors_on_player(connection, caller.user_id, club, race.morning.year, caller.scope_id)
+        path, shared = await self.races.path(race, club), [prior for prior, shared in priors if shared]
+        return team_card(self.directory, race, path, self._today(race, club), shared)
 
     async def standings(self, caller: Caller, name: str | None, club: int | None = None) -> Card:
         """With no race named, show the one that the server's club is in."""

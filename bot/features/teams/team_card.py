@@ -7,14 +7,16 @@ from bot.features.teams import wording
 from bot.features.teams.aims import LONG_SHOT, consolations
 from bot.features.teams.wording import club_name, odds
 from bot.seasons.directory import Directory
-from bot.ui import words
+from bot.ui import beliefs, words
 from bot.ui.card import Button, Card, Field, Tone, button_id
 from bot.ui.charts import spec
+from bot.ui.tap_buttons import tap_buttons
 from core.clubs.formats import Prize, division_of, divisions
 from core.clubs.outlook import ClubOutlook, causes
 from core.clubs.race import PennantRace
 from core.outcomes import Role
 from core.people import RosterStatus
+from core.priors import Prior
 
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
 _CAUSES = ("the games already played", "what their runs say of the rest", "injuries, trades and players' projections")
@@ -23,7 +25,9 @@ _INJURED = (RosterStatus.SHORT_INJURY, RosterStatus.LONG_INJURY)
 _MISSED_FROM = 0.3  # Runs a game above average.
 
 
-def team_card(directory: Directory, race: PennantRace, path: Sequence[ClubOutlook], tonight: str) -> Card:
+def team_card(
+    directory: Directory, race: PennantRace, path: Sequence[ClubOutlook], tonight: str, priors: Sequence[Prior] = ()
+) -> Card:
     now, year = path[-1], race.morning.year
     club, name = now.team_id, club_name(directory, now.team_id)
     lines = [_place(directory, race, club)] if now.wins + now.losses else []
@@ -37,6 +41,8 @@ def team_card(directory: Directory, race: PennantRace, path: Sequence[ClubOutloo
     fields = [*_chances(race, club), Field("Today", tonight)]
     if now.games_left:
         fields += [Field("Why it has moved", _why(path)), Field("Missing", _missing(directory, race, club))]
+    said = ((beliefs.said(prior.stat, prior.terms.guesses), prior.reweigh(now.project(prior.stat))) for prior in priors)
+    fields += [Field(words.plain(f"Prior: {text}"), f"Now {beliefs.verdict(theirs)}") for text, theirs in said]
     standings = Button(division_of(club, year), button_id("division", division_of(club, year), club))
     return Card(
         title,
@@ -45,7 +51,7 @@ def team_card(directory: Directory, race: PennantRace, path: Sequence[ClubOutloo
         wording.RANGE_NOTE if now.games_left else "",
         Tone.GOOD if now.playoffs == 1 and now.title else Tone.NEUTRAL,
         _chart(name, path),
-        ((standings,),),
+        ((standings,), tap_buttons(club, "wins") if now.games_left else ()),
     )
 
 

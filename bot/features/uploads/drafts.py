@@ -15,8 +15,7 @@ from bot.features.uploads.upload import Stated
 from bot.seasons.records import Record
 from core.errors import Refusal
 from core.guesses import Guess, Shape
-from core.house.facts import Outlook
-from core.outlook import project_all
+from core.outlook import Outlook, project_all
 from core.people import Player
 from core.priors import Prior, Source, Terms, state_terms
 from core.reading.beliefs import SoFar, format_belief

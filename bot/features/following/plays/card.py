@@ -12,9 +12,9 @@ from bot.features.following.game.view import GameView
 from bot.features.following.plays.choice import Telling
 from bot.features.following.plays.headlines import Headline, headline
 from bot.features.following.plays.moments import Moment
-from bot.features.projections.tap_buttons import tap_buttons
 from bot.ui import words
 from bot.ui.card import Button, Card, Field, Tone, button_id
+from bot.ui.tap_buttons import tap_buttons
 from core.game_night.ranks import Rank
 from core.games import Play
 from core.outcomes import Outcome, Role
