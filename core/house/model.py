@@ -1,6 +1,7 @@
 """The house projection."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -66,9 +67,7 @@ class House:
             rest, banked = playing[0]
             rest = rest._replace(rates=RatesOnDemand(rest.rates, lambda: totals()[0].rates))
             return [self._outlook(assessment, 0, rest, players[0], league, banked)]
-        rests = [
-            playing[row][0]._replace(rates=rest.rates) if row in playing else rest for row, rest in enumerate(totals())
-        ]
+        rests = _with_todays_time(totals(), playing)
         return [self._outlook(assessment, row, rests[row], facts, league) for row, facts in enumerate(players)]
 
     def path(self, player: PlayerFacts, league: LeagueFacts, places: Sequence[int]) -> list[Outlook]:
@@ -76,6 +75,8 @@ class House:
         assessment, lines = self.talent.path(player, league, places), [game.line for game in player.games]
         banked = np.cumsum(links.table([EMPTY, *lines]), axis=0, dtype=np.int64)[list(places)].tolist()
         rest = self._totals.assess([player] * len(places), league, assessment.mixes, places)
+        moments = [replace(player, games=player.games[:place]) for place in places]
+        rest = _with_todays_time(rest, self._game_day.remaining(moments, league))
         return [
             self._outlook(assessment, row, rest[row], player, league, Line(*counts))
             for row, counts in enumerate(banked)
@@ -85,6 +86,7 @@ class House:
         """Add the facts one kind at a time. The last step is the projection itself."""
         stages, assessment = self.talent.stages(player, league)
         rest = self._totals.assess(list(stages.values()), league, assessment.mixes)
+        rest = _with_todays_time(rest, self._game_day.remaining(list(stages.values()), league))
         views = [self._outlook(assessment, row, rest[row], facts, league) for row, facts in enumerate(stages.values())]
         values = [view.hump(stat).mean if stat.has_talent else view.time.mean for view in views]
         return list(map(Step, stages, values, views))
@@ -111,3 +113,7 @@ class House:
             self.constants(facts.player.team_id if facts.role is Role.HITTER else None, league),
             rest.available,
         )
+
+
+def _with_todays_time(rests: Sequence[Remaining], playing: Mapping[int, tuple[Remaining, Line]]) -> list[Remaining]:
+    return [playing[row][0]._replace(rates=rest.rates) if row in playing else rest for row, rest in enumerate(rests)]

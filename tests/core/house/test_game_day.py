@@ -23,7 +23,7 @@ def test_a_play_gets_the_same_numbers_whatever_was_asked_before_it_or_beside_it(
     for key in ("hr", "rbi", "pa", "avg"):
         assert now.project(STATS[key]).expected == pytest.approx(batched.project(STATS[key]).expected)
     assert now.time.mean == pytest.approx(earlier.time.mean - 1, abs=0.1)
-    assert now.hump(STATS["rbi"]).mean > earlier.hump(STATS["rbi"]).mean
+    assert now.hump(STATS["hr"]).mean > earlier.hump(STATS["hr"]).mean
 
 
 def test_the_same_line_is_a_lower_wrc_plus_in_denver_than_in_san_francisco():
