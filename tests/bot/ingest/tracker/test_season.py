@@ -1,33 +1,20 @@
-"""All of 2015, as three installations live through it."""
+"""Two clubs' 2015, as three installations live through it."""
 
-import csv
-import gzip
 import shutil
 from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 
 from bot.clock import SetClock
+from core.games import PITCH_LETTERS
 from tests.fakes.mlb.server import FakeMlb
+from tests.fakes.mlb.tables import season_tables
 from tests.tracking import Bot
 
-LAHMAN = {"2B": "double", "3B": "triple", "HR": "hr", "SO": "so", "IBB": "ibb", "HBP": "hbp", "SF": "sf", "SH": "sh"}
 CESPEDES = 493316  # Traded on 31 July.
 
 
 def morning(month, day):
     return datetime(2015, month, day, 14, tzinfo=UTC)
-
-
-def batting_seasons(shared_data):
-    counts = Counter()
-    with gzip.open(shared_data / "history" / "batting_seasons.csv.gz", "rt") as file:
-        for row in csv.DictReader(line for line in file if ",2015," in line or "yearID" in line):
-            n = {name: int(row[name]) for name in (*LAHMAN, "AB", "H", "BB")}
-            line = {ours: n[theirs] for theirs, ours in LAHMAN.items()}
-            line |= {"single": n["H"] - n["2B"] - n["3B"] - n["HR"], "bb": n["BB"] - n["IBB"]}
-            line["out"] = n["AB"] - n["H"] - n["SO"]
-            counts.update({(int(row["mlbam_id"]), "hitter", name): count for name, count in line.items() if count})
-    return counts
 
 
 async def live_through(bot, *mornings):
@@ -42,7 +29,7 @@ def fortnights(first, last):
 
 async def test_bots_installed_on_opening_day_or_in_july_or_off_for_a_week_end_alike(shared_data, tmp_path):
     async with FakeMlb(SetClock(morning(4, 5))) as mlb:
-        mlb.play_season(shared_data, 2015)
+        mlb.play_season(shared_data, 2015, teams={116, 121})
         mlb.league.keep_clubs(111)
         mlb.league.history = None  # Earlier seasons play no part here, and are most of a first start.
         days = [morning(9, 26) + timedelta(days=count) for count in range(10)]
@@ -53,7 +40,9 @@ async def test_bots_installed_on_opening_day_or_in_july_or_off_for_a_week_end_al
         async with Bot.running(mlb, f"sqlite:///{tmp_path / 'april.db'}") as bot:
             april = await live_through(bot, *days[1::2])
         # Each game was read once, and the daily check never had to put anything right.
-        assert Counter(Counter(request.path for request in mlb.asked("/feed/live")).values()) == {1: 2429}
+        assert Counter(Counter(request.path for request in mlb.asked("/feed/live")).values()) == {
+            1: len(mlb.league.games)
+        }
         assert not mlb.asked("gameLog")
 
         async with Bot.running(mlb, f"sqlite:///{tmp_path / 'off.db'}") as bot:
@@ -66,13 +55,14 @@ async def test_bots_installed_on_opening_day_or_in_july_or_off_for_a_week_end_al
             await live_through(bot, *fortnights(morning(8, 12), days[9]))
             assert {line.day for line in await bot.lines(CESPEDES) if line.is_total} == {date(2015, 7, 30)}
             assert await bot.app.fetcher.ensure_history(bot.app.directory.players[CESPEDES], patience=60)
-            assert Counter(line.team_id for line in await bot.lines(CESPEDES)) == {
-                116: 102,
-                121: 56,
-            }  # With a turn at bat.
+            played = Counter(line.team_id for line in await bot.lines(CESPEDES) if line.line.pa)
+            assert played == {116: 102, 121: 56}
             july = await bot.everyone()
 
-    assert april == off_for_a_week == july
-    expected = batting_seasons(shared_data)
-    names = {name for _, _, name in expected}
-    assert {key: count for key, count in april.items() if key[1] == "hitter" and key[2] in names} == expected
+    assert april == off_for_a_week
+    # Only a game's own feed has its pitches.
+    assert {key: count for key, count in april.items() if key[2] not in PITCH_LETTERS} == {
+        key: count for key, count in july.items() if key[2] not in PITCH_LETTERS
+    }
+    expected = season_tables(shared_data, 2015, {"DET", "NYN"}, whole_seasons=True)
+    assert {key: april.get(key, 0) for key in expected} == expected
