@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime
 from enum import StrEnum
+from functools import reduce
 from math import inf
 
 from msgspec import Struct, structs
@@ -176,18 +177,20 @@ class Credit(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
 
 def credited(credits: Sequence[Credit], role: Role = Role.HITTER) -> Line:
     """Add up credits. Games and starts are no play's to give."""
-    pitches, fielded = "".join(credit.pitches for credit in credits), [credit.grounder for credit in credits]
-    outcomes = [credit.outcome for credit in credits if credit.outcome is not None]
-    unknown = (credit.outcome for credit in credits if credit.outs is None and role is Role.PITCHER)
-    guessed_outs = round(sum(OUTS_PER_OUTCOME[outcome] for outcome in unknown if outcome is not None))
-    line = Line.of(outcomes)._replace(
-        outs_recorded=sum(credit.outs or 0 for credit in credits) + guessed_outs,
-        ground_outs=fielded.count(True),
-        air_outs=fielded.count(False),
-        **{name: sum(getattr(each, name) for each in credits) for name in ("runs", "rbi", "sb", "cs", "earned_runs")},
-        **{name: pitches.count(letter) for name, letter in PITCH_LETTERS.items()},
-    )
-    return Line.total([line, *(credit.box_score for credit in credits if credit.box_score)])
+    counts = dict.fromkeys(Line._fields, 0)
+    guessed_outs = 0.0
+    for credit in credits:
+        if credit.outcome is not None:
+            counts[Line._fields[credit.outcome]] += 1
+            guessed_outs += OUTS_PER_OUTCOME[credit.outcome] if credit.outs is None and role is Role.PITCHER else 0
+        if credit.grounder is not None:
+            counts["ground_outs" if credit.grounder else "air_outs"] += 1
+        for name in ("runs", "rbi", "sb", "cs", "earned_runs"):
+            counts[name] += getattr(credit, name)
+    counts["outs_recorded"] = sum(credit.outs or 0 for credit in credits) + round(guessed_outs)
+    pitches = "".join(credit.pitches for credit in credits)
+    line = Line(**counts | {name: pitches.count(letter) for name, letter in PITCH_LETTERS.items()})
+    return reduce(Line.plus, (credit.box_score for credit in credits if credit.box_score), line)
 
 
 class GameLine(Struct, frozen=True):

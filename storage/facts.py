@@ -133,10 +133,10 @@ def select_game_lines() -> Select[*tuple[Any, ...]]:
 
 
 def game_line(row: Sequence[Any]) -> GameLine:
-    columns, counts = row[:-_LINE_WIDTH], row[-_LINE_WIDTH:]
-    game_id, player_id, role, season, day, number, final, kind, level, *about, packed, withdrawn, slot = columns
+    game_id, player_id, role, season, day, number, final, kind, level, team, home, started, seen, *rest = row
+    packed, withdrawn, slot, *counts = rest
     role, kind, level = _members(role, kind, level)
-    played = (season, day, number, Line._make(counts), final, kind, level, *about)
+    played = (season, day, number, Line._make(counts), final, kind, level, team, home, started, seen)
     credits = (_CREDITS.decode(packed), _CREDITS.decode(withdrawn) if withdrawn else ())
     return GameLine(game_id, player_id, role, *played, *credits, slot)
 

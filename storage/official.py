@@ -36,7 +36,7 @@ class StoredFeed(Struct, frozen=True):
     settled: bool = False
     plays: tuple[Play, ...] = ()
     changed_at: float | None = None  # When it last brought news. None without plays, or their runs and pitches.
-    outdated: tuple[int, ...] = ()  # Checksums of the final box scores that a correction has replaced.
+    outdated: tuple[int, ...] = ()  # Checksums of the box scores that a correction has replaced.
 
 
 class StoredGame(NamedTuple):

@@ -113,7 +113,8 @@ async def _compare(connection: AsyncConnection, snapshot: Snapshot, now: float, 
     stored = (await official.games_by_id(connection, [game.id])).get(game.id)
     old = await official.feed_of(connection, game.id) if stored and stored.is_read else StoredFeed()
     if stored and _is_stale(snapshot, old):
-        return _Difference(stored._replace(due_at=_next_reading(old, now, followed)))
+        due_at = _next_reading(old, now, followed)
+        return _Difference(stored._replace(due_at=due_at) if due_at != stored.due_at else None)
     if snapshot.is_in_doubt(now) and not (old.plays and old.plays[-1].key >= snapshot.plays[-1].key):
         snapshot = snapshot.without_last_play()
     game = _continued(snapshot, stored.game if stored else None)
@@ -133,8 +134,9 @@ async def _compare(connection: AsyncConnection, snapshot: Snapshot, now: float, 
     changed = bool(saved or deleted) or (game, new.plays, new.settled) != (change.before, old.plays, old.settled)
     if new.plays and (changed or old.changed_at is None):
         new = structs.replace(new, changed_at=now)
-    if old.settled and (replaced := checksum(before)) != checksum(lines):
-        new = structs.replace(new, outdated=(*old.outdated, replaced))
+    if _are_one_version(old, new.stamp, game.state):
+        replaced = {checksum(before)} - {checksum(lines)} if old.plays else set()
+        new = structs.replace(new, outdated=(*old.outdated, *replaced))
     after = StoredGame(game, _next_reading(new, now, followed), True)
     is_news = not (stored and stored.lacks_detail and old.settled and old.plays)
     return _Difference(
@@ -159,13 +161,20 @@ def _is_stale(snapshot: Snapshot, old: StoredFeed) -> bool:
     state = snapshot.game.state
     if len(old.plays) > 1 and not snapshot.plays and state not in CALLED_OFF:
         return True  # A review takes back one play at most.
+    if _are_one_version(old, snapshot.stamp, state) and checksum(snapshot.lines) in old.outdated:
+        return True
+    if (old.final_at is not None) == (state is GameState.FINAL):
+        return "" < snapshot.stamp < old.stamp
     if old.final_at is None:
-        # A final feed can be stamped earlier than the last live one.
-        return state is not GameState.FINAL and "" < snapshot.stamp < old.stamp
-    if state is GameState.FINAL:
-        # A scoring change keeps its stamp, and so does a copy from before it.
-        return "" < snapshot.stamp < old.stamp or checksum(snapshot.lines) in old.outdated
+        return False  # A final feed can be stamped earlier than the last live one.
     return state is GameState.UNKNOWN or snapshot.stamp <= max(old.stamp, _stamp_at(old.final_at))
+
+
+def _are_one_version(old: StoredFeed, stamp: str, state: GameState) -> bool:
+    """Say whether stamps cannot order two feeds: a scoring change keeps its stamp, as does a copy from before it."""
+    if old.final_at is not None:
+        return state is GameState.FINAL
+    return state is not GameState.FINAL and "" < stamp == old.stamp
 
 
 def _stamp_at(moment: float) -> str:
@@ -197,7 +206,7 @@ def _feed(snapshot: Snapshot, game: Game, old: StoredFeed, now: float, followed:
     waited = long_over or now - final_at >= AGREEMENT_SECONDS or not followed
     settled = old.settled or waited or (snapshot.agrees and bool(snapshot.lines))
     stamp = stamp if snapshot.stamp else ""  # Without a feed, any final one is welcome.
-    return structs.replace(old, stamp=stamp, final_at=final_at, settled=settled, plays=snapshot.plays)
+    return StoredFeed(stamp, final_at, settled, snapshot.plays, old.changed_at)
 
 
 def _next_reading(feed: StoredFeed, now: float, followed: bool) -> float | None:

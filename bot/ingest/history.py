@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,6 +11,7 @@ from msgspec import structs
 from bot.clock import Clock
 from bot.ingest.online import online
 from bot.ingest.sync_lines import LineFetcher
+from bot.ingest.tasks import Tasks
 from bot.ingest.totals import Reconciler
 from bot.mlb.client import MlbClient
 from bot.mlb.errors import FeedError
@@ -21,6 +22,7 @@ from storage import official, reference
 from storage.database import Database
 
 PATIENCE = 2.0  # Seconds. Discord allows three for a first answer.
+_FRESH_FOR = 600.0
 _SEARCH_PATIENCE = 8.0
 _LONGEST_NAME = 100
 
@@ -36,6 +38,12 @@ class HistoryFetcher:
     reconciler: Reconciler
     line_fetcher: LineFetcher
 
+    def __post_init__(self) -> None:
+        self._tasks = Tasks(self.clock)
+
+    async def close(self) -> None:
+        await self._tasks.cancel()
+
     async def ensure_history(self, *players: Player, patience: float = PATIENCE) -> bool:
         """Have the players' seasons game by game, and their careers. Call it outside any transaction.
 
@@ -44,14 +52,12 @@ class HistoryFetcher:
         if not self.mlb or not (wanted := [player for player in players if not player.is_custom]):
             return True
         key = (self.directory.version, self.clock.today(), *sorted(player.id for player in wanted))
-        return await self.mlb.on_demand.run(key, partial(self._fetch_history, wanted), patience)
+        return await self._once(key, partial(self._fetch_history, wanted), patience)
 
     async def ensure_player(self, player_id: int, patience: float = PATIENCE) -> Player | None:
         """Return anyone whom MLB knows, with his history stored, adding him to the directory if he is new to it."""
         if self.mlb and player_id not in self.directory.players and 0 < player_id < 2**31:
-            await self.mlb.on_demand.run(
-                (self.clock.today(), player_id), partial(self.look_up_players, [player_id]), patience
-            )
+            await self._once((self.clock.today(), player_id), partial(self.look_up_players, [player_id]), patience)
         if player := self.directory.players.get(player_id):
             await self.ensure_history(player, patience=patience)
         return self.directory.players.get(player_id)
@@ -74,6 +80,13 @@ class HistoryFetcher:
                 if await reference.save_players(connection, found):
                     await reference.mark_changed(connection)
         await self.directory.refresh()
+
+    async def _once(self, key: Hashable, fetch: Callable[[], Awaitable[None]], patience: float) -> bool:
+        async def work() -> float:
+            await fetch()
+            return _FRESH_FOR
+
+        return await self._tasks.await_done(key, work, patience)
 
     async def _fetch_history(self, players: Sequence[Player]) -> None:
         ids = {player.id for player in players}

@@ -23,7 +23,7 @@ from bot.ingest.online import online
 from bot.ingest.pushes import Pushes
 from bot.ingest.schedule import CATCH_UP, followed_teams, is_followed, record_schedule
 from bot.ingest.sync import DailySync
-from bot.ingest.tracker_tasks import Tasks
+from bot.ingest.tasks import Tasks
 from bot.ingest.watcher import Following, GameChange, Watcher
 from bot.mlb.client import MlbClient
 from bot.mlb.errors import FeedError

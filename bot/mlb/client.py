@@ -11,7 +11,6 @@ from bot.clock import Clock, SetClock, SystemClock
 from bot.mlb import feed, lines, people, published, savant, schedule, transactions
 from bot.mlb.errors import FeedError, NotFound
 from bot.mlb.host import Host, Lane, Query
-from bot.mlb.on_demand import OnDemand
 from bot.mlb.shapes import decode, fields_of
 from core.batches import batched
 from core.games import Game, GameLine, Snapshot
@@ -44,13 +43,11 @@ class MlbClient:
         clock = clock or SystemClock()
         self.timeout = timeout
         self.push_url = push_url
-        self.on_demand = OnDemand(clock)
         paced = not isinstance(clock, SetClock)  # That one plays a season in minutes, against no real service.
         self._mlb = Host("MLB", mlb_url, clock, paced=paced)
         self._savant = Host("Baseball Savant", savant_url, clock, paced=paced)
 
     async def close(self) -> None:
-        await self.on_demand.close()
         await self._mlb.close()
         await self._savant.close()
 

@@ -175,7 +175,8 @@ def parse(body: bytes) -> Snapshot:
     box = {} if void else _box_lines(game, sides)
     lines = tuple(_lines(game, card, box))
     agrees = all(
-        Line.total(box.get(part, {}).values())[:OUTCOME_COUNT] == credited(card.credits[part])[:OUTCOME_COUNT]
+        Line.total(box.get(part, {}).values())[:OUTCOME_COUNT]
+        == Line.of(c.outcome for c in card.credits[part] if c.outcome is not None)[:OUTCOME_COUNT]
         for part in (*box, *card.credits)
     )
     if game.state in (GameState.LIVE, GameState.SUSPENDED):

@@ -154,7 +154,9 @@ class FeedPlay(Shape):
 
     @property
     def is_under_review(self) -> bool:
-        return any(part.review_details.in_progress for part in (self, *self.play_events[-2:]))
+        return self.review_details.in_progress or any(
+            event.review_details.in_progress for event in self.play_events[-2:]
+        )
 
     @property
     def pitches(self) -> str:

@@ -157,5 +157,6 @@ async def open_app(settings: Settings, clock: Clock, *, offline: bool = False) -
         if mlb:
             stack.push_async_callback(mlb.close)
         app = App(settings, clock, database, mlb)
+        stack.push_async_callback(app.fetcher.close)
         await app.directory.refresh()
         yield app

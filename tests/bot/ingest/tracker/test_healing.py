@@ -80,6 +80,20 @@ async def test_a_copy_from_before_a_scoring_change_does_not_undo_it(bot, mlb, ga
     assert sum(len(change.corrected) for change in bot.watcher.changes) == 1
 
 
+async def test_nor_does_it_during_the_game(bot, mlb, game):
+    stale = copy_of(game, mlb, game.ends[1])
+    await bot.at(game.ends[1])
+    game.rescore(1, event="single")
+    await bot.after(10)
+    mlb.serve(FEED, stale)
+    await bot.after(10)
+    assert (await bot.season_line(SECOND)).single == 1
+    mlb.serve(FEED, None)
+    game.rescore(1, event="field_error")  # A second ruling comes with the next play.
+    await bot.at(game.ends[2])
+    assert (await bot.season_line(SECOND)).single == 0
+
+
 @pytest.mark.parametrize("trouble", ["stale", 500])
 async def test_the_logs_overrule_a_feed_that_misses_a_scoring_change(bot, mlb, game, trouble):
     await bot.at(game.end, 300)

@@ -1,10 +1,11 @@
-"""The tracker's pieces of work: each runs by itself, waits between runs, and waits longer when it fails."""
+"""Pieces of work by key: each runs by itself and once at a time, rests between runs, and rests longer when it fails."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
 from math import inf
+from weakref import WeakKeyDictionary
 
 from bot.clock import Clock
 from bot.logs import log_failure
@@ -18,6 +19,7 @@ Work = Callable[[], Awaitable[float]]  # Returns the seconds to wait before it i
 _FIRST_RETRY = 10.0
 _LONGEST_URGENT_RETRY = 120.0
 _LONGEST_RETRY = 1800.0
+_GIVEN_UP_FOR = 60.0
 _FORGOTTEN_AFTER = 3600.0
 
 
@@ -37,6 +39,7 @@ class Tasks:
         self._clock = clock
         self._running: dict[Hashable, asyncio.Task[None]] = {}
         self._resting: dict[Hashable, _Rest] = {}
+        self._given_up_at: WeakKeyDictionary[asyncio.Task[None], float] = WeakKeyDictionary()
         self._ended = asyncio.Event()
         self._woke_at = 0.0
 
@@ -70,6 +73,21 @@ class Tasks:
             self._running[key] = task = asyncio.create_task(self._attempt(key, work, _LONGEST_RETRY, announced=False))
             await asyncio.wait([task])
 
+    async def await_done(self, key: Hashable, work: Work, patience: float) -> bool:
+        """Start the work if it is ready, wait a while, and say whether it is done.
+
+        Work that outlasts a caller's patience goes on, for the next caller's sake, and for a minute nobody waits.
+        """
+        if self.is_ready(key):
+            self._forget_old_rests()
+            self.start(key, work)
+        if (task := self._running.get(key)) and not 0 <= self._now() - self._given_up_at.get(
+            task, -inf
+        ) < _GIVEN_UP_FOR:
+            await asyncio.wait([task], timeout=patience)
+            self._given_up_at[task] = self._now()
+        return key not in self._running and key in self._resting and not self._resting[key].failures
+
     def retry_now(self) -> None:
         """End every rest that follows a failure."""
         self._resting = {key: rest for key, rest in self._resting.items() if not rest.failures}
@@ -77,7 +95,7 @@ class Tasks:
     async def wait(self, longest: float) -> None:
         """Return when some work or some rest has ended."""
         now = self._now()
-        self._resting = {key: rest for key, rest in self._resting.items() if now - rest.ends < _FORGOTTEN_AFTER}
+        self._forget_old_rests()
         # A rest that ran out while the caller was looking for work must not be slept through.
         left = [rest.ends - now for rest in self._resting.values() if rest.seconds and rest.ends > self._woke_at]
         alarms = [self._clock.sleep(max(min([longest, *left]), 0)), self._ended.wait()]
@@ -106,11 +124,15 @@ class Tasks:
             pause = backoff(failures + 1, _FIRST_RETRY, longest_retry)
             self._resting[key] = _Rest(self._now(), pause, failures + 1)
             if not isinstance(error, FeedError):  # Those reach the operator through the feed's health.
-                log_failure(log, f"Tracking {key} failed, and will be tried again", error)
+                log_failure(log, f"Fetching {key} failed, and will be tried again", error)
         finally:
             del self._running[key]
             if announced:
                 self._ended.set()
+
+    def _forget_old_rests(self) -> None:
+        now = self._now()
+        self._resting = {key: rest for key, rest in self._resting.items() if now - rest.ends < _FORGOTTEN_AFTER}
 
     def _now(self) -> float:
         return self._clock.now().timestamp()
