@@ -55,6 +55,7 @@ def odds_card(odds: MarkOdds, *, can_chase: bool) -> Card:
         lines = [chance_line(chance, start), what_it_takes(mark, house), f"Headed for {words.headed_for(house)}."]
         if earlier is not None and chance < _LONG_SHOT:
             lines[2:] = _seasons_away(mark, house)
+            chart = chart if max(chance, start) >= _LONGEST_ODDS else None
         fields = []
         if fan:
             name = f"Prior: {beliefs.stated(fan.prior)} {fan.prior.stat.label.removesuffix('%')}"

@@ -30,7 +30,7 @@ _OWN_PLAYER = {
     Role.PITCHER: ("era", "whip", "p_so", "ip"),
 }
 _ROWS_A_HALF = 5  # Of a two-way player.
-# What a bar spans, from a poor season to a great one, so that a dot far to the right looks as good as it is.
+# What a bar spans, so that its dot shows where the season stands among major leaguers'.
 _SPANS = {
     "hr": (0, 55),
     "rbi": (0, 140),
@@ -140,7 +140,6 @@ def _table(line: list[Projection], standing: Standing) -> spec.Table:
         least, most = _SPANS[stat.key]
         bar = spec.RangeBar(
             *(low, view.expected, high),
-            banked=view.so_far if stat.is_count and view.so_far else None,
             scale=(min(least, low), max(most, high)),
             ends=(words.number(stat, low), words.number(stat, high)),
         )

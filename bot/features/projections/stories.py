@@ -22,7 +22,7 @@ from core.outlook import Outlook, project_all
 from core.people import Player, Team
 from core.priors import Prior, fan_projection
 from core.projection import Projection
-from core.stats import LEAD_STAT, STATS
+from core.stats import STATS
 
 _CLOSER_SAVES = 12
 _PATH_POINTS = 18  # More would not show on a phone.
@@ -70,7 +70,7 @@ class Stories:
         if subject.record.role is Role.PITCHER and not (subject.priors or player.is_custom):
             subject = replace(subject, stat=STATS["sv" if is_closer(outlook) else "era"])
         halves = [
-            await self.projector.find_subject(caller, player_key(player.id), LEAD_STAT[role].key)
+            await self.projector.find_subject(caller, player_key(player.id), "era" if role is Role.PITCHER else "hr")
             for role in player.roles
             if role is not subject.record.role
         ]
@@ -99,19 +99,23 @@ class Stories:
     def _path_before(self, subject: Subject, today: date) -> tuple[list[Moment], Outlook | None]:
         """Return the projection on Opening Day and after some evenly spaced games, and the first of those outlooks."""
         priors, ledger = [prior for prior, _ in subject.bearing_on(subject.stat)], subject.record.ledger
-        days = [ledger[0].day - timedelta(days=1), *(piece.day for piece in ledger)] if ledger else []
-        last_of_day = list({day: place for place, day in enumerate(days) if day < today}.values())
-        if not last_of_day:
+        # The outlook after so many games is that on the morning of the next.
+        days = [piece.day for piece in ledger]
+        if ledger:
+            opening = days[0] if subject.record.player.is_custom else subject.record.league.season.first_day
+            days[0] = min(opening, days[0], today - timedelta(days=1))
+        mornings = sorted({day: place for place, day in reversed(list(enumerate(days))) if day < today}.values())
+        if not mornings:
             return [], None
-        chosen = np.linspace(0, len(last_of_day) - 1, min(_PATH_POINTS, len(last_of_day))).round()
-        places = [last_of_day[int(position)] for position in chosen]
+        chosen = np.linspace(0, len(mornings) - 1, min(_PATH_POINTS, len(mornings))).round()
+        places = [mornings[int(position)] for position in chosen]
         views = dict(zip(places, self.book.outlooks_after(subject.record, places), strict=True))
         # Cards quote this as what the house said before the season, so it must not know this year's league.
         [views[0]] = self.book.outlooks([subject.record.at_start()])
         house = project_all(subject.stat, list(views.values()))
         fans = {}
         if prior := next(iter(priors), None):
-            held = [place for place in places if prior.terms.preseason or (prior.saved_day - days[place]).days <= 1]
+            held = [place for place in places if prior.terms.preseason or prior.saved_day <= days[place]]
             fans = {at: fan_projection(subject.stat, priors, views[at], ledger[:at]) for at in held}
         return [Moment(days[at], finish, fans.get(at)) for at, finish in zip(places, house, strict=True)], views[0]
 
