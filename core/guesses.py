@@ -32,16 +32,16 @@ class Guess(NamedTuple):
     high: float | None = None
 
 
-def to_humps(stat: Stat, guesses: Sequence[Guess], season_pa: int = 1) -> tuple[Hump, ...]:
-    """Convert guesses about talent to true values. A count's are per season of `season_pa` turns."""
+def to_humps(stat: Stat, guesses: Sequence[Guess], turns: float = 1, banked: float = 0) -> tuple[Hump, ...]:
+    """Convert guesses about talent to true values. A count is reached from `banked` in a known number of `turns`."""
 
     def true_value(value: float) -> float:
-        if stat.is_count and value >= min(stat.ceiling, _MOST_A_TURN) * season_pa:
+        if stat.is_count and value - banked >= min(stat.ceiling, _MOST_A_TURN) * turns:
             raise Refusal(
-                f"{value:g} {stat.noun} in {season_pa} plate appearances is out of reach. "
-                f"Try `about {season_pa * stat.typical:.0f}`, or another `season_pa`."
+                f"{value:g} {stat.noun} is out of reach in {turns:.0f} plate appearances. "
+                f"Try `about {banked + turns * stat.typical:.0f}`."
             )
-        return value / season_pa if stat.is_count else value
+        return max(value - banked, 0) / turns if stat.is_count else value
 
     centers = [true_value(guess.value) for guess in guesses]
     humps = []

@@ -47,14 +47,22 @@ class Terms(Struct, frozen=True):
 def state_terms(
     stat: Stat, guesses: Sequence[Guess], outlook: Outlook, season_pa: int | None = None, *, preseason: bool = False
 ) -> Terms:
-    """Fix the guesses' meaning. A count is a final total or, with `season_pa`, talent per season of that length."""
+    """Fix the guesses' meaning. A count is a final total or, with `season_pa`, talent per season of that length.
+
+    Where the season's length is known, as a server's own player's is, a total says only how good he is.
+    """
     if season_pa and not stat.has_talent:
         raise Refusal(f"A prior on {stat.noun} says how much he plays, so leave out `season_pa`.")
     expected_pa = season_pa or outlook.time.mean
+    banked = 0.0
     if stat.is_count and not season_pa:
-        return total_terms(guesses, outlook.project(stat), expected_pa, preseason=preseason)
-    humps, mix = to_humps(stat, guesses, season_pa or 1), tuple(outlook.mix.round(6).tolist())
-    return Terms(tuple(guesses), humps, mix, 0.0, expected_pa, season_pa, preseason, park=outlook.constants.park)
+        house = outlook.project(stat)
+        if len(outlook.time.pa) > 1 or not stat.has_talent:
+            return total_terms(guesses, house, expected_pa, preseason=preseason)
+        check_possible(guesses, house)
+        banked = house.totals.banked
+    humps, mix = to_humps(stat, guesses, expected_pa, banked), tuple(outlook.mix.round(6).tolist())
+    return Terms(tuple(guesses), humps, mix, banked, expected_pa, season_pa, preseason, park=outlook.constants.park)
 
 
 def total_terms(guesses: Sequence[Guess], house: Forecast, expected_pa: float = 0.0, *, preseason: bool) -> Terms:

@@ -8,10 +8,10 @@ hit, in whatever proportion the house finds likeliest.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import asinh, log, sinh, sqrt
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from scipy.optimize import brentq
 
 from core.belief import bayes
 from core.errors import Refusal
@@ -24,9 +24,11 @@ F = TypeVar("F", bound=Forecast)
 
 _DOUBT = (0.005, 0.05)  # The chance that the house is right after all. It keeps the fan's tails heavy.
 _UNFORESEEN = 1e-4  # The house's chance of a season outside its model, so that every possible total can be believed in.
-_STEEPEST = 60.0  # Log weight per unit of the total.
+_GENTLE, _STEEPEST = 0.01, 60.0  # Slopes, in log weight per unit of the total.
+_TRIES = np.linspace(0, 1, 14)
+_CLOSE_ENOUGH = 0.06  # Of the way from the house's mean to the fan's. Interpolation does the rest.
 _FAR = 2000.0
-_LEANING_TO_CONVINCED = (0.75, 1.25)  # How far a fan's number is from the house's, in its standard deviations.
+_LEANING, _CONVINCED = 0.75, 1.25  # How far a fan's number is from the house's, in its standard deviations.
 _PAST_THE_AIM = 0.7  # In Poisson deviations. The house pulls the other way, so w peaks beyond the mean that it gives.
 _BANDS = np.array([0.1, 0.4, 0.4, 0.1])
 _SURE_ODDS, _LEAST_SURE = 4, 2 / 3  # "He makes it" is four times the house's odds, and at least this chance.
@@ -143,38 +145,44 @@ def _about(totals: Floats, log_house: Floats, number: float, stat: Stat) -> Weig
     is far from it has a season of his own in mind, so w falls again beyond n. Otherwise he would go on pushing the
     projection past his number once the house had come round to it.
     """
-    chances = np.exp(log_house)
+    chances, least, most = np.exp(log_house), float(totals[0]), float(totals[-1])
     house_mean = float(chances @ totals)
-    side, end = (1, totals[-1]) if number > house_mean else (-1, totals[0])
+    side, end = (1, most) if number > house_mean else (-1, least)
     room = abs(end - house_mean)
     if abs(number - house_mean) < 1e-6 or room < 1e-6:
         return AS_THE_HOUSE[0]
-    doubt = _DOUBT[1] if side > 0 and not stat.is_club else np.clip(side * (end - number) / room / 2, *_DOUBT)
+    doubt = _DOUBT[1] if side > 0 and not stat.is_club else _within(side * (end - number) / room / 2, *_DOUBT)
     # The doubt pulls the mean back toward the house, so aim a little past it, but stop short of certainty.
     aim = (number - doubt * house_mean) / (1 - doubt)
     aim = side * min(side * aim, side * end - min(room / 2, 0.001 if stat.style is Style.CHANCE else 0.1))
-    deviations = abs(number - house_mean) / np.sqrt(chances @ (totals - house_mean) ** 2)
-    conviction = float(np.interp(deviations, _LEANING_TO_CONVINCED, (0, 1)))
-    peak = float(np.clip(aim + side * conviction * _PAST_THE_AIM * np.sqrt(aim - totals[0] + 1), totals[0], totals[-1]))
+    deviations = abs(number - house_mean) / sqrt(chances @ (totals - house_mean) ** 2)
+    conviction = _within((deviations - _LEANING) / (_CONVINCED - _LEANING), 0, 1)
+    peak = _within(aim + side * conviction * _PAST_THE_AIM * sqrt(aim - least + 1), least, most)
+    beyond = side * (totals - peak)
+    distance = np.maximum(-beyond, conviction * beyond)
 
-    def distance(points: Floats) -> Floats:
-        return np.maximum(side * (peak - points), conviction * side * (points - peak))
+    # Try a row of slopes, then finer rows around the first that reaches the aim.
+    low, high = 0.0, asinh(_STEEPEST / _GENTLE)
+    for _ in range(4):
+        steps = low + (high - low) * _TRIES
+        logs = log_house - _GENTLE * np.sinh(steps)[:, None] * distance
+        tilted = np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -200))
+        misses = (side * (tilted @ totals / tilted.sum(axis=1) - aim)).tolist()
+        first = next((place for place, miss in enumerate(misses) if place and miss >= 0), len(misses) - 1)
+        low, high = steps[first - 1 : first + 1].tolist()
+        if misses[first] - misses[first - 1] < _CLOSE_ENOUGH * abs(number - house_mean):
+            break
+    share = _within(misses[first - 1] / min(misses[first - 1] - misses[first], -1e-12), 0, 1)
+    slope = _GENTLE * sinh(low + (high - low) * share)
 
-    short = distance(totals)
+    top = log(1 - doubt) - float(np.logaddexp.reduce(log_house - slope * distance))
+    points = (least - 1, peak, _FAR)
+    falls = (max(side * (peak - point), conviction * side * (point - peak)) for point in points)
+    return Weights(1.0, points, tuple(top - slope * fall for fall in falls), doubt)
 
-    def overshoot(slope: float) -> float:
-        logs = log_house - slope * short
-        tilted = np.exp(logs - logs.max())
-        return float(side * (tilted @ totals / tilted.sum() - aim))
 
-    if overshoot(0.0) >= 0:
-        return AS_THE_HOUSE[0]
-    slope = _STEEPEST
-    if overshoot(slope) > 0:
-        slope = np.sinh(brentq(lambda x: overshoot(np.sinh(x) / 100), 0, np.arcsinh(100 * slope), xtol=1e-4)) / 100
-    top = np.log1p(-doubt) - float(bayes(log_house, -slope * short)[1])
-    points = np.array([totals[0] - 1, peak, _FAR])
-    return Weights(1.0, tuple(points), tuple(top - slope * distance(points)), float(doubt))
+def _within(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
 
 
 def _between(totals: Floats, log_house: Floats, low: float, high: float) -> Weights:

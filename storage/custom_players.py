@@ -79,8 +79,3 @@ async def remove_player(connection: AsyncConnection, player: Player) -> None:
 
 def _player(row: Row[*tuple[Any, ...]]) -> Player:
     return Player(-row.id, row.name, row.position, season_pa=row.season_pa)
-
-
-async def scope_of_player(connection: AsyncConnection, player_id: int) -> int | None:
-    scope_id: int | None = await connection.scalar(select(custom_players.c.scope_id).filter_by(id=-player_id))
-    return scope_id

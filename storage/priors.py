@@ -101,7 +101,7 @@ async def priors_of_first_release(
     """Return current priors on totals that were stored when a total was turned into a rate."""
     old = (priors.c.terms.contains('"season_pa":null', autoescape=True), ~priors.c.terms.contains('"weights"'))
     query = select(priors).where(_CURRENT, priors.c.id > after_id, priors.c.stat.in_(stat_keys), *old)
-    query = query.where(priors.c.season.in_(seasons)).order_by(priors.c.id).limit(limit)
+    query = query.where(priors.c.season.in_(seasons), priors.c.player_id > 0).order_by(priors.c.id).limit(limit)
     return [_prior(row) for row in await connection.execute(query)]
 
 

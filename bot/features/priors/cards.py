@@ -26,7 +26,7 @@ def prior_card(view: PriorView, *, just_saved: bool) -> Card:
     lines = [
         f"You said **{words.plain(beliefs.said(stat, prior.terms.guesses))}**{_meaning(view)}{when}.",
         *_scenarios(view, forecast),
-        f"With your prior: {beliefs.verdict(forecast)}.",
+        f"With your prior: {beliefs.verdict(forecast)}{_counting(forecast)}.",
         f"The house: {beliefs.verdict(subject.house)}.",
         *_notes(view),
         "",
@@ -96,6 +96,13 @@ def _meaning(view: PriorView) -> str:
     if not stat.is_count:
         return " from here on" if not prior.terms.preseason else ""
     return " in all" if prior.terms.banked else ""
+
+
+def _counting(forecast: Forecast) -> str:
+    """Explain why a rate's final figure is not the number that the fan gave."""
+    if forecast.stat.is_count or forecast.so_far is None or forecast.is_done:
+        return ""
+    return f", counting the {words.number(forecast.stat, forecast.so_far)} so far"
 
 
 def _scenarios(view: PriorView, forecast: Forecast) -> list[str]:

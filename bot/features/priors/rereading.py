@@ -1,6 +1,7 @@
 """Reading afresh the counts that the first release saved, which turned a final total into a rate.
 
-Each is read from what was typed, against the house as it stood then. Finished contests are left as they are.
+Each is read from what was typed, against the house as it stood then. Finished contests are left as they are,
+and so are a server's own players, whose seasons have a known length.
 """
 
 import asyncio
@@ -15,14 +16,12 @@ from bot.clock import Clock, baseball_day
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
 from bot.seasons.records import Record, RecordBook
-from bot.ui.caller import Caller
 from core.contest.scoring import Call, GameLog
 from core.contest.totals import TotalStakes
 from core.outcomes import Role
 from core.priors import Prior
 from core.reweighting import weigh
 from storage import calls, priors
-from storage.custom_players import scope_of_player
 from storage.database import Database
 
 _COUNTS = ("hr", "hits", "p_so", "p_hr")
@@ -69,10 +68,7 @@ class Rereader:
 
     async def _record(self, connection: AsyncConnection, player_id: int, role: Role) -> Record:
         player = (await self.finder.players_named(connection, [player_id]))[player_id]
-        scope_id = await scope_of_player(connection, player_id) if player.is_custom else None
-        return (await self.book.load_records(connection, [(player, role)], Caller(0, scope_id) if scope_id else None))[
-            0
-        ]
+        return (await self.book.load_records(connection, [(player, role)]))[0]
 
     def _on_totals(self, held: Sequence[tuple[Prior, Record]]) -> list[Prior]:
         then = [

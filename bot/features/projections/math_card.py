@@ -35,11 +35,11 @@ def _total_card(player: Player, prior: Prior, house: Forecast) -> Card:
             "for him, that gave more weight to those that end near your number."
         ],
         "How well does it fit?": [
-            f"How well each guess fits his season since {since}, with the house's own fit as 1:",
+            f"How well each guess fits what has happened since {since}. The house scores 1.",
             *(f"{name}: {_fit(fit)}" for name, _, fit, _, _ in rows),
         ],
         "Bayes' theorem": [
-            f"{name}: {guess.weight:.0%} × {_fit(fit)} ÷ {_fit(evidence)} = **{_share(chance)}**, for {final:.1f}"
+            f"{name}: {guess.weight:.0%} × {_fit(fit)} ÷ {_fit(evidence)} = **{_share(chance)}** (now {final:.1f})"
             for name, guess, fit, final, chance in rows
         ]
         if len(rows) > 1

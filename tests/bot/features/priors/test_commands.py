@@ -181,3 +181,10 @@ async def test_a_count_saved_by_the_first_release_is_read_again_from_what_was_ty
     board = await points(new)
     assert board[old.id] == pytest.approx(board[new.id], abs=2)
     assert [call.on_total for fan in (old, talent) for call in await entries_of(fan)] == [True, False]
+
+
+async def test_a_total_in_a_season_of_known_length_is_the_article_s_reading(server):
+    fan = server.fan()
+    await fan.slash("player add", name="Laser Show", season_pa=640)
+    await fan.slash("prior set", player="Laser Show", stat="hr", belief="8 or 16")
+    assert "**79%**" in (await fan.slash("pa record", player="Laser Show", results="HR, out, HR, 1B, K")).text
