@@ -95,7 +95,11 @@ def _log_odds(edges: Floats, margins: Floats) -> tuple[float, Floats]:
     results = leveled(margins) + 1.5 * np.sign(margins)
     direction = nnls(edges - edges.mean(axis=0), results - results.mean())[0]
     lead, won = edges @ direction, np.sign(margins)
-    best = minimize(lambda line: np.logaddexp(0, -won * (line[0] + line[1] * lead)).mean(), [0.1, 0.4], tol=1e-8)
+
+    def log_loss(line: Floats) -> float:
+        return float(np.logaddexp(0, -won * (line[0] + line[1] * lead)).mean())
+
+    best = minimize(log_loss, [0.1, 0.4], tol=1e-8)
     return float(best.x[0]), direction * best.x[1]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 Bracket: TypeAlias = "int | tuple[Bracket, Bracket]"
 
 _HOUSTON = 117
-_DIVISIONS = {
+_DIVISIONS: dict[str, tuple[int, ...]] = {
     "AL East": (110, 111, 139, 141, 147),
     "AL Central": (114, 116, 118, 142, 145),
     "AL West": (108, _HOUSTON, 133, 136, 140),

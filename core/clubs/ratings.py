@@ -92,7 +92,7 @@ def rate(projected: Sequence[Projected], stints: Iterable[SeasonLine]) -> Rating
 
     Parks are left in: what one adds to a club's hitters it takes from its pitchers.
     """
-    found = {}
+    found: dict[tuple[int, Role], Rating] = {}
     for role in Role:
         if group := [each for each in projected if each.role is role]:
             found |= _rate_role(group, role)

@@ -89,7 +89,7 @@ class LeagueSchedule:
     @cached_property
     def beat(self) -> Ints:
         """How often each club has beaten each other."""
-        return self.played.wins(1.0 * (self.margins > 0))
+        return self.played.wins((self.margins > 0).astype(np.float64))
 
     @cached_property
     def meetings(self) -> Ints:

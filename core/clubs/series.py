@@ -59,29 +59,27 @@ class October:
         record = shares - np.arange(len(CLUBS)) * 1e-9
         self._hosts = [record[:, None] > record, *[seed[:, None] < seed] * (len(rules.rounds) - 1)]
         self._states: dict[tuple[int, int, int], Floats] = {}
+        self._pairings = [self._pairings_of(depth) for depth in range(len(rules.rounds))]
+        self._this_morning = self._through(np.full(len(self.tonight.ids), 0.5))
 
     def odds(self, chances: Floats, supposed: Scores | None = None) -> Floats:
         """Return every club's chances of the pennant and the title, given the home clubs' in tonight's games."""
         return self._through(chances, supposed)[[1, 0]]
 
     def series(self, club: int, chances: Floats) -> Series | None:
-        """Return the series that the club is in, waits for, or ended its season with."""
+        """Return the series that the club is in, waits for, or ended its season with. One won tonight is still its own."""
         row, through = ROW[club], self._through(chances)
         for depth, stage in enumerate(self._rules.rounds):
-            for sides in self._pairings(depth):
+            for sides in self._pairings[depth]:
                 for own, other in (sides, sides[::-1]):
-                    if row in own and (len(own) == 1 or self._won_this_morning(row, depth + 1)):
+                    if row in own and (len(own) == 1 or self._this_morning[depth + 1][row] == 1):
                         rivals = [rival for rival in other if len(other) == 1 or through[depth + 1][rival] == 1]
                         beat = self._beat + self.tonight.wins(chances)
                         wins, losses = int(beat[row, other].sum()), int(beat[other, row].sum())
                         return Series(stage, CLUBS[rivals[0]] if rivals else None, wins, losses, through[depth][row])
         return None
 
-    def _won_this_morning(self, row: int, depth: int) -> bool:
-        """A series won tonight stays the club's own until tomorrow, since it is the night's news."""
-        return bool(self._through(np.full(len(self.tonight.ids), 0.5))[depth][row] == 1)
-
-    def _pairings(self, depth: int) -> list[tuple[list[int], list[int]]]:
+    def _pairings_of(self, depth: int) -> list[tuple[list[int], list[int]]]:
         """Return the rows that could meet in each series of a round."""
         if depth == 0:
             return [(self._fields[0].tolist(), self._fields[1].tolist())]
@@ -102,7 +100,7 @@ class October:
         for depth in reversed(range(len(self._rules.rounds))):
             alive = through[depth + 1]
             through[depth] = alive
-            for one, other in self._pairings(depth):
+            for one, other in self._pairings[depth]:
                 winning: Counter[int] = Counter()
                 for club in filter(alive.__getitem__, one):
                     for rival in filter(alive.__getitem__, other):

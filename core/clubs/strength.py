@@ -66,7 +66,7 @@ def form_of(schedule: LeagueSchedule, ratings: Ratings) -> tuple[Floats, Floats]
     faded = sides.T * np.exp((schedule.played.days - schedule.day.toordinal()) / _MEMORY_DAYS)
     precision = faded @ sides + _BALLAST_GAMES * np.eye(len(CLUBS))
     surprises = leveled(schedule.margins) - _LEVELED_RUN * sides @ ratings.used
-    return np.linalg.solve(precision, faded @ surprises), 1 / (np.diag(precision) + 1)
+    return np.linalg.solve(precision, faded @ surprises).astype(np.float64), 1 / (np.diag(precision) + 1)
 
 
 def game_features(game: Game, ratings: Ratings, form: Floats) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Posting a clinch or an elimination, once, to the channels that follow the club."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -36,10 +37,17 @@ class ClinchReporter:
     outbox: Outbox
     directory: Directory
     races: Races
+    _judged: Hashable = None
 
     async def post_clinches(self) -> None:
         if not (race := self.races.race()):
             return
+        race = race.finals_only()
+        if (facts := (race.morning, *race.tonight.tolist())) != self._judged:
+            await self._post(race)
+            self._judged = facts
+
+    async def _post(self, race: PennantRace) -> None:
         today, settled = race.morning.day, {club: _settled(race, club) for club in CLUBS}
         async with self.db.read() as connection:
             note = await read_note(connection, _NOTE)

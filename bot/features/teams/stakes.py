@@ -1,6 +1,7 @@
 """What a game means to a club's season, as lines for the night's cards. Each is empty if there is nothing to say."""
 
 from dataclasses import dataclass
+from itertools import product
 
 from bot.features.teams import wording
 from bot.features.teams.aims import LONG_SHOT, Aim, aims_of
@@ -78,8 +79,8 @@ class RaceLines:
         """Name the clubs whose wins tonight would help most."""
         if race.morning.october or race.chance(club, Prize.PLAYOFFS) < LONG_SHOT:
             return ""
-        [aim], picks = aims_of(race, club) or [None], []
-        for game in _others(race, club) if aim else ():
+        picks = []
+        for aim, game in product(aims_of(race, club), _others(race, club)):
             if 0 < race.tonight[race.morning.place[game.id]] < 1:
                 swing = aim.chance(race.given({game.id: 1})) - aim.chance(race.given({game.id: 0}))
                 picks.append((abs(swing), game.team_ids[:: -1 if swing > 0 else 1]))
