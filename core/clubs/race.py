@@ -49,14 +49,13 @@ class Morning:
             self.tonight = self.october.tonight
         self.place = {game_id: place for place, game_id in enumerate(self.tonight.ids.tolist())}
         self.games = {game.id: game for game in games if between_clubs(game) and last_day_of(game) >= day}
-        self._simulation = simulation
         self.settled = lru_cache(maxsize=128)(self._settled)
 
     @cached_property
     def swings(self) -> Swings:
-        swings = Swings(self._simulation, self.chances[self.schedule.tonight], self.lessons)
-        del self._simulation  # Its seasons take some 15 MB.
-        return swings
+        # The seasons are played again rather than kept all day, since they take some 15 MB.
+        simulation = Simulation(self.schedule, self.strengths, self.year)
+        return Swings(simulation, self.chances[self.schedule.tonight], self.lessons)
 
     def work_ahead(self) -> None:
         """Do now what the first play of the night would otherwise wait for."""

@@ -67,7 +67,7 @@ class October:
         return self._through(chances, supposed)[[1, 0]]
 
     def series(self, club: int, chances: Floats) -> Series | None:
-        """Return the series that the club is in, waits for, or ended its season with. One won tonight is still its own."""
+        """Return the series that the club is in, waits for, won tonight, or ended its season with."""
         row, through = ROW[club], self._through(chances)
         for depth, stage in enumerate(self._rules.rounds):
             for sides in self._pairings[depth]:
