@@ -8,7 +8,7 @@ hit, in whatever proportion the house finds likeliest.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import asinh, log, sinh, sqrt
+from math import asinh, hypot, log, sinh, sqrt
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -29,7 +29,8 @@ _TRIES = np.linspace(0, 1, 14)
 _CLOSE_ENOUGH = 0.06  # Of the way from the house's mean to the fan's. Interpolation does the rest.
 _FAR = 2000.0
 _LEANING, _CONVINCED = 0.75, 1.25  # How far a fan's number is from the house's, in its standard deviations.
-_PAST_THE_AIM = 0.7  # In Poisson deviations. The house pulls the other way, so w peaks beyond the mean that it gives.
+_PAST_THE_AIM = 1.0  # In Poisson deviations. The house pulls the other way, so w peaks beyond the mean that it gives.
+_ROUNDING, _CURVE = 1.5, (-2.5, -1.4, -0.7, -0.2, 0.2, 0.7, 1.4, 2.5)
 _BANDS = np.array([0.1, 0.4, 0.4, 0.1])
 _SURE_ODDS, _LEAST_SURE = 4, 2 / 3  # "He makes it" is four times the house's odds, and at least this chance.
 
@@ -157,9 +158,16 @@ def _about(totals: Floats, log_house: Floats, number: float, stat: Stat) -> Weig
     aim = side * min(side * aim, side * end - min(room / 2, 0.001 if stat.style is Style.CHANCE else 0.1))
     deviations = abs(number - house_mean) / sqrt(chances @ (totals - house_mean) ** 2)
     conviction = _within((deviations - _LEANING) / (_CONVINCED - _LEANING), 0, 1)
-    peak = _within(aim + side * conviction * _PAST_THE_AIM * sqrt(aim - least + 1), least, most)
-    beyond = side * (totals - peak)
-    distance = np.maximum(-beyond, conviction * beyond)
+    width = conviction * sqrt(aim - least + 1)
+    peak = _within(aim + side * _PAST_THE_AIM * width, least, most)
+    # How far w falls from its peak, for each unit of slope. A convinced fan's peak is rounded, as a hyperbola.
+    rounding = _ROUNDING * width * (least < peak < most)
+    points = [least - 1 - 3 * rounding, *(peak + rounding * step for step in (_CURVE if rounding else (0,))), _FAR]
+    falls = [
+        (hypot(point - peak, rounding) - rounding) * (conviction if side * (point - peak) > 0 else 1)
+        for point in points
+    ]
+    distance = np.interp(totals, points, falls)
 
     # Try a row of slopes, then finer rows around the first that reaches the aim.
     low, high = 0.0, asinh(_STEEPEST / _GENTLE)
@@ -176,9 +184,7 @@ def _about(totals: Floats, log_house: Floats, number: float, stat: Stat) -> Weig
     slope = _GENTLE * sinh(low + (high - low) * share)
 
     top = log(1 - doubt) - float(np.logaddexp.reduce(log_house - slope * distance))
-    points = (least - 1, peak, _FAR)
-    falls = (max(side * (peak - point), conviction * side * (point - peak)) for point in points)
-    return Weights(1.0, points, tuple(top - slope * fall for fall in falls), doubt)
+    return Weights(1.0, tuple(points), tuple(top - slope * fall for fall in falls), doubt)
 
 
 def _within(value: float, low: float, high: float) -> float:

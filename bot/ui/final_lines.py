@@ -11,6 +11,7 @@ from core.stats import Style
 
 _POINTS = 70
 _REACH = 1.1  # Beyond either end of the 80% range, in lengths of that range.
+_LEDGE = 0.1
 _BLUR = (0.04, 0.12, 0.21, 0.26, 0.21, 0.12, 0.04)  # The chance that he plays no more would be a spike.
 
 
@@ -35,6 +36,7 @@ def _curve(label: str, ink: spec.Ink, projection: Forecast) -> spec.Curve:
         values, density = final.banked + np.arange(len(final.pmf), dtype=np.float64), final.pmf
         # The chance that he plays no more makes a ledge at what is banked, which reads as a glitch.
         start = int(density[: density.argmax() + 1].argmin())
+        start *= bool(density[:start].sum() < _LEDGE)  # Any more is a scenario.
         values, density = values[start:], density[start:]
     else:
         _, low, _, high = final.spread

@@ -19,7 +19,7 @@ from core.projection import PlayingTime, Rate
 _KEPT = 1000  # More players than take the field in a day.
 
 
-class _Kept(NamedTuple):
+class _Judged(NamedTuple):
     league: LeagueFacts
     facts: PlayerFacts
     rest: Remaining
@@ -29,7 +29,7 @@ class _Kept(NamedTuple):
 class GameDay:
     def __init__(self, talent: TalentModel, totals: TotalsModel) -> None:
         self._talent, self._totals = talent, totals
-        self._kept: dict[tuple[int, Role], _Kept] = {}
+        self._kept: dict[tuple[int, Role], _Judged] = {}
 
     def remaining(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> dict[int, tuple[Remaining, Line]]:
         """Return, by place, what is left and what is banked for those who have played today. They share a role.
@@ -47,7 +47,7 @@ class GameDay:
                 self._kept.clear()
             for (place, facts), rest in zip(missing.items(), rests, strict=True):
                 banked = Line.total(game.line for game in facts.games[:-1])
-                known[place] = self._kept[facts.player.id, facts.role] = _Kept(league, facts, rest, banked)
+                known[place] = self._kept[facts.player.id, facts.role] = _Judged(league, facts, rest, banked)
         found = {}
         for place, (_, _, rest, banked) in known.items():
             played = Line.total(game.line for game in todays[place])
