@@ -12,7 +12,7 @@ from bot.clock import DAY
 from bot.runtime.app import open_app
 from bot.settings import Settings
 from core.contest.scoring import Call, TalentStakes
-from core.guesses import Guess, Shape
+from core.guesses import Guess, GuessShape
 from core.outcomes import Role
 from core.people import Level, Player
 from core.priors import Prior, state_terms
@@ -72,7 +72,7 @@ async def add_fans(folder, mlb, regulars, channels, priors, mode=Mode.MOMENTS, *
         drafts = []
         for record, outlook in zip(records, app.book.outlooks(records), strict=True):
             stat = STATS[chance.choice(["avg", "ops", "woba", "k"])]
-            guess = Guess(Shape.ABOUT, round(outlook.hump(stat).mean * chance.uniform(0.9, 1.1), 3))
+            guess = Guess(GuessShape.ABOUT, round(outlook.hump(stat).mean * chance.uniform(0.9, 1.1), 3))
             draft = Prior(
                 0,
                 record.player.id,

@@ -19,7 +19,7 @@ from bot.parameters import ParameterFile, load_parameters
 from core.contest.scoring import MAX_LIVE_CALLS, POINTS_PER_DOUBLING
 from core.contest.totals import TotalStakes
 from core.errors import Refusal
-from core.guesses import Guess, Shape
+from core.guesses import Guess, GuessShape
 from core.house.model import House
 from core.house.parameters import HouseParameters
 from core.house.totals.parameters import TotalsParameters
@@ -42,7 +42,8 @@ FANS = {
 
 
 def seasons(archive, house, year):
-    """Yield each player's kind, real total, and the house's forecasts on Opening Day and month by month."""
+    """Yield each player's kind, whether he was expected to play, his real total, and
+    the house's forecasts on Opening Day and month by month."""
     days = [archive.season(year).first_day, *(date(year, month, 1) for month in MONTHS)]
     for role, keys in KEYS.items():
         ended = {facts.player.id: facts for facts in archive.players(role, date(year, 12, 31))}
@@ -61,15 +62,23 @@ def seasons(archive, house, year):
                 line = lines.get(id_, Line())
                 lost_time = line.pa < views[id_].time.mean / 2
                 kind = "rookie" if career[id_] < ROOKIE_TURNS else "hurt or benched" if lost_time else "other"
-                yield kind, stat.of(line), [Forecast.of_total(stat, p.so_far, p.totals.pmf, p.most) for p in path]
+                expected = views[id_].time.mean >= FEWEST_TURNS
+                yield (
+                    kind,
+                    expected,
+                    stat.of(line),
+                    [Forecast.of_total(stat, p.so_far, p.totals.pmf, p.most) for p in path],
+                )
 
 
-def judge(kind, total, path):
-    """Yield a row for each fan."""
+def judge(kind, expected, total, path):
+    """Yield a row for each fan. One with no foresight cannot pick a player for having gone on to play."""
     house, stat = path[0], path[0].stat
     for fan, say in FANS.items():
+        if not expected and fan.endswith("the house"):
+            continue
         number = round(say(house.expected, total))
-        guesses = (Guess(Shape.ABOUT, number),)
+        guesses = (Guess(GuessShape.ABOUT, number),)
         row = {"fan": fan, "kind": kind, "stat": stat.key, "refused": False}
         try:
             check_possible(guesses, house)

@@ -17,7 +17,7 @@ SDS_IN_80_PERCENT = 2.563
 _CLOSE_ENOUGH = 1e-4  # Of a range's length.
 
 
-class Shape(StrEnum):
+class GuessShape(StrEnum):
     EXACTLY = "exactly"  # One scenario of several. A lone number is ABOUT, because certainty cannot learn.
     ABOUT = "about"
     BETWEEN = "between"  # An 80% range from `value` to `high`.
@@ -26,7 +26,7 @@ class Shape(StrEnum):
 class Guess(NamedTuple):
     """One part of a stated belief: a season total for a count, else a rate (0.25 for 25%). Weights sum to 1."""
 
-    shape: Shape
+    shape: GuessShape
     value: float
     weight: float = 1.0
     high: float | None = None
@@ -48,7 +48,7 @@ def to_humps(stat: Stat, guesses: Sequence[Guess], turns: float = 1, banked: flo
     for guess, center in zip(guesses, centers, strict=True):
         if guess.high is not None:
             humps.append(_between(stat, center, true_value(guess.high), guess.weight))
-        elif guess.shape is Shape.ABOUT:
+        elif guess.shape is GuessShape.ABOUT:
             # Neighbors narrow a hump, so that "about 8 or about 16" keeps a valley between the two.
             valleys = [abs(other - center) / 4 for other in centers if other != center]
             humps.append(Hump(center, min([about_sd(stat, center), *valleys]), guess.weight))

@@ -42,7 +42,7 @@ class Entry(Struct, frozen=True):
         return self.channel_id == channel_id or self.entered_at <= until
 
 
-class Piece(Struct, frozen=True):
+class LedgerPart(Struct, frozen=True):
     """Results that count. The pieces of a ledger add up to the season line."""
 
     day: date
@@ -56,7 +56,7 @@ class Piece(Struct, frozen=True):
     game: GameLine | None = None  # The official game that it is.
 
 
-Ledger = tuple[Piece, ...]
+Ledger = tuple[LedgerPart, ...]
 EXTRAS = ("runs", "rbi", "sb", "cs", "earned_runs", "wins", "losses", "saves", "holds")
 
 
@@ -71,11 +71,11 @@ def merge(official: Sequence[GameLine], typed: Sequence[Entry]) -> Ledger:
     covered = max((game.day for game in official if game.is_total), default=date.min)
     games = {(game.day, game.number): game for game in official if not game.is_total}
     pieces = [
-        Piece(game.day, game.number, game.line, True, game.started_at, game.home_id, game.credits, game=game)
+        LedgerPart(game.day, game.number, game.line, True, game.started_at, game.home_id, game.credits, game=game)
         for game in official
         if not game.is_total and game.day > covered
     ]
-    pieces += [Piece(game.day, 0, game.line, True, after_day=date.min) for game in official if game.is_total]
+    pieces += [LedgerPart(game.day, 0, game.line, True, after_day=date.min) for game in official if game.is_total]
     latest = max((game.day for game in official), default=date.min)
     by_game: dict[tuple[date, int], list[Entry]] = defaultdict(list)
     for entry in sorted(typed, key=lambda entry: entry.id):
@@ -89,11 +89,11 @@ def merge(official: Sequence[GameLine], typed: Sequence[Entry]) -> Ledger:
     return tuple(sorted(pieces, key=lambda piece: (piece.day, piece.after_day is not None, piece.number)))
 
 
-def season_line(ledger: Iterable[Piece]) -> Line:
+def season_line(ledger: Iterable[LedgerPart]) -> Line:
     return Line.total(piece.line for piece in ledger)
 
 
-def later_part(piece: Piece, day: date, moment: float) -> Line:
+def later_part(piece: LedgerPart, day: date, moment: float) -> Line:
     """Return what in the piece happened after `moment`, which fell on the baseball day `day`."""
     if piece.after_day is not None:
         # A total that straddles the moment cannot be split, and the fan may have seen any of it.
@@ -113,12 +113,12 @@ def beyond_outcomes(line: Line, less: Line = EMPTY) -> Line:
     return Line(**{name: max(getattr(line, name) - getattr(less, name), 0) for name in EXTRAS})
 
 
-def _standing_in(entries: Sequence[Entry], official: GameLine | None) -> list[Piece]:
+def _standing_in(entries: Sequence[Entry], official: GameLine | None) -> list[LedgerPart]:
     """Return one game's typed results beyond those that are official."""
     if official and official.final:
         return []
     known = official.line if official else EMPTY
-    pieces: list[Piece] = []
+    pieces: list[LedgerPart] = []
     position = 0  # How far into his game the entries have come.
     told = EMPTY  # All that they have said of it.
     for entry in entries:
@@ -138,18 +138,18 @@ def _standing_in(entries: Sequence[Entry], official: GameLine | None) -> list[Pi
             position, told = entry.line.pa, entry.line
         if line.pa or any(beyond_outcomes(line)):
             first = not pieces and not official
-            pieces.append(Piece(entry.day, entry.number, line._replace(games=int(first)), False, entry.entered_at))
+            pieces.append(LedgerPart(entry.day, entry.number, line._replace(games=int(first)), False, entry.entered_at))
     return pieces
 
 
-def _brought_up_to(pieces: list[Piece], totals: Entry) -> list[Piece]:
+def _brought_up_to(pieces: list[LedgerPart], totals: Entry) -> list[LedgerPart]:
     """Make the pieces through the totals' day add up to them, keeping what detail agrees with them."""
     later = [piece for piece in pieces if piece.day > totals.day]
     earlier = [piece for piece in pieces if piece.day <= totals.day]
     complete = [piece for piece in earlier if piece.official or piece.after_day is not None]
     kept = next(part for part in (earlier, complete, []) if covers(totals.line, season_line(part)))
     after_day = max((piece.day for piece in complete), default=date.min) if kept else date.min
-    rest = Piece(totals.day, 0, _beyond(totals.line, season_line(kept)), False, totals.entered_at)
+    rest = LedgerPart(totals.day, 0, _beyond(totals.line, season_line(kept)), False, totals.entered_at)
     return [*kept, structs.replace(rest, after_day=after_day), *later]
 
 

@@ -12,7 +12,7 @@ from core.belief import Belief, Hump
 from core.constants import constants_of
 from core.errors import Refusal
 from core.guesses import Guess, to_humps
-from core.ledger import Piece, later_part
+from core.ledger import LedgerPart, later_part
 from core.outcomes import EMPTY, Line
 from core.outlook import Outlook
 from core.projection import MAX_PA, Forecast, PlayingTime, Projection, project
@@ -24,7 +24,7 @@ _SURPRISE_MIN_PA = 30
 _TIME_NODES = 40
 
 
-class Source(StrEnum):
+class PriorSource(StrEnum):
     TYPED = "typed"
     TAP = "tap"  # From a card's "too low", "about right" or "too high".
     IMPORT = "import"
@@ -81,7 +81,7 @@ class Prior(Struct, frozen=True):
     terms: Terms
     saved_at: float
     saved_day: date
-    source: Source = Source.TYPED
+    source: PriorSource = PriorSource.TYPED
     id: int = 0
 
     @property
@@ -96,7 +96,7 @@ class Prior(Struct, frozen=True):
     @property
     def can_be_backdated(self) -> bool:
         """Whether it may be restated as preseason. A tap or a rest-of-season file has the season so far built in."""
-        return self.source is Source.TYPED and not self.terms.preseason
+        return self.source is PriorSource.TYPED and not self.terms.preseason
 
     @property
     def measure(self) -> Stat:
@@ -107,11 +107,11 @@ class Prior(Struct, frozen=True):
         """Return a belief about talent as saved, before any results."""
         return Belief.of(self.measure, self.terms.humps, np.array(self.terms.mix))
 
-    def sees(self, piece: Piece) -> Line:
+    def sees(self, piece: LedgerPart) -> Line:
         """Return the part of a piece that updates this prior."""
         return piece.line if self.terms.preseason else later_part(piece, self.saved_day, self.saved_at)
 
-    def evidence(self, ledger: Sequence[Piece]) -> Line:
+    def evidence(self, ledger: Sequence[LedgerPart]) -> Line:
         return Line.total(map(self.sees, ledger))
 
     def playing_time(self, outlook: Outlook) -> PlayingTime:
@@ -121,14 +121,14 @@ class Prior(Struct, frozen=True):
         """Return the fan's forecast of a total."""
         return reweigh(self.terms.weights, house)
 
-    def project(self, outlook: Outlook, ledger: Sequence[Piece]) -> Projection:
+    def project(self, outlook: Outlook, ledger: Sequence[LedgerPart]) -> Projection:
         """Return the fan's projection, given the house's outlook on the ledger. For a total, only `final` is his."""
         if self.on_total:
             return self.reweigh(outlook.project(self.stat))
         belief = self.belief().updated(self.evidence(ledger))
         return project(belief, outlook.banked, self.playing_time(outlook), outlook.rates.get(self.stat_key))
 
-    def surprise(self, ledger: Sequence[Piece]) -> int:
+    def surprise(self, ledger: Sequence[LedgerPart]) -> int:
         """Return 1 or -1 if the results lie above or below all that a belief about talent allowed, else 0."""
         if self.on_total:  # It gives way to the house by itself.
             return 0
@@ -140,7 +140,9 @@ class Prior(Struct, frozen=True):
         return int(1 - below < _SURPRISE_CHANCE) - int(up_to < _SURPRISE_CHANCE)
 
 
-def fan_projection(stat: Stat, priors: Sequence[Prior], outlook: Outlook, ledger: Sequence[Piece]) -> Projection | None:
+def fan_projection(
+    stat: Stat, priors: Sequence[Prior], outlook: Outlook, ledger: Sequence[LedgerPart]
+) -> Projection | None:
     """Return one fan's view of a stat from his priors on the player, or None if none of them bears on it.
 
     What he said of playing time carries to every stat, unless he gave that stat's total or season length himself.

@@ -15,7 +15,7 @@ import numpy as np
 
 from core.belief import bayes
 from core.errors import Refusal
-from core.guesses import Guess, Shape
+from core.guesses import Guess, GuessShape
 from core.outcomes import Floats
 from core.projection import Forecast, Totals
 from core.stats import Stat, Style
@@ -62,7 +62,8 @@ class Reweighted(NamedTuple):
 
 def weigh(guesses: Sequence[Guess], house: Forecast) -> tuple[Weights, ...]:
     """Return the weights that turn the house's forecast into the fan's. What cannot happen is taken as the nearest."""
-    totals, log_house = _house_chances(house, max(guess.high or guess.value for guess in guesses))
+    highest = max(guess.high or guess.value for guess in guesses)
+    totals, log_house = _house_chances(house, highest + 5 * sqrt(max(highest - house.totals.banked, 0) + 1))
     found = []
     for guess in guesses:
         if guess.high is not None and guess.high > totals[0] + 0.5 and guess.value < totals[-1] - 0.5:
@@ -132,7 +133,7 @@ def _house_chances(house: Forecast, reaching: float) -> tuple[Floats, Floats]:
 
 def _meant(guess: Guess, house: Forecast) -> float:
     """Return the mean that a guess stands for. A bare yes or no is short of certainty."""
-    if house.stat.style is not Style.CHANCE or guess.shape is not Shape.ABOUT or 0 < guess.value < 1:
+    if house.stat.style is not Style.CHANCE or guess.shape is not GuessShape.ABOUT or 0 < guess.value < 1:
         return (guess.value + (guess.high or guess.value)) / 2
     agreed = house.expected if guess.value else 1 - house.expected
     sure = max(_SURE_ODDS * agreed / (_SURE_ODDS * agreed + 1 - agreed), _LEAST_SURE)

@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Row, Select, and_, bindparam, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.priors import Prior, Source, Terms
+from core.priors import Prior, PriorSource, Terms
 from storage.database import upsert
 from storage.quotas import check_quota, drop_oldest_versions
 from storage.tables.fans import prior_shares, priors
@@ -161,4 +161,6 @@ def _identity(prior: Prior) -> dict[str, Any]:
 
 def _prior(row: Row[*tuple[Any, ...]]) -> Prior:
     prior_id, user_id, player_id, stat, season, terms, saved_at, saved_day, source, *_ = row
-    return Prior(user_id, player_id, stat, season, _TERMS.decode(terms), saved_at, saved_day, Source(source), prior_id)
+    return Prior(
+        user_id, player_id, stat, season, _TERMS.decode(terms), saved_at, saved_day, PriorSource(source), prior_id
+    )

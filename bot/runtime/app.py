@@ -9,7 +9,7 @@ from bot.features.chases.chases import Chases
 from bot.features.chases.club_chases import ClubChaseReporter
 from bot.features.chases.jobs import ChaseReporter
 from bot.features.contest.awards import ContestCloser
-from bot.features.contest.boards import Boards
+from bot.features.contest.boards import Leaderboards
 from bot.features.contest.crowd import Crowds
 from bot.features.contest.scores import Scorer
 from bot.features.contest.subjects import PriorSubjects
@@ -114,7 +114,7 @@ class App:
         self.rereader = Rereader(clock, db, directory, finder, book)
         self.taps = Taps(subjects, self.priors)
         self.scorer = Scorer(clock, db, directory, book, self.races)
-        self.boards = Boards(clock, db, directory, finder, self.scorer)
+        self.boards = Leaderboards(clock, db, directory, finder, self.scorer)
         self.crowds = Crowds(clock, db, directory, subjects)
         self.closer = ContestCloser(clock, db, mlb, outbox, directory, finder, fetcher, self.scorer)
 

@@ -20,7 +20,7 @@ from core.constants import constants_of
 from core.games import MAX_SPOILER_DELAY, GameLine
 from core.house.facts import Appearance, ClubRuns, LeagueFacts, PlayerFacts
 from core.house.model import House
-from core.ledger import Entry, Ledger, Piece, as_seen, merge, season_line
+from core.ledger import Entry, Ledger, LedgerPart, as_seen, merge, season_line
 from core.outcomes import EMPTY, Line, Role
 from core.outlook import Outlook
 from core.own_players import own_outlook
@@ -297,7 +297,7 @@ def _by_player(rows: Iterable[SeasonLine | StatcastSeason | PublishedLine]) -> d
     return grouped
 
 
-def _appearance(piece: Piece) -> Appearance:
+def _appearance(piece: LedgerPart) -> Appearance:
     if not (game := piece.game) or not game.credits:
         return Appearance(piece.day, piece.line, piece.home_id)
     if game.role is Role.PITCHER:

@@ -7,7 +7,7 @@ import numpy as np
 from bot.ui import words
 from bot.ui.charts import spec
 from core.belief import Belief
-from core.guesses import Guess, Shape
+from core.guesses import Guess, GuessShape
 from core.kinds.base import STANDARD_SEASON
 from core.outcomes import OUTS_PER_OUTCOME, Floats, Role
 from core.priors import Prior, Terms
@@ -67,7 +67,7 @@ def scenario(stat: Stat, guess: Guess) -> str:
     value = f"{guess.value:g}" if stat.is_count else words.number(stat, guess.value)
     if guess.high is not None:
         return f"{value} to {words.number(stat, guess.high)}"
-    return f"about {value}" if guess.shape is Shape.ABOUT else value
+    return f"about {value}" if guess.shape is GuessShape.ABOUT else value
 
 
 def kind_of_player(stat: Stat, guess: Guess) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.errors import Refusal
-from core.guesses import Guess, Shape
+from core.guesses import Guess, GuessShape
 from core.outcomes import Role
 from core.reading.club_marks import take_feat
 from core.reading.stats import (
@@ -64,7 +64,7 @@ class _Part(NamedTuple):
     value: float
     high: float | None
     chance: str | None
-    shape: Shape | None  # None where the fan did not say.
+    shape: GuessShape | None  # None where the fan did not say.
 
 
 def belief_examples(stat: Stat) -> str:
@@ -113,13 +113,17 @@ def parse_belief(text: str, stat: Stat, so_far: SoFar | None = None) -> tuple[Gu
     if len(parts) > 1 and re.search("probably|likely", typed) and not split and not any(p.chance for p in parts):
         low, high = samples(stat)
         raise Refusal(f"Say how much likelier you find it. Try `{low}:30%, {high}:70%`.")
-    if len(parts) == 1 and parts[0].shape is Shape.EXACTLY:
+    if len(parts) == 1 and parts[0].shape is GuessShape.EXACTLY:
         raise Refusal(f"A belief with no doubt in it could never learn anything. Try {belief_examples(stat)}.")
     if len(parts) == 1 and parts[0].high is not None and parts[0].chance == "80%":
         parts = [parts[0]._replace(chance=None)]  # That is what a range means already.
 
     # "about 8 or 16" is about both.
-    unsaid = Shape.ABOUT if len(parts) == 1 or any(part.shape is Shape.ABOUT for part in parts) else Shape.EXACTLY
+    unsaid = (
+        GuessShape.ABOUT
+        if len(parts) == 1 or any(part.shape is GuessShape.ABOUT for part in parts)
+        else GuessShape.EXACTLY
+    )
     weights = _weights(split or [part.chance for part in parts], stat)
     return tuple(
         Guess(part.shape or unsaid, part.value, weight, part.high) for part, weight in zip(parts, weights, strict=True)
@@ -130,15 +134,15 @@ def format_belief(guesses: Sequence[Guess], stat: Stat) -> str:
     """Write a belief so that `parse_belief` reads it back."""
     if stat.style is Style.CHANCE:
         return {0.0: "no", 1.0: "yes"}.get(guesses[0].value, format_value(guesses[0].value, stat))
-    if len(guesses) == 1 and guesses[0].shape is Shape.EXACTLY:
+    if len(guesses) == 1 and guesses[0].shape is GuessShape.EXACTLY:
         return "out for the year"
-    has_about = any(guess.shape is Shape.ABOUT for guess in guesses)
+    has_about = any(guess.shape is GuessShape.ABOUT for guess in guesses)
 
     def written(guess: Guess) -> str:
         value = format_value(guess.value, stat)
         if guess.high is not None:
             return f"{value} to {format_value(guess.high, stat)}"
-        if guess.shape is Shape.ABOUT:
+        if guess.shape is GuessShape.ABOUT:
             return f"about {value}"
         return f"exactly {value}" if has_about else value
 
@@ -166,16 +170,16 @@ def _read_chance(text: str, stat: Stat) -> Guess:
     if feat[0] is not stat:
         raise Refusal(f"That speaks of {feat[0].noun}, but the stat is {stat.noun}. Try {belief_examples(stat)}.")
     chance = 1.0 if chance is None else chance
-    return Guess(Shape.ABOUT, round(chance if feat[1] else 1 - chance, 8))
+    return Guess(GuessShape.ABOUT, round(chance if feat[1] else 1 - chance, 8))
 
 
 def _read_workload(text: str, stat: Stat, so_far: SoFar) -> Guess | None:
     words = re.sub(r"^(?:i think )?(?:s?he(?:'s|'ll| is| will)? )?(?:an? )?", "", text)
     if stat.is_count and not stat.is_club and re.fullmatch(_SHUT_DOWN, words):
-        return Guess(Shape.EXACTLY, round(so_far.banked, 2))
+        return Guess(GuessShape.EXACTLY, round(so_far.banked, 2))
     if stat.key in _WORKLOADS and so_far.games_left and re.fullmatch(_WORKLOADS[stat.key][0], words):
         low, high = (round(so_far.banked + rate * so_far.games_left) for rate in _WORKLOADS[stat.key][1:])
-        return Guess(Shape.BETWEEN, float(low), high=float(max(high, low + 1)))
+        return Guess(GuessShape.BETWEEN, float(low), high=float(max(high, low + 1)))
     return None
 
 
@@ -268,10 +272,10 @@ def _read_part(text: str, stat: Stat) -> _Part:
     chance = words[reading.start("chance")] if "chance" in reading.groupdict() else None
     first, *others = words[reading.start("value") : reading.end("value")]
     if not others:
-        shape = Shape.ABOUT if "A" in said else Shape.EXACTLY if "X" in said else None
+        shape = GuessShape.ABOUT if "A" in said else GuessShape.EXACTLY if "X" in said else None
         return _Part(parse_value(first, stat), None, chance, shape)
     low_end, high_end = _read_range(first, others[1], stat, is_margin="S" in letters)
-    return _Part(low_end, high_end, chance, Shape.BETWEEN)
+    return _Part(low_end, high_end, chance, GuessShape.BETWEEN)
 
 
 def _read_range(first: str, second: str, stat: Stat, *, is_margin: bool) -> tuple[float, float]:

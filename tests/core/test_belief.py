@@ -6,7 +6,7 @@ from scipy import integrate, stats
 
 from core.belief import Belief, Hump, beta_shape
 from core.errors import Refusal
-from core.guesses import Guess, Shape, to_humps
+from core.guesses import Guess, GuessShape, to_humps
 from core.outcomes import Line, Outcome
 from core.stats import MIX_STATS, STATS
 from tests.core.samples import MIX, OPENING_DAY, lines
@@ -90,12 +90,12 @@ def test_a_perfect_day_raises_woba_and_a_homer_more_than_a_single():
     ("key", "low", "high", "scale"), [("hr", 12, 25, 600), ("hr", 2, 12, 600), ("ops", 0.7, 0.9, 1)]
 )
 def test_a_range_holds_the_middle_80_percent(key, low, high, scale):
-    humps = to_humps(STATS[key], [Guess(Shape.BETWEEN, low, high=high)], scale)
+    humps = to_humps(STATS[key], [Guess(GuessShape.BETWEEN, low, high=high)], scale)
     assert Belief.of(STATS[key], humps, MIX).quantiles([0.1, 0.9]) * scale == pytest.approx([low, high], rel=0.01)
 
 
 def test_two_abouts_keep_a_valley_between_them():
-    guesses = [Guess(Shape.ABOUT, 8, 0.5), Guess(Shape.ABOUT, 16, 0.5)]
+    guesses = [Guess(GuessShape.ABOUT, 8, 0.5), Guess(GuessShape.ABOUT, 16, 0.5)]
     belief = Belief.of(HR, to_humps(HR, guesses, 640), MIX)
     first, valley, second = belief.density(np.array([8, 12, 16]) / 640)
     assert valley < min(first, second) / 2
@@ -103,4 +103,4 @@ def test_two_abouts_keep_a_valley_between_them():
 
 def test_a_talent_that_cannot_be_is_refused():
     with pytest.raises(Refusal, match="out of reach"):
-        to_humps(HR, [Guess(Shape.ABOUT, 60)], 40)
+        to_humps(HR, [Guess(GuessShape.ABOUT, 60)], 40)

@@ -6,7 +6,7 @@ from scipy import stats
 
 from core.contest.totals import MAX_WEIGHT, TotalStakes
 from core.errors import Refusal
-from core.guesses import Guess, Shape
+from core.guesses import Guess, GuessShape
 from core.outcomes import Line
 from core.outlook import Outlook
 from core.priors import Prior, fan_projection, state_terms
@@ -26,7 +26,7 @@ def outlook(likely_pa, banked=Line(), left=1.0):  # noqa: B008
 
 
 def about(number):
-    return (Guess(Shape.ABOUT, number),)
+    return (Guess(GuessShape.ABOUT, number),)
 
 
 def prior(key, guesses, view):
@@ -68,12 +68,12 @@ def test_the_projection_is_the_mean_of_the_fan_s_seasons_that_fit_what_has_happe
 @pytest.mark.parametrize(("low", "high"), [(12, 25), (2, 6), (30, 40), (1, 45), (16, 18)])
 def test_a_range_holds_the_middle_80_percent_of_the_total(low, high):
     house = outlook(550).project(HR)
-    spread = reweigh(weigh([Guess(Shape.BETWEEN, low, high=high)], house), house).final.spread
+    spread = reweigh(weigh([Guess(GuessShape.BETWEEN, low, high=high)], house), house).final.spread
     assert (spread.p10, spread.p90) == (low, high)
 
 
 def test_scenarios_start_at_their_chances_and_the_season_picks_between_them():
-    fan = prior("hr", [Guess(Shape.EXACTLY, 8, 0.3), Guess(Shape.EXACTLY, 26, 0.7)], outlook(550))
+    fan = prior("hr", [Guess(GuessShape.EXACTLY, 8, 0.3), Guess(GuessShape.EXACTLY, 26, 0.7)], outlook(550))
     assert fan.project(outlook(550), ()).scenario_chances == pytest.approx([0.3, 0.7], abs=1e-3)
     assert fan.project(outlook(550, Line(hr=2, out=300), 0.5), ()).scenario_chances[0] > 0.7
 

@@ -46,7 +46,7 @@ class FanRecord:
 
 
 @dataclass
-class Boards:
+class Leaderboards:
     """A contest's standings."""
 
     clock: Clock

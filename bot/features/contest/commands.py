@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.features.contest.awards import ContestCloser
 from bot.features.contest.awards_card import awards_card
-from bot.features.contest.boards import Boards
+from bot.features.contest.boards import Leaderboards
 from bot.features.contest.crowd import Crowds
 from bot.features.contest.crowd_card import crowd_card
 from bot.features.contest.fan_record_card import fan_record_card, live_calls_card
@@ -22,7 +22,7 @@ _SEASON = "A past season, such as 2025"
 
 @dataclass(eq=False)
 class ContestCommands(Topic):
-    boards: Boards
+    boards: Leaderboards
     crowds: Crowds
     closer: ContestCloser
 

@@ -18,7 +18,7 @@ from bot.ui.words import possessive
 from core.errors import Refusal
 from core.guesses import Guess
 from core.people import Player
-from core.priors import Prior, Source, Terms, state_terms, total_terms
+from core.priors import Prior, PriorSource, Terms, state_terms, total_terms
 from core.projection import Forecast
 from core.reading.beliefs import SoFar, club_stat_named, parse_belief, stat_named
 from storage import priors as stored
@@ -97,7 +97,13 @@ class Priors:
         return await self.save_prior(caller, subject, terms, share=shared)
 
     async def save_prior(
-        self, caller: Caller, subject: PriorSubject, terms: Terms, source: Source = Source.TYPED, *, share: bool = True
+        self,
+        caller: Caller,
+        subject: PriorSubject,
+        terms: Terms,
+        source: PriorSource = PriorSource.TYPED,
+        *,
+        share: bool = True,
     ) -> PriorView:
         """Save a prior, `share` it here, and enter it afresh wherever it is shared."""
         about = (caller.user_id, subject.who.id, subject.stat.key, subject.season.year)
@@ -155,7 +161,7 @@ class Priors:
         if self._is_past(who, prior):
             raise Refusal(f"That prior was for {prior.season}. Save one for this season with `/prior set`.")
         subject = await self.subjects.load(caller, who, prior.stat_key)
-        is_tap = prior.source is Source.TAP
+        is_tap = prior.source is PriorSource.TAP
         stakes = Entered.OLD_TAP if is_tap else await stake(self.clock, self.subjects, prior, subject)
         async with self.db.write() as connection:
             await _require_current(connection, prior)

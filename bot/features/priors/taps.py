@@ -8,7 +8,7 @@ from bot.ui.caller import Caller
 from core.contest.opinions import Lean, tap_on_talent, tap_on_total
 from core.errors import Refusal
 from core.people import Player
-from core.priors import Prior, Source
+from core.priors import Prior, PriorSource
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,10 @@ class Taps:
             raise Refusal(
                 f"Nothing is left of this for {who.name} in {subject.season.year}, so there is no call to make."
             )
-        if old and old.source is not Source.TAP and old.id != replacing:
+        if old and old.source is not PriorSource.TAP and old.id != replacing:
             return InTheWay(who, old)
         if subject.stat.is_count or subject.outlook is None:
             terms = tap_on_total(subject.house, lean, preseason=preseason)
         else:
             terms = tap_on_talent(subject.stat, subject.outlook, lean, preseason=preseason)
-        return await self.priors.save_prior(caller, subject, terms, Source.TAP)
+        return await self.priors.save_prior(caller, subject, terms, PriorSource.TAP)

@@ -14,10 +14,10 @@ from bot.features.uploads.figures import Figures
 from bot.features.uploads.upload import Stated
 from bot.seasons.records import Record
 from core.errors import Refusal
-from core.guesses import Guess, Shape
+from core.guesses import Guess, GuessShape
 from core.outlook import Outlook, project_all
 from core.people import Player
-from core.priors import Prior, Source, Terms, state_terms
+from core.priors import Prior, PriorSource, Terms, state_terms
 from core.reading.beliefs import SoFar, format_belief
 from core.stats import LEAD_STAT, STATS, Stat, Style
 
@@ -76,7 +76,7 @@ class Drafter:
             value = round(value, _DECIMALS[stat.style])
             if not stat.is_count and not 0 < value < stat.ceiling:
                 raise Refusal(f"{value:g} is not a possible {stat.noun}")
-            guesses = (Guess(Shape.ABOUT, value),)
+            guesses = (Guess(GuessShape.ABOUT, value),)
             terms = structs.replace(
                 state_terms(stat, guesses, outlook, preseason=preseason), expected_pa=round(turns, 1)
             )
@@ -101,7 +101,7 @@ class Drafter:
 
     def of_club(self, subject: PriorSubject, terms: Terms) -> Prior:
         about = (self.user_id, subject.who.id, subject.stat.key, subject.season.year)
-        return Prior(*about, terms, self.now.timestamp(), baseball_day(self.now), Source.IMPORT)
+        return Prior(*about, terms, self.now.timestamp(), baseball_day(self.now), PriorSource.IMPORT)
 
     def held(self, stated: Stated, club: Player, season: int) -> bool:
         """Whether the fan has this belief about the club already."""
@@ -141,7 +141,7 @@ class Drafter:
             terms,
             saved.timestamp(),
             baseball_day(saved),
-            Source.IMPORT,
+            PriorSource.IMPORT,
         )
 
 

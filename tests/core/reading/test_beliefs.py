@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import Refusal
-from core.guesses import Guess, Shape
+from core.guesses import Guess, GuessShape
 from core.outcomes import Role
 from core.reading.beliefs import SoFar, club_stat_named, format_belief, parse_belief, stat_named
 from core.reading.stats import parse_stat
@@ -113,13 +113,13 @@ def test_every_stat_has_examples(stat):
     with pytest.raises(Refusal) as refusal:
         parse_belief("?", stat)
     shapes = [parse_belief(example, stat)[0].shape for example in re.findall("`(.+?)`", str(refusal.value))]
-    assert shapes == [Shape.ABOUT, Shape.BETWEEN, Shape.EXACTLY]
+    assert shapes == [GuessShape.ABOUT, GuessShape.BETWEEN, GuessShape.EXACTLY]
 
 
 @given(
     st.sampled_from(list(STATS.values())),
     st.lists(
-        st.tuples(st.sampled_from(Shape), st.integers(1, 50), st.integers(1, 9)),
+        st.tuples(st.sampled_from(GuessShape), st.integers(1, 50), st.integers(1, 9)),
         min_size=2,
         max_size=6,
         unique_by=lambda part: part[1],
@@ -129,7 +129,7 @@ def test_any_belief_survives_being_written(stat, parts):
     unit = 1 if stat.is_count or stat.key == "wrc_plus" else 100
     total = sum(weight for _, _, weight in parts)
     guesses = [
-        Guess(shape, value / unit, weight / total, (value + 7) / unit if shape is Shape.BETWEEN else None)
+        Guess(shape, value / unit, weight / total, (value + 7) / unit if shape is GuessShape.BETWEEN else None)
         for shape, value, weight in parts
     ]
     read = parse_belief(format_belief(guesses, stat), stat)
@@ -138,8 +138,8 @@ def test_any_belief_survives_being_written(stat, parts):
 
 def test_playing_time_in_words_counts_from_what_he_has():
     halfway = SoFar(banked=200, games_left=80)
-    assert parse_belief("He plays every day", STATS["pa"], halfway) == (Guess(Shape.BETWEEN, 496, 1, 544),)
-    assert parse_belief("out for the year", STATS["ip"], halfway) == (Guess(Shape.EXACTLY, 200),)
+    assert parse_belief("He plays every day", STATS["pa"], halfway) == (Guess(GuessShape.BETWEEN, 496, 1, 544),)
+    assert parse_belief("out for the year", STATS["ip"], halfway) == (Guess(GuessShape.EXACTLY, 200),)
     with pytest.raises(Refusal):
         parse_belief("not out for the year", STATS["pa"], halfway)
 

@@ -8,7 +8,7 @@ from sqlalchemy import insert
 
 from bot.features.priors.priors import store_priors
 from core.contest.scoring import MAX_LIVE_CALLS
-from core.priors import Source
+from core.priors import PriorSource
 from storage.official import delete_lines, save_lines
 from storage.priors import priors_of_user
 from storage.tables.fans import spoiler_delays
@@ -79,7 +79,7 @@ async def test_ending_an_entry_in_mid_game_or_ahead_of_bad_news_sheds_nothing(se
     await ender.click(await ender.click(await ender.slash("me"), "My live entries"), "End Dustin Pedroia")
     async with server.app.db.write() as connection:  # An import keeps the date in its file.
         [(prior, _)] = await priors_of_user(connection, importer.id, 2015)
-        await store_priors(server.app.clock, connection, [structs.replace(prior, source=Source.IMPORT)])
+        await store_priors(server.app.clock, connection, [structs.replace(prior, source=PriorSource.IMPORT)])
     await record(server, whole_game)
     after = await points(stayer)
     assert len(after) == 6
