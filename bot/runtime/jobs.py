@@ -5,7 +5,6 @@ from functools import partial
 from bot.clock import DAY, HOUR
 from bot.features.chases.jobs import CHECK_EVERY
 from bot.features.contest.jobs import post_awards
-from bot.features.following.live.job import REFRESH_EVERY
 from bot.ingest.moves import MOVES_EVERY
 from bot.runtime.app import App
 from bot.runtime.supervisor import Job
@@ -19,7 +18,7 @@ def jobs_of(app: App) -> list[Job]:
         Job("tracker", lambda: app.tracker(app.announcer).run()),
         Job("roster moves", partial(app.moves.fetch, app.announcer), every=MOVES_EVERY, after=60),
         Job("past games", app.backfill.run, every=HOUR / 2, after=600),
-        Job("live cards", app.live_cards.refresh, every=REFRESH_EVERY),
+        Job("live cards", app.live_cards.run),
         Job("player list reload", app.directory.refresh, every=60, in_every_process=True),
         Job("chases", app.chase_reporter.post_chase_news, every=CHECK_EVERY, irreversible=True),
         Job("clubs' chases", app.club_chase_reporter.post_chase_news, every=CHECK_EVERY, irreversible=True),

@@ -36,16 +36,18 @@ def shift_arrow(shift: Shift) -> str:
 
 
 def headed_for(shift: Shift) -> str:
-    """Print "headed for **14.2 → 16.2 HR** (likely 9 to 22)"."""
-    spread = shift.after.final.spread
+    """Print "Headed for **14.2 → 16.2 HR** (likely 9 to 22)"."""
     if shift.after.is_done:
-        return f"finishes with **{words.amount(shift.stat, shift.after.expected)}**"
-    return f"headed for **{shift_arrow(shift)}** ({words.likely(shift.stat, spread)})"
+        return f"Finishes with **{words.amount(shift.stat, shift.after.expected)}**"
+    likely = words.likely(shift.stat, shift.after.final.spread)
+    return f"Headed for **{shift_arrow(shift)}**" + f" ({likely})" * (" to " in likely)
 
 
 def game_line(his: Performance) -> str:
     """Print what a fan would quote: "2-for-4, 2 HR (21), 3 RBI" or "7.0 IP, 3 H, 0 R, 1 BB, 9 K, W (12)"."""
-    line, season = his.line, his.season_line or EMPTY
+    # A total that is a milestone is told as one.
+    told = {each.counted for each in his.milestones if each.span is Span.SEASON} & {"hr", "sb", "wins", "saves"}
+    line, season = his.line, (his.season_line or EMPTY)._replace(**dict.fromkeys(told, 0))
 
     def counted(label: str, count: int, total: int = 0) -> str:
         return f"{f'{count} ' * (count > 1)}{label}{f' ({total})' * bool(total)}" if count else ""

@@ -35,7 +35,7 @@ from storage.database import Database
 from storage.privacy import latest_deletion
 from storage.tables.outbox import Kind
 
-REFRESH_EVERY = 3  # Seconds.
+_WHILE_PLAYING, _OTHERWISE = 3, 60  # Seconds between looks.
 PREGAME = timedelta(minutes=45)
 _NEVER_BEGAN = timedelta(hours=6)
 _STILL_LIVE = timedelta(minutes=45)  # Since the last play. After an outage, an older game gets no new card.
@@ -54,7 +54,12 @@ class LiveCards:
     _made_from: LRUCache[tuple[int, date], object] = field(default_factory=lambda: LRUCache(200))
     _updates: LRUCache[object, str] = field(default_factory=lambda: LRUCache(500))
 
-    async def refresh(self) -> None:
+    async def run(self) -> None:
+        while True:
+            await self.clock.sleep(_WHILE_PLAYING if await self.refresh() else _OTHERWISE)
+
+    async def refresh(self) -> bool:
+        """Bring every card up to date, and say whether any of their games is being played."""
         now, today = self.clock.now(), self.clock.today()
         async with self.db.read() as connection:
             ids = await team_games.recent(connection, today - timedelta(days=1), (now + PREGAME).timestamp())
@@ -66,6 +71,7 @@ class LiveCards:
                 -PREGAME <= now - game.starts_at <= _NEVER_BEGAN and not _waits_for_first_game(game, games)
             ):
                 await self._refresh(game)
+        return any(game.state is GameState.LIVE for game in games)
 
     async def _refresh(self, game: Game) -> None:
         name, is_open = (game.id, game.day), game.state in (GameState.SCHEDULED, GameState.LIVE)
@@ -136,7 +142,8 @@ class LiveCards:
         if not (shift := await asyncio.to_thread(his.shift, stat)):
             return ""
         whose = f"{words.plain(game_words.surname(his.player.name))} " * (his.role is Role.PITCHER)
-        return whose + season_words.shift_arrow(shift)
+        arrow = season_words.shift_arrow(shift)
+        return whose + arrow if "→" in arrow else ""
 
 
 def _waits_for_first_game(game: Game, games: Sequence[Game]) -> bool:

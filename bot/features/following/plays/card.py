@@ -134,14 +134,13 @@ def _state(view: GameView, telling: Telling) -> Iterator[str]:
 def _season(moment: Moment, shift: Shift | None) -> str:
     his, name = moment.performance, _surname(moment)
     today = f"{name} today: {season_words.game_line(his)}"
-    if not shift:
+    if not shift or shift.after.is_done:  # The house may expect no more of him while he is still in the game.
         return today
-    outlook = season_words.headed_for(shift)
     swing = ""
     if moment.swing:
         stat, start, now = moment.swing
         swing = f"His true talent, since the first pitch: {words.change(stat, start, now)} {stat.label}"
-    return lines(today, outlook[0].upper() + outlook[1:], swing)
+    return lines(today, season_words.headed_for(shift), swing)
 
 
 def _surname(moment: Moment) -> str:

@@ -1,7 +1,7 @@
 """The post about a finished game. It fits one phone screen, and the box score is behind a button."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec import structs
 
@@ -44,7 +44,7 @@ def recap_card(recap: Recap, interests: Interests, *, corrected: bool = False, d
     text = paragraphs(
         story_sentence(recap, shown[0].part if shown else None),
         *((label if his is star else "") + _player(view, interests, his, hopeful=his is star) for his in shown),
-        lines(*_milestones([his for his in followed if his not in shown])),
+        _other_milestones([his for his in followed if his not in shown]),
         view.stakes.after_game(view.game, view.game.team_ids[ours], delay) if ours in clubs else "",
     )
     others = (his for his in followed if his not in shown)
@@ -80,14 +80,15 @@ def _player(view: GameView, interests: Interests, his: Performance, *, hopeful: 
         f"**{words.plain(his.player.name)}**: {season_words.game_line(his)}",
         *(f"His {season_words.feat(each)}! {season_words.record_note(each)}".strip() for each in feats),
         "His major-league debut." * (his.is_debut and not feats),
-        outlook[:1].upper() + outlook[1:],
+        outlook,
     )
 
 
-def _milestones(performances: Sequence[Performance]) -> Iterator[str]:
+def _other_milestones(performances: Sequence[Performance]) -> str:
     reached = [(each, his) for his in performances for each in his.milestones if each.span is not Span.GAME]
-    for each, his in heapq.nlargest(_MILESTONES_SHOWN, reached, key=lambda pair: pair[0].rank):
-        yield f"Also: {words.plain(his.player.name)}'s {season_words.feat(each)}."
+    best = heapq.nlargest(_MILESTONES_SHOWN, reached, key=lambda pair: pair[0].rank)
+    feats = [f"{_surname(his)}'s {season_words.feat(each)}" for each, his in best]
+    return f"Also: {words.join(feats)}." if feats else ""
 
 
 def _surname(his: Performance) -> str:

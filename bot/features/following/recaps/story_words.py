@@ -10,7 +10,7 @@ from core.game_night.moments import LATE
 from core.game_night.story import Story
 from core.outcomes import Role
 
-_ROUT, _COMEBACK = 6, 3  # Runs.
+_ROUT, _COMFORTABLE, _COMEBACK = 6, 3, 3  # Runs.
 _A_SCARE = 0.7  # The winner's chance fell this low, late and with the lead.
 
 
@@ -50,7 +50,7 @@ def _how(recap: Recap, story: Story, loser: str, featured: Part | None) -> str:
     verb = "routed" if margin >= _ROUT else "shut out" if not runs_allowed else "beat"
     verb = "held off" if story.closest_call <= _A_SCARE and verb == "beat" else verb
     hero = recap.best_of(story.winner)
-    if hero and hero != featured:
+    if hero and hero != featured and (margin >= _COMFORTABLE or hero[1] is Role.PITCHER):
         return f"{verb} {loser} behind {_deeds(view, hero)}"
     if margin >= _ROUT and story.big_inning[1] >= 4:
         return f"{verb} {loser}, with {story.big_inning[1]} runs in the {ordinal(story.big_inning[0])}"
