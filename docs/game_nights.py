@@ -23,6 +23,7 @@ from playwright.async_api import BrowserType
 from bot.clock import SetClock
 from tests.conftest import SHARED_DATA
 from tests.fakes.discord import FakeDiscord
+from tests.fakes.mlb.games import invented_game
 from tests.fakes.mlb.server import FakeMlb, recording
 from tests.fakes.process import BotProcess
 from tests.server import Server
@@ -50,10 +51,9 @@ WHOLE_LEAGUE = (date(2023, 7, 28),)  # Playoff odds need every club's games, whi
 PICTURES = {
     "moment-record": ("doubleheader-judge-62", "62nd home run of the season\n# "),
     "moment-perfect": ("perfect-game", "27 up"),
-    "moment-walk-off": ("walk-off", "Walk-off!"),
     "pregame": ("one-nothing-loss", "First pitch"),
     "live": ("one-nothing-loss", "Latest"),
-    "recap": ("walk-off", "Final: "),
+    "recap": ("perfect-game", "Final: "),
     "box-score": ("perfect-game", "Box score: "),
 }
 
@@ -88,7 +88,11 @@ async def night_of(day, prior):
     async with FakeMlb(clock) as mlb, FakeDiscord(route_limit=(1000, 1), global_limit=1000, patience=120) as loopback:
         if day == NIGHTS["walk-off"][0]:
             mlb.use_history(SHARED_DATA)
-            mlb.unroll(recording(SHARED_DATA, "feed_live/823563_F"))
+            game = mlb.unroll(recording(SHARED_DATA, "feed_live/823563_F"))
+            for later in range(1, 147):  # The rest of a season, for the projections to run to.
+                mlb.add(
+                    invented_game(later, day + timedelta(days=later), ["field_out"], away=game.away, home=game.home)
+                )
         else:
             mlb.play_season(SHARED_DATA, day.year, None if day in WHOLE_LEAGUE else {YANKEES})
         games = sorted((game for game in mlb.games_of(YANKEES) if game.day == day), key=lambda game: game.start)
@@ -101,7 +105,7 @@ async def night_of(day, prior):
                 return await watch(loopback, bot, channel, games)
 
 
-async def draw(server, viewer, message):
+async def draw(server, preview, message):
     """Send what the loopback Discord received to the one that can draw it."""
     view = discord.ui.View()
     for label, custom_id in message.buttons.items():
@@ -111,8 +115,8 @@ async def draw(server, viewer, message):
         files=[discord.File(io.BytesIO(content), name) for name, content in message.files.items()],
         view=view,
     )
-    async with server.env.preview(server.channel, viewers=[viewer], width=PHONE, height=1500) as preview:
-        capture = await preview.screenshot(target=sent, allow_incomplete=True)
+    await preview.refresh()
+    capture = await preview.screenshot(target=sent, allow_incomplete=True)
     return Image.open(io.BytesIO(capture.png)).convert("RGB")
 
 
@@ -130,17 +134,22 @@ def sheet(pictures, height=1500):
     return page
 
 
-async def main(everything):
+async def paint(nights, everything):
     BrowserType.launch = functools.partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"))
-    nights = {name: await night_of(*night) for name, night in NIGHTS.items()}
     with tempfile.TemporaryDirectory() as scratch:
         async with Server.running(f"sqlite:///{scratch}/bot.db") as server:
-            server.env.backend.bot_user.name, viewer = "Small Sample", server.fan().actor
-            for name, (night, words) in PICTURES.items():
-                picture = await draw(server, viewer, next(each for each in nights[night] if words in each.text))
-                picture.quantize().save(Path(__file__).parent / "images" / f"{name}.png", optimize=True)
-            for name, messages in nights.items() if everything else ():
-                sheet([await draw(server, viewer, each) for each in messages]).save(everything / f"{name}.png")
+            server.env.backend.bot_user.name, viewers = "Small Sample", [server.fan().actor]
+            async with server.env.preview(server.channel, viewers=viewers, width=PHONE, height=1500) as preview:
+                for name, (night, words) in PICTURES.items():
+                    picture = await draw(server, preview, next(each for each in nights[night] if words in each.text))
+                    picture.quantize().save(Path(__file__).parent / "images" / f"{name}.png", optimize=True)
+                for name, messages in nights.items() if everything else ():
+                    sheet([await draw(server, preview, each) for each in messages]).save(everything / f"{name}.png")
+
+
+async def main(everything):
+    wanted = NIGHTS if everything else {night for night, _ in PICTURES.values()}
+    await paint({name: await night_of(*NIGHTS[name]) for name in wanted}, everything)
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ _ON_THE_BASES = {
     "wild_pitch": ("wild pitch", ""),
     "passed_ball": ("passed ball", ""),
     "balk": ("balk", ""),
+    "defensive_indiff": ("defensive indifference", ""),
     "out": ("out on the bases", "is out on the bases"),
 }
 _VERBS = {

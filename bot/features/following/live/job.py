@@ -142,7 +142,7 @@ class LiveCards:
         if not (shift := await asyncio.to_thread(his.shift, stat)):
             return ""
         whose = f"{words.plain(game_words.surname(his.player.name))} " * (his.role is Role.PITCHER)
-        arrow = season_words.shift_arrow(shift)
+        arrow = season_words.shift_arrow(shift).replace("strikeouts", "K")
         return whose + arrow if "→" in arrow else ""
 
 

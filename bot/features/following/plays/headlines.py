@@ -32,7 +32,9 @@ def headline(view: GameView, telling: Telling) -> Headline:
     if step.is_walk_off:
         play = play_words.whose_play(view, step, "walk-off")
         club = game_words.club(view, step.batting)
-        return Headline(f"{club} win on {play}", "Walk-off!")
+        if telling.is_good:
+            return Headline(play[0].upper() + play[1:], f"{club} win!")
+        return Headline(f"{club} win on {play}")
     if moment and moment.speed and in_game < Rank.NOTABLE:
         change = moment.speed.now - moment.speed.usual
         name = words.plain(moment.performance.player.name)

@@ -16,7 +16,7 @@ _BATTING = {"AB": "ab", "R": "runs", "H": "hits", "BI": "rbi", "BB": "walks", "K
 _PITCHING = {"H": "hits", "R": "runs", "ER": "earned_runs", "BB": "walks", "K": "so"}
 _NOTES = {"HR": "hr", "3B": "triple", "2B": "double", "SB": "sb"}
 _DECISIONS = {"W": "wins", "L": "losses", "SV": "saves", "Hold": "holds"}
-_WIDTH = 31  # Characters of a code block that a narrow phone shows on one line.
+_WIDTH = 30  # Characters of a code block that a narrow phone shows on one line.
 _ROWS_A_FIELD = 28
 _INNINGS_A_ROW = 9
 
@@ -51,7 +51,7 @@ def _table(view: GameView, role: Role, games: Sequence[GameLine]) -> str:
     names = [game_words.surname(view.player(game.player_id).name) for game in games]
     rows = [row("", "IP", list(columns)), *(of(name, game.line) for name, game in zip(names, games, strict=True))]
     notes = " · ".join(_notes(_DECISIONS if is_pitching else _NOTES, names, games))
-    return game_words.lines("```", *rows, "```" + notes)
+    return game_words.lines("```", *rows, "```", notes)
 
 
 def _notes(counts: dict[str, str], names: Sequence[str], games: Sequence[GameLine]) -> Iterator[str]:
@@ -67,8 +67,10 @@ def _line_score(view: GameView) -> str:
         runs[step.play.inning, step.batting] += step.runs
     rows = []
     for innings in batched(sorted({inning for inning, _ in runs}), _INNINGS_A_ROW):
-        rows.append(" " * 4 + "".join(f"{inning:>3}" for inning in innings))
+        widths = [1 + len(str(max(inning, *(runs.get((inning, side), 0) for side in Side)))) for inning in innings]
+        columns = list(zip(innings, widths, strict=True))
+        rows.append(" " * 4 + "".join(f"{inning:>{width}}" for inning, width in columns))
         for side, team in zip(Side, view.teams, strict=True):
-            cells = "".join(f"{runs.get((inning, side), 'x'):>3}" for inning in innings)
+            cells = "".join(f"{runs.get((inning, side), 'x'):>{width}}" for inning, width in columns)
             rows.append(f"{(team.abbreviation or team.club.upper()).replace('`', '')[:3]:<4}{cells}")
     return game_words.lines("```", *rows, "```") if rows else ""

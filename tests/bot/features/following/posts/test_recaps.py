@@ -68,7 +68,7 @@ async def test_both_teams_and_a_player_make_one_recap(bot, game):
     box = words_of(await box_score(bot, room, game))
     assert re.search(r"Betts +2  2  2  2  0  0", box)
     assert re.search(r"Kelly +3.0  1  1  1  0  3", box)
-    assert "BOS   1  0  1\nNYY   1  0  0" in box
+    assert "BOS  1 0 1\nNYY  1 0 0" in box
 
 
 async def test_the_box_score_wins_when_the_plays_never_agree(bot, game):
@@ -222,7 +222,7 @@ async def test_the_longest_game_fits_discord_whole(bot, mlb):
     assert len((await room.post("recap")).text) < 400
     card = await box_score(bot, room, game)
     assert [field.value for field in to_embed(card).fields] == [field.value for field in card.fields]
-    assert sum(field.value.count("Saltalamacchi  1") for field in card.fields) == 54
+    assert sum(field.value.count("Saltalamacch  1") for field in card.fields) == 54
 
 
 async def test_a_minor_leaguer_gets_postgame_odds_from_each_servers_ranking_until_his_call_up(bot, mlb):
