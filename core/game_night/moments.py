@@ -6,7 +6,7 @@ from core.outcomes import Outcome
 
 LATE = 3  # Innings left: the sixth of nine.
 # In win probability. Runs are news sooner than a rally that may yet come to nothing.
-SCORING_SWING, OTHER_SWING, HUGE_SWING = 0.08, 0.15, 0.5
+SCORING_SWING, OTHER_SWING, HUGE_SWING = 0.07, 0.12, 0.5
 
 
 def game_rank(step: Step) -> Rank | None:

@@ -2,20 +2,20 @@
 
 import csv
 import gzip
-import re
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 import discord
 
 from bot.clock import SetClock
+from bot.features.following.game.game_words import surname
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.mlb.server import FakeMlb
 from tests.fakes.process import BotProcess
 from tests.following import BOSTON, NOON, add_game
 
 MANAGER = discord.Permissions(manage_channels=True)
-COLUMNS = ("AB", "H", "2B", "3B", "HR", "BB", "SO")
+COLUMNS = ("AB", "R", "H", "RBI", "BB", "SO")
 
 
 def process(loopback, mlb, folder):
@@ -23,23 +23,21 @@ def process(loopback, mlb, folder):
 
 
 def names(channel):
-    return [post.key.rpartition(":")[2] if post.key.startswith("play") else post.key for post in channel.posts]
+    keys = (post.key for post in channel.posts if not (post.key or "").startswith("live"))
+    return [key.rpartition(":")[2] if key.startswith("play") else key for key in keys]
 
 
 def recaps_in(channel):
     return [post for post in channel.posts if post.key.startswith("recap")]
 
 
-def printed_lines(recaps):
-    """Add up the hitters' lines as a fan reads them."""
+def printed_lines(box_scores):
+    """Add up Boston's hitters' lines as a fan reads them."""
     totals = Counter()
-    for recap in recaps:
-        for name, hits, at_bats, rest in re.findall(
-            r"^\*\*(.+)\*\* (\d+)-for-(\d+)([^·\n]*)", recap.text, re.MULTILINE
-        ):
-            counts = {"AB": at_bats, "H": hits} | {label: n for n, label in re.findall(r"(\d+) (\w+)", rest)}
-            counts["SO"] = counts.get("K", 0)
-            totals.update({(name, column): int(counts.get(column, 0)) for column in COLUMNS})
+    for text in box_scores:
+        for row in text.partition("Red Sox batting\n```\n")[2].partition("```")[0].splitlines()[1:]:
+            name, *counts = row.rsplit(maxsplit=len(COLUMNS))
+            totals.update({(name, column): int(count) for column, count in zip(COLUMNS, counts, strict=True)})
     return +totals
 
 
@@ -80,17 +78,21 @@ async def test_boston_through_all_of_2015(shared_data, tmp_path):
                 await loopback.until(lambda played=count + 1: len(recaps_in(channel)) >= played)
             await bot.jump(games[-1].end + timedelta(days=15))
             projected = await loopback.slash("project", channel, player="Mookie Betts")
+            box_scores = [
+                (await loopback.click(recap, "Box score", user=user)).text
+                for user, recap in enumerate(recaps_in(channel), 100)
+            ]
         assert " ERROR " not in bot.log
 
         recaps = recaps_in(channel)
         assert [recap.key for recap in recaps] == [f"recap:{game.pk}" for game in games]
         assert len(recaps) == 162
         assert max(Counter(post.key for post in channel.posts).values()) == 1
-        assert not any(post.edits or post.can_ping for post in channel.posts)
+        assert not any(post.edits or post.can_ping for post in channel.posts if not post.key.startswith("live"))
         assert all(recap.files for recap in recaps)
         assert not [post for post in channel.posts for count in week_off if f"play:{games[count].pk}" in post.key]
-        assert printed_lines(recaps) == boston_in_batting_seasons(
-            shared_data, lambda id_: mlb.league.person(id_)["fullName"]
+        assert printed_lines(box_scores) == boston_in_batting_seasons(
+            shared_data, lambda id_: surname(mlb.league.person(id_)["fullName"])[:12]
         )
         assert "18 HR, .291 AVG" in projected.text
 
@@ -127,7 +129,8 @@ async def test_a_kill_mid_delay_and_broken_channels_cost_the_others_nothing(loop
             await bot.jump(game.end + timedelta(days=1))
             await bot.jump(game.end + timedelta(days=1, seconds=120))
             edited = [*thread.posts, *denied.posts, delayed.posts[-1]]
+            edited = [post for post in edited if not post.key.startswith("live")]
             await loopback.until(lambda: all(post.edits for post in edited))
     assert (names(thread), names(delayed)[1:], names(denied)) == (["0"], ["recap:1"], ["0", "recap:1"])
-    assert "Mookie Betts: triple" in thread.posts[0].text
-    assert "2-for-2, 1 HR, 1 3B" in delayed.posts[-1].text
+    assert "Mookie Betts triples" in thread.posts[0].text
+    assert "2-for-2, HR (1), 3B" in delayed.posts[-1].text

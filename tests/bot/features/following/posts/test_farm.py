@@ -29,3 +29,19 @@ async def test_a_refetch_between_the_games_of_a_doubleheader_counts_the_first_on
     one, two = await room.posts()
     assert "4 HR in 4 PA" in one.text
     assert "6 HR in 6 PA" in two.text
+
+
+async def test_a_recap_asked_for_on_the_next_day_counts_the_game_once(bot, mlb):
+    mlb.league.add_team(533, "Pawtucket PawSox", 11)
+    mlb.league.add_team(534, "Buffalo Bisons", 11)
+    mlb.league.add_person(CASTILLO, "Rusney Castillo", team=533)
+    events = ["home_run"] * 90 + EVENTS
+    game = mlb.add(invented_game(2, DAY + timedelta(days=1), events, away=533, home=534, sport=11, pace=60))
+    await bot.at(game.start, -3600)
+    room = await bot.room().follow(player=CASTILLO)
+    await bot.at(game.end, 200)
+    [post] = await room.posts()
+    await bot.after(20 * 3600)
+    await bot.app.line_fetcher.fetch_careers([CASTILLO])
+    asked = await bot.app.past_games.find_recap(room.caller)
+    assert asked.fields[0].value.splitlines()[-1] == post.card.fields[0].value.splitlines()[-1]
