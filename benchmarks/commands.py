@@ -22,6 +22,7 @@ from bot.runtime.app import open_app
 from bot.ui.caller import Caller
 from bot.ui.card import Tone
 from core.outcomes import Role
+from core.stats import STATS
 from tests.conftest import SHARED_DATA
 from tests.fakes.discord import TOKEN, FakeDiscord
 from tests.fakes.mlb.server import FakeMlb
@@ -29,8 +30,8 @@ from tests.fakes.process import BotProcess
 
 REPEATS = 40
 USUAL_PRIORS, USUAL_FOLLOWS = 10_000, 200
-TEXT, CHART, SUGGESTION = "text", "new chart", "autocomplete"
-_TARGETS = {TEXT: 10, CHART: 1.25, SUGGESTION: 2}
+TEXT, CHART, LEAGUE, SUGGESTION = "text", "new chart", "league chart", "autocomplete"
+_TARGETS = {TEXT: 10, CHART: 1.25, LEAGUE: 2, SUGGESTION: 2}
 
 
 def script(player, rival, typed):
@@ -53,6 +54,12 @@ def script(player, rival, typed):
         ("/pa undo", TEXT, "pa undo", {}),
         ("/whatif", CHART, "whatif", him | {"results": "3-for-4, 1 HR"}),
         ("/odds", CHART, "odds", him | {"mark": "30 HR"}),
+        ("/odds on two marks", CHART, "odds", him | {"mark": "20/20"}),
+        ("/odds on a career", CHART, "odds", him | {"mark": "200 career HR"}),
+        ("/odds on a title", CHART, "odds", him | {"mark": "batting title"}),
+        ("/leaders of a club", CHART, "leaders", {"team": player.team}),
+        ("/team", CHART, "team", {"team": player.team}),
+        ("/standings", CHART, "standings", {}),
         ("/forreal", CHART, "forreal", him),
         ("/compare", CHART, "compare", him | {"rival": f"#{rival.id}"}),
         ("/movers", CHART, "movers", {"team": player.team}),
@@ -120,10 +127,13 @@ async def time_visits(folder, mlb, regulars, scale):
                     if visit >= 2:  # The first visits warm the caches that every later one shares.
                         times.setdefault((label, kind), []).append(reply.answered_in)
                         floors.append(await floor())
-            # Each of the league's lists is worked out at most once in five minutes, so each is timed once.
+            # A repeat would find its chart drawn already, so each of the league's lists is timed once.
             for over, stat in itertools.product(Span, ("woba", "fip")):
                 reply = await loopback.slash("movers", channel, over=over.value, stat=stat)
-                times.setdefault(("/movers, the league's first", CHART), []).append(reply.answered_in)
+                times.setdefault(("/movers, the league's first", LEAGUE), []).append(reply.answered_in)
+            for stat in STATS:
+                reply = await loopback.slash("leaders", channel, stat=stat, user=REPEATS + 3)
+                times.setdefault(("/leaders, the league's first in each stat", LEAGUE), []).append(reply.answered_in)
     return times, floors
 
 
@@ -177,7 +187,11 @@ async def _measure(folder):
     floor = percentile_ms(floors)
     rows = [
         figure(
-            f"{label} ({kind}), p95", percentile_ms(seconds), fresh if kind == CHART else floor, "ms", _TARGETS[kind]
+            f"{label} ({kind}), p95",
+            percentile_ms(seconds),
+            fresh if kind in (CHART, LEAGUE) else floor,
+            "ms",
+            _TARGETS[kind],
         )
         for (label, kind), seconds in usual.items()
     ]
