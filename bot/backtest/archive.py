@@ -27,7 +27,7 @@ from core.errors import Refusal
 from core.house import measures
 from core.house.environment import YEARS_BACK, season_days
 from core.house.facts import Appearance, ClubRuns, LeagueFacts, ParkSeason, PlayerFacts
-from core.house.parks import homes
+from core.house.parks import SEASONS_SEEN, homes
 from core.house.published import league_lines
 from core.outcomes import Line, Role
 from core.people import Level, Player, RosterStatus, Season, SeasonLine, StatcastSeason
@@ -81,9 +81,7 @@ class Archive:
     def league(self, as_of: date) -> LeagueFacts:
         past = {year: self.league_line(year) for year in range(as_of.year - YEARS_BACK, as_of.year)}
         played = self.without_pitchers(self.games_before(Role.HITTER, as_of))
-        earlier = [
-            park for back in range(1, _RECENT_SEASONS + 1) for park in self.parks(date(as_of.year - back, 12, 31))
-        ]
+        earlier = [park for back in range(1, SEASONS_SEEN + 1) for park in self.parks(date(as_of.year - back, 12, 31))]
         return LeagueFacts(
             self.season(as_of.year),
             as_of,

@@ -1,5 +1,8 @@
 """Fitting the update, so that its beliefs on each day best predict the rest of that season."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 from scipy.optimize import nnls
 from scipy.special import expit
@@ -12,14 +15,14 @@ from core.house.links import LINK_COUNT, Link
 from core.house.parameters import InSeasonParameters
 from core.house.preseason import Expected
 from core.house.rows import chosen
-from core.house.signs import SIGN_COUNT, Sign
+from core.house.signs import Sign
 from core.house.talent import TAIL, Moves, Prior, Start
 from core.outcomes import Floats, Role
 
 _FIRST_SCALE = 0.15
 # What a nudge is expected to add, as a share of the prior's scale.
-WORTH = {"result": 0.06, "settled_result": 0.03, "sign": 0.08, "settled_sign": 0.04, "use": 0.05, "own_sign": 0.5}
-FEATURE_TAIL = {Role.HITTER: 4.0, Role.PITCHER: 1.0}
+_WORTH, _SIGN_WORTH, _OWN_SIGN_WORTH = 0.05, 0.08, 0.5
+_FEATURE_TAIL = {Role.HITTER: 4.0, Role.PITCHER: 1.0}
 _OWN_SIGNS = {
     Link.STRIKEOUT: (Sign.WHIFF, Sign.CALLED_STRIKE, Sign.FOUL, Sign.SPEED),
     Link.WALK: (Sign.SWING, Sign.CALLED_STRIKE, Sign.WHIFF),
@@ -30,120 +33,123 @@ _OWN_SIGNS = {
 }
 _OVERLAP = 5.0  # A season's days share most of their future, so they are worth this many times less than they seem.
 _SPREAD_PENALTY = 8.0
-# A hitter's strikeouts and whiffs hint at power. They count from the next day, so that a strikeout is never good news.
-_OVERNIGHT = ("strikeout", "swing", "whiff", "called_strike", "foul")
-_OVERNIGHT_LINKS = {Role.HITTER: (Link.HOME_RUN, Link.HIT, Link.EXTRA_BASES, Link.TRIPLE), Role.PITCHER: ()}
+_ROUNDS, _STEPS = 3, 2
+
+
+class _Rows(NamedTuple):
+    """What one link's update is fitted on."""
+
+    centre: Floats
+    evidence: Sequence[Floats]  # Successes, trials and their setting, until that day.
+    nudges: Floats  # Indexed [row, feature], as is `spread`.
+    spread: Floats
+    successes: Floats  # From that day on, as are `tries` and `setting`.
+    tries: Floats
+    setting: Floats
+    recency: Floats
 
 
 def fit_in_season(sample: Sample, expected: Expected, role: Role) -> InSeasonParameters:
     days, history = sample.days, sample.seasons.history
-    by_name_ = talent.spread_features(history)
-    spread_inputs = np.stack(list(by_name_.values()), axis=1)[days.owner]  # Indexed [row, feature, link].
+    features = talent.spread_features(history)
+    spread_inputs = np.stack(list(features.values()), axis=1)[days.owner]  # Indexed [row, feature, link].
     expected, names = chosen(expected, days.owner), [*talent.nudges(), *days.use]
-    recency = sample.seasons.recency[days.owner]
-    recency = recency * recency.sum() / (recency**2).sum()
 
     fitted = [link for link in Link if days.tries[:, link].any()]
-    nudges, spread = np.zeros((len(names), LINK_COUNT)), np.zeros((len(by_name_), LINK_COUNT))
-    spread[list(by_name_).index("constant")] = [np.log(_FIRST_SCALE if link in fitted else 0.03) for link in Link]
+    nudges, spread = np.zeros((len(names), LINK_COUNT)), np.zeros((len(features), LINK_COUNT))
+    spread[list(features).index("constant")] = [np.log(_FIRST_SCALE if link in fitted else 0.03) for link in Link]
     neutral = spread.copy()
 
     def started() -> Start:
         scale = np.exp(np.einsum("pfl,fl->pl", spread_inputs, spread))
         return talent.start_of(expected, scale, days.so_far, days.sign_levels)
 
-    for steps in (2, 2, 3):
+    # The other links' moves depend on their scales, so the fit goes round a few times.
+    for _ in range(_ROUNDS):
         start = started()
-        moves = Moves.of(start, days.results)
-        usual, pa = np.zeros((moves.links.shape[1], SIGN_COUNT)), days.tries[:, Link.STRIKEOUT]
-        for sign in Sign:
-            usual[:, sign] = ridge(moves.links * moves.tracked[:, [sign]], moves.signs[:, sign], pa, 30)
+        moves, evidence = Moves.of(start, days.results), talent.evidence(start, days.results)
+        usual = _usual_signs(moves, days.tries[:, Link.STRIKEOUT])
         inputs = np.column_stack([moves.inputs(usual), stacked(days.use)])
         for link in fitted:
             worth = np.array([_worth(name, link) for name in names])
             used = (worth > 0) & inputs.any(axis=0)
-            found = np.append(nudges[used, link], spread[:, link])
-            found = _fit_link(
-                days,
-                start,
-                link,
+            rows = _Rows(
+                start.prior.centre[:, link],
+                [part[:, link] for part in evidence],
                 inputs[:, used],
                 spread_inputs[:, :, link],
-                found,
-                neutral[:, link],
-                worth[used],
-                recency,
-                role,
-                steps,
+                *(part[:, link] for part in (days.successes, days.tries, days.setting)),
+                sample.seasons.recency[days.owner],
             )
-            nudges[used, link], spread[:, link] = np.split(found, [used.sum()])
-    start = started()
-    prior = Prior(start.prior.centre + inputs @ nudges, start.prior.scale)
-    mean, variance = talent.update(prior, *talent.evidence(start, days.results)).moments()
+            nudges[used, link], spread[:, link] = _fit_link(
+                rows, nudges[used, link], spread[:, link], worth[used], neutral[:, link], _FEATURE_TAIL[role]
+            )
+    prior = Prior(expected.links + inputs @ nudges, started().prior.scale)
+    mean, variance = talent.update(prior, *evidence).moments()
     doubt, correlation = _fit_doubt(days, mean, variance, history.features["newness"][days.owner])
-    moved, used_by = np.split(nudges, [len(talent.nudges())])
-    waits = np.outer(
-        [name.partition(":")[2] in _OVERNIGHT for name in talent.nudges()], np.isin(list(Link), _OVERNIGHT_LINKS[role])
-    )
+
+    by_results, by_use = np.split(nudges, [len(talent.nudges())])
+    waits = np.array([[_waits(name, link, role) for link in Link] for name in talent.nudges()])
     return InSeasonParameters(
-        by_name(by_name_, spread),
-        by_name(talent.link_moves(), usual),
-        by_name(talent.nudges(), moved * ~waits),
-        by_name(talent.nudges(), moved * waits),
-        by_name(days.use, used_by),
-        by_name(("posterior", "constant", "newness"), doubt),
-        correlation.tolist(),
+        spread=by_name(features, spread),
+        usual_signs=by_name(talent.link_moves(), usual),
+        nudges=by_name(talent.nudges(), by_results * ~waits),
+        overnight=by_name(talent.nudges(), by_results * waits),
+        use=by_name(days.use, by_use),
+        doubt=by_name(("posterior", "constant", "newness"), doubt),
+        correlation=correlation.tolist(),
+    )
+
+
+def _usual_signs(moves: Moves, weights: Floats) -> Floats:
+    """Fit how far each sign moves along with the results that it saw."""
+    return np.column_stack(
+        [ridge(moves.links * moves.tracked[:, [sign]], moves.signs[:, sign], weights, 30) for sign in Sign]
     )
 
 
 def _worth(name: str, link: Link) -> float:
     kind, _, of = name.partition(":")
-    if kind.endswith("result") and Link[of.upper()] is link:  # These enter through its likelihood alone.
-        return 0.0
-    if kind == "sign" and Sign[of.upper()] in _OWN_SIGNS.get(link, ()):
-        return WORTH["own_sign"]
-    return WORTH[kind if of else "use"]
+    if kind == "sign":
+        return _OWN_SIGN_WORTH if Sign[of.upper()] in _OWN_SIGNS.get(link, ()) else _SIGN_WORTH
+    # A link's own results enter through its likelihood alone.
+    return 0.0 if of == link.name.lower() else _WORTH
+
+
+def _waits(name: str, link: Link, role: Role) -> bool:
+    """Return whether a nudge counts only from the next day.
+
+    A hitter's strikeouts hint at power, and a weak ball at the lack of it. Told at once, a strikeout could be good
+    news and a cheap home run bad.
+    """
+    return role is Role.HITTER and link is not Link.STRIKEOUT and name.startswith(("sign:", "result:strikeout"))
 
 
 def _fit_link(
-    days: Days,
-    start: Start,
-    link: Link,
-    inputs: Floats,
-    spread: Floats,
-    found: Floats,
-    neutral: Floats,
-    worth: Floats,
-    recency: Floats,
-    role: Role,
-    steps: int,
-) -> Floats:
-    """Fit the nudges and the prior's scale together, through the update itself, by Gauss-Newton steps."""
-    count, tries, centre = inputs.shape[1], days.tries[:, link], start.prior.centre[:, link]
-    evidence = [part[:, link] for part in talent.evidence(start, days.results)]
-    expected = worth * np.exp(np.average(spread @ found[count:], weights=tries)) / sizes(inputs, tries)
-    tail = FEATURE_TAIL[role]
-    penalty = np.append(
-        (1 + tail) / (found[:count] ** 2 + (1 + tail) * expected**2), np.where(neutral, 0.5, _SPREAD_PENALTY)
-    )
-    neutral = np.append(np.zeros(count), neutral)
-    for _ in range(steps):
-        prior = Prior(centre + inputs @ found[:count], np.exp(spread @ found[count:]))
-        posterior = talent.update(prior, *evidence)
+    rows: _Rows, nudges: Floats, spread: Floats, worth: Floats, neutral_spread: Floats, tail: float
+) -> tuple[Floats, Floats]:
+    """Improve the nudges and the prior's scale together, through the update itself, by Gauss-Newton steps."""
+    count = len(nudges)
+    expected = worth * np.exp(np.average(rows.spread @ spread, weights=rows.tries)) / sizes(rows.nudges, rows.tries)
+    penalty = np.append(1 / (nudges**2 / (1 + tail) + expected**2), np.where(neutral_spread, 0.5, _SPREAD_PENALTY))
+    for _ in range(_STEPS):
+        prior = Prior(rows.centre + rows.nudges @ nudges, np.exp(rows.spread @ spread))
+        posterior = talent.update(prior, *rows.evidence)
         mean, variance = posterior.moments()
         # The slope of a posterior mean is its covariance with the slope of the log prior.
         offsets = (posterior.nodes - prior.centre[:, None]) / prior.scale[:, None]
         pulls = (TAIL + 1) * offsets / (TAIL + offsets**2) * posterior.weights * (posterior.nodes - mean[:, None])
         by_centre, by_scale = pulls.sum(axis=1) / prior.scale, (pulls * offsets).sum(axis=1)
-        log_odds = talent.expected_log_odds(mean, variance, days.setting[:, link])
-        weights, misses = working(days.successes[:, link], tries, log_odds, variance)
-        root = np.sqrt(weights * recency / _OVERLAP)
-        slopes = np.column_stack([inputs * (by_centre * root)[:, None], spread * (by_scale * root)[:, None]])
+        log_odds = talent.expected_log_odds(mean, variance, rows.setting)
+        weights, misses = working(rows.successes, rows.tries, log_odds, variance)
+        root = np.sqrt(weights * rows.recency / _OVERLAP)
+        slopes = np.column_stack([rows.nudges * (by_centre * root)[:, None], rows.spread * (by_scale * root)[:, None]])
         covariance = np.linalg.inv(slopes.T @ slopes + np.diag(penalty))
-        step = covariance @ (slopes.T @ (root * misses) - penalty * (found - neutral))
-        found = found + step / max(np.abs(spread @ step[count:]).max(), 1)
-        penalty[:count] = relevance(found[:count], penalty[:count], covariance[:count, :count], expected, tail)
-    return found
+        step = covariance @ (slopes.T @ (root * misses) - penalty * np.append(nudges, spread - neutral_spread))
+        step /= max(np.abs(rows.spread @ step[count:]).max(), 1)
+        nudges, spread = nudges + step[:count], spread + step[count:]
+        penalty[:count] = relevance(nudges, penalty[:count], covariance[:count, :count], expected, tail)
+    return nudges, spread
 
 
 def _fit_doubt(days: Days, mean: Floats, variance: Floats, newness: Floats) -> tuple[Floats, Floats]:

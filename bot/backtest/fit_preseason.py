@@ -16,10 +16,14 @@ from core.house.tally import SIGNS
 from core.outcomes import Floats, Role
 
 # What a feature is expected to add, as a share of how far players stray from the forecast.
-WORTH = {"other": 0.05, "own_view": 0.1, "other_view": 0.015, "measure": 0.05, "published": 0.02, "own_published": 0.15}
-TAIL = {Role.HITTER: 4.0, Role.PITCHER: 1.0}  # Pitchers have a few strong features.
-PUBLISHED_SHARE = [0.4]
-_VIEWS = ("lately", "long_ago", "record_if_new", "record_if_old")
+_WORTH = {Role.HITTER: 0.075, Role.PITCHER: 0.05}
+_MEASURE_WORTH = {Role.HITTER: 0.1, Role.PITCHER: 0.05}
+_OWN_WORTH, _OTHER_WORTH = 0.12, 0.018  # For a further view of this link, and for one of another link.
+_PUBLISHED_SHARE = 0.4  # The likeliest share of the way from the house's own view to the publishers'.
+_TAIL = {Role.HITTER: 4.0, Role.PITCHER: 1.0}  # Pitchers have a few strong features.
+_FEWEST_PA = {Role.HITTER: 50, Role.PITCHER: 0}  # A hitter's shortest seasons were cut short for their results.
+_FEWEST_TRACKED = 30  # Players.
+_VIEWS = ("lately", "long_ago", "record_if_new", "record_if_old", "gap", "gap_if_new", "steamer_over_zips")
 _STEPS = 7
 
 
@@ -40,43 +44,42 @@ def fit_preseason(seasons: Seasons, role: Role) -> tuple[PreseasonParameters, Fl
     return PreseasonParameters(by_name(context, usual), own, published, signs, ballast), centre
 
 
-def _beliefs(name: str, link: Link) -> tuple[float, float]:
+def _beliefs(name: str, link: Link, role: Role) -> tuple[float, float]:
     """Return a feature's likeliest weight, and what it is expected to add beyond that."""
     kind, _, of = name.partition(":")
     own = of == link.name.lower()
     if kind == "record" and own:
         return 0.0, 5.0
     if kind in _VIEWS:
-        return 0.0, WORTH["own_view" if own else "other_view"]
-    if kind in ("gap", "gap_if_new", "steamer_over_zips"):
-        return PUBLISHED_SHARE[0] * (own and kind == "gap"), WORTH["own_published" if own else "published"]
+        return _PUBLISHED_SHARE * (own and kind == "gap"), _OWN_WORTH if own else _OTHER_WORTH
     if kind in ("constant", "given"):
         return 0.0, 1.0
-    return 0.0, WORTH["measure" if kind == "measure" else "other"]
+    return 0.0, (_MEASURE_WORTH if kind == "measure" else _WORTH)[role]
 
 
 def _fit_links(seasons: Seasons, features: Features, start: Floats, role: Role) -> tuple[Weights, Floats]:
     """Fit what the features add to `start`. Return their weights, and the centres with each row left out."""
-    inputs, recency = stacked(features), seasons.recency
-    recency = recency * recency.sum() / (recency**2).sum()  # So that the weights add up to the sample's real worth.
+    inputs, pa = stacked(features), seasons.results[:, 1, Link.STRIKEOUT]
+    counted = seasons.recency * (pa >= min(_FEWEST_PA[role], np.median(pa)))
     matrix, left_out = np.zeros((len(features), LINK_COUNT)), start.copy()
     for link in Link:
         successes, tries = seasons.results[:, 0, link], seasons.results[:, 1, link]
         if not tries.any():
             continue
-        likeliest, worth = np.array([_beliefs(name, link) for name in features]).T
+        likeliest, worth = np.array([_beliefs(name, link, role) for name in features]).T
+        likeliest *= inputs.any(axis=0)  # What the history never had cannot be trusted.
         coefficients, variance, size = likeliest.copy(), np.array(0.2**2), sizes(inputs, tries)
         penalty = (size / worth) ** 2 / variance
         for _ in range(_STEPS):
             log_odds = expected_log_odds(start[:, link] + inputs @ coefficients, variance, seasons.setting[:, link])
             weights, misses = working(successes, tries, log_odds, variance)
-            weights *= recency
+            weights *= counted
             covariance = np.linalg.inv((inputs.T * weights) @ inputs + np.diag(penalty))
             step = covariance @ (inputs.T @ (weights * misses) - penalty * (coefficients - likeliest))
             coefficients += step / max(np.abs(inputs @ step).max() / 2, 1)
             variance = _true_variance(misses - inputs @ step, tries, log_odds)
             expected = worth * np.sqrt(variance) / size
-            penalty = relevance(coefficients - likeliest, penalty, covariance, expected, TAIL[role])
+            penalty = relevance(coefficients - likeliest, penalty, covariance, expected, _TAIL[role])
         leverage = np.minimum(((inputs @ covariance) * inputs).sum(axis=1) * weights, 0.5)
         matrix[:, link] = coefficients
         left_out[:, link] += inputs @ coefficients - misses * leverage / (1 - leverage)
@@ -98,7 +101,7 @@ def _fit_signs(seasons: Seasons, features: Features) -> tuple[Weights, Weights]:
     ballast[list(doubts).index("constant")] = 1e-9  # A sign that the fit never saw does not move.
     for sign in range(SIGN_COUNT):
         successes, tries = seasons.results[:, :2, SIGNS][:, :, sign].T
-        if np.count_nonzero(tries) < 30:
+        if np.count_nonzero(tries) < _FEWEST_TRACKED:
             continue
         usual_tries = np.average(tries, weights=tries)
         weights = tries / (tries + usual_tries / 3)

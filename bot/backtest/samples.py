@@ -37,7 +37,8 @@ class Seasons(NamedTuple):
     @property
     def recency(self) -> Floats:
         """Each row's weight. The game keeps changing, and so does how clubs use players."""
-        return np.asarray(_MEMORY ** (self.year.max() - self.year))
+        weights = _MEMORY ** (self.year.max() - self.year)
+        return np.asarray(weights * weights.sum() / (weights**2).sum())  # They add up to the sample's real worth.
 
 
 class Days(NamedTuple):
@@ -83,7 +84,10 @@ def season_sample(
     count, games = len(players), [game for facts in players for game in facts.games]
     owners = np.repeat(np.arange(count), [len(facts.games) for facts in players])
     history, entries = reader.history(players, eve), reader.entries(players, eve)
-    results = reader.results(games, links.table([game.line for game in games]), league.environment(eve))
+    lines, environment = links.table([game.line for game in games]), league.environment(eve)
+    results = reader.results(games, lines, environment)
+    # What is to be predicted is what really happened, with no credit for contact.
+    results[:, :, LINKS] = Reader(role, league, centres).results(games, lines, environment)[:, :, LINKS]
     daily = archive.without_pitchers(archive.games(Role.HITTER, year)).groupby("day")[LINE].sum()
     league_days = np.array([day.toordinal() - opening for day in daily.index])
 

@@ -15,6 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.clock import Clock, baseball_day
 from bot.seasons.directory import Directory
 from bot.seasons.typed_results import peers_of, visible_entries, warn_of_typed
+from bot.seasons.yardsticks import Yardsticks
 from bot.ui.caller import Caller
 from core.constants import constants_of
 from core.games import MAX_SPOILER_DELAY, GameLine
@@ -125,6 +126,7 @@ class RecordBook:
     house: House
     directory: Directory
     _leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(2))
+    _yardsticks: Yardsticks = field(default_factory=Yardsticks)
     _earlier_leagues: LRUCache[Hashable, tuple[LeagueFacts, LeagueFacts]] = field(default_factory=lambda: LRUCache(200))
     _histories: LRUCache[Hashable, dict[Role, _Past]] = field(default_factory=lambda: LRUCache(2_000))
     _records: LRUCache[Hashable, Record] = field(default_factory=lambda: LRUCache(16))  # Up to 300 kB each.
@@ -259,11 +261,12 @@ class RecordBook:
         if (league := self._leagues.get(key)) is None:
             season = self.directory.season_on(today)
             past = {year: line for year, line in self.directory.league_past.items() if year < season.year}
-            league = self._leagues[key] = LeagueFacts(
+            league = LeagueFacts(
                 *(season, today, past, *await facts.league_so_far(connection, season.year, today)),
                 publishers=await facts.publishers(connection, season.year),
                 clubs=_club_runs(await facts.final_scores(connection, season.year, today)),
             )
+            league = self._leagues[key] = await self._yardsticks.added_to(connection, league, self.directory.teams)
         return league
 
     async def _history(self, connection: AsyncConnection, ids: set[int], year: int) -> dict[int, dict[Role, _Past]]:

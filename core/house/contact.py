@@ -11,6 +11,9 @@ SPEEDS = range(50, 121, 3)  # In mph.
 ANGLES = range(-36, 67, 3)
 _FIRST = np.array([SPEEDS.start, ANGLES.start])
 _LAST = np.array([SPEEDS[-1], ANGLES[-1]])
+# A hitter's tracked ball counts as this share of a trial of what it became, and as a whole trial of its chances.
+# Any less, and the cheapest home run would be bad news.
+RESULT_SHARE = 0.4
 
 
 class Contact:

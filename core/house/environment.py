@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from core.house import links, signs
 from core.house.facts import LeagueFacts
@@ -29,6 +29,7 @@ class Environment(NamedTuple):
     to_come: Floats
     doubt: Floats  # The variance of `to_come`.
     signs: Floats  # This season's log odds on each sign.
+    contact: Floats  # What tracked balls become on average, on `links.BATTED`, less the league so far.
     parks: Parks
 
 
@@ -92,5 +93,9 @@ class League:
 
         sign_levels, usual = self._signs.copy(), expit(self._signs[signs.PITCHES])
         sign_levels[signs.PITCHES] += links.shrunken(*signs.pitch_trials(lines[0]), usual, np.array(_PITCH_BALLAST))
+        homer, hit, extra_bases = expit(sign_levels[signs.CHANCES])
+        contact = logit(np.clip([homer, hit / (1 - homer), extra_bases / hit], 1e-3, 0.999)) - by_year[0, links.BATTED]
         parks = Parks(self._parks, year, league.parks, YEARS_BACK)
-        return Environment(by_year, np.concatenate([[1.0], lengths]), level + to_come, doubt, sign_levels, parks)
+        return Environment(
+            by_year, np.concatenate([[1.0], lengths]), level + to_come, doubt, sign_levels, contact, parks
+        )

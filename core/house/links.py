@@ -25,6 +25,7 @@ class Link(IntEnum):
 
 
 LINK_COUNT = len(Link)
+BATTED = slice(Link.HOME_RUN, Link.EXTRA_BASES + 1)  # The links on which a tracked ball has chances.
 PA, GAMES, STARTS = range(3)  # The columns of `usage`.
 
 # The fields of a `Line` that answer each question with yes, and with no.

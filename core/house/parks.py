@@ -22,6 +22,7 @@ _MOVES = (
     (2012, 146, 4169), (2017, 144, 4705), (2020, 140, 5325), (2020, 141, 2756), (2021, 141, 14),
     (2025, 133, 2529), (2025, 139, 2523), (2026, 139, 12),
 )  # fmt: skip
+SEASONS_SEEN = 3  # The earlier seasons to tell the house of. Its parameters have those before.
 _MEMORY = 0.75  # What a season counts for, next to the one after it.
 _CARRY = 0.72  # The part of a measured effect that shows from then on: parks and weather change.
 
@@ -69,7 +70,6 @@ class Parks:
             # A record that has not been kept up is worth less, but a park stays much the same.
             weight = np.array(record.weight) * 0.9 ** max(year - 1 - record.through, 0)
             effects[venue] = _CARRY * np.array(record.gap) * variance * weight / (variance * weight + 1)
-        self._year = year
         self._rows: dict[int | None, int] = {club: row for row, club in enumerate(_FIRST_HOMES, start=1)}
         self._effects = np.zeros((years_back + 1, len(self._rows) + 1, LINK_COUNT))  # [years back, club, link]
         for back in range(years_back + 1):
@@ -77,7 +77,8 @@ class Parks:
             self._effects[back, 1:] = [effects.get(venues[club], np.zeros(LINK_COUNT)) for club in _FIRST_HOMES]
         self._effects[:, 1:] -= self._effects[:, 1:].mean(axis=1, keepdims=True)
         national = [0.0, *(club in NATIONAL_LEAGUE for club in _FIRST_HOMES)]
-        self._pitchers_batting = np.outer(national, parameters.pitchers_batting)
+        batted = pitchers_batted(year - np.arange(years_back + 1))
+        self._pitchers_batting = np.multiply.outer(np.outer(batted, national), parameters.pitchers_batting)
 
     def at(self, clubs: Sequence[int | None], starting: Floats, back: int | Ints = 0, share: float = 1.0) -> Floats:
         """Return what each club's park added to the log odds `back` years ago. An unknown park adds nothing.
@@ -85,8 +86,7 @@ class Parks:
         `starting` is the share of games started as the pitcher. Starters alone used to face other pitchers.
         """
         rows = np.fromiter(map(self._rows.get, clubs, repeat(0)), np.int64)
-        faced_pitchers = (pitchers_batted(self._year - back) * starting)[:, None]
-        return np.asarray(share * self._effects[back, rows] + self._pitchers_batting[rows] * faced_pitchers)
+        return np.asarray(share * self._effects[back, rows] + self._pitchers_batting[back, rows] * starting[:, None])
 
     def schedules(self, clubs: Sequence[int | None], starting: Floats, back: int | Ints = 0) -> Floats:
         """Return what each club's schedule adds: half of it is at home, and nearly all of it in its own league."""

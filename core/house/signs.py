@@ -33,6 +33,7 @@ class Sign(IntEnum):
 SIGN_COUNT = len(Sign)
 PITCHES = slice(Sign.SWING, Sign.FOUL + 1)
 CONTACT = slice(Sign.EXPECTED_HOME_RUN, Sign.LIFT + 1)
+CHANCES = slice(Sign.EXPECTED_HOME_RUN, Sign.EXPECTED_EXTRA_BASES + 1)  # One for each of `links.BATTED`.
 SPEEDS = slice(Sign.SPEED, Sign.RECENT_SPEED + 1)
 
 # The fields of a `Line` that answer each of `PITCHES` with yes, and with no.
@@ -65,10 +66,8 @@ def pitch_trials(lines: Floats) -> tuple[Floats, Floats]:
     return lines @ yes, lines @ asked
 
 
-def trials(games: Sequence[Appearance], lines: Floats, contact: Contact | None) -> tuple[Floats, Floats]:
-    """Return each appearance's successes and trials on every sign. What was not tracked has no trials."""
-    successes, tries = np.zeros((2, len(games), SIGN_COUNT))
-    successes[:, PITCHES], tries[:, PITCHES] = pitch_trials(lines)
+def add_tracking(games: Sequence[Appearance], successes: Floats, tries: Floats, contact: Contact | None) -> None:
+    """Fill in `CONTACT` and `SPEEDS`, in arrays indexed [game, sign] that already hold `PITCHES`."""
     if contact and (tracked := [row for row, game in enumerate(games) if game.batted_balls]):
         counts = np.array([len(games[row].batted_balls) for row in tracked])
         numbers = chain.from_iterable(chain.from_iterable(games[row].batted_balls for row in tracked))
@@ -80,4 +79,3 @@ def trials(games: Sequence[Appearance], lines: Floats, contact: Contact | None) 
         worth = pitches / (pitches + _OUTING_PITCHES)
         successes[timed, SPEEDS] = (worth * expit(speed_log_odds(speeds)))[:, None]
         tries[timed, SPEEDS] = worth[:, None]
-    return successes, tries

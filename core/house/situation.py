@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.house import links, signs
+from core.house import links
 from core.house.contact import Contact
 from core.house.environment import Environment, League, season_days
 from core.house.facts import Appearance, LeagueFacts, PlayerFacts
 from core.house.history import Historian, History
 from core.house.parameters import ContactParameters, HistoryParameters
 from core.house.rows import chosen
-from core.house.tally import Entries, Tally, day_of, entries, results_of
+from core.house.tally import Entries, Tally, credit_contact, day_of, entries, results_of
 from core.outcomes import Floats, Ints, Role
 from core.people import Season
 
@@ -41,7 +41,10 @@ class Reader:
 
     def results(self, games: Sequence[Appearance], lines: Floats, environment: Environment) -> Floats:
         parks = environment.parks.at([game.home_id for game in games], links.starting(lines))
-        return results_of(lines, parks, signs.trials(games, lines, self._contact), self._role)
+        results = results_of(games, lines, parks, self._contact, self._role)
+        if self._contact and self._role is Role.HITTER and any(game.batted_balls for game in games):
+            credit_contact(results, environment.contact)
+        return results
 
     def entries(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Entries:
         opens = np.cumsum([0, *(len(facts.games) for facts in players[:-1])]).tolist()

@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from core.belief import bayes
 from core.house import links
-from core.house.features import Features, Linear, named
+from core.house.features import Features, Linear
 from core.house.history import USUAL_TURNS, History
 from core.house.links import GAMES, PA, STARTS, Link
 from core.house.parameters import InSeasonParameters
@@ -24,7 +24,6 @@ _STRANGER_SCALE = {
     Role.HITTER: (0.22, 0.3, 0.4, 0.33, 0.16, 0.2, 0.4, 0.5, 0.5, 0.3),
     Role.PITCHER: (0.25, 0.25, 0.35, 0.15, 0.1, 0.03, 0.03, 0.3, 0.03, 0.3),
 }
-_SETTLED_PA = 150  # What a result says of another link changes as both settle. This many is halfway.
 
 
 class Prior(NamedTuple):
@@ -128,38 +127,32 @@ class Start(NamedTuple):
 class Moves(NamedTuple):
     """How far his results have moved each link and each sign from what was expected, in log odds."""
 
-    links: Floats  # Then the same again, times how settled they are.
+    links: Floats
     signs: Floats
     tracked: Floats  # The share of his results that each sign saw.
-    settled: Floats
 
     @classmethod
     def of(cls, start: Start, results: Floats) -> "Moves":
-        move, _ = glance(start.prior, *evidence(start, results))
-        successes, tries, seen = results[:, 0, SIGNS], results[:, 1, SIGNS], results[:, 2, SIGNS]
-        signs = links.shrunken(successes, tries, start.sign_rates, start.sign_ballast) * start.sign_worth
-        pa = results[:, 1, Link.STRIKEOUT, None]
-        settled = pa / (pa + _SETTLED_PA)
-        return cls(np.hstack([move, move * settled]), signs, seen / (results[:, 1, TRACKED_BY] + 1e-9), settled)
+        rates = np.concatenate([expit(start.prior.centre + evidence(start, results)[2]), start.sign_rates], axis=1)
+        variances = (start.prior.scale**2) * rates[:, LINKS] * (1 - rates[:, LINKS])
+        ballast = np.concatenate([1 / variances, start.sign_ballast], axis=1)
+        moves = links.shrunken(results[:, 0], results[:, 1], rates, ballast)
+        tracked = results[:, 2, SIGNS] / (results[:, 1].take(TRACKED_BY, axis=1) + 1e-9)
+        return cls(moves[:, LINKS], moves[:, SIGNS] * start.sign_worth, tracked)
 
     def inputs(self, usual_signs: Floats) -> Floats:
-        """Return `NUDGES`. A sign counts for what his results do not already say, so an untracked one is zero."""
-        surprises = self.signs - self.tracked * (self.links @ usual_signs)
-        return np.hstack([self.links, surprises, surprises * self.settled])
-
-
-def _names(prefix: str, members: type[Link] | type[Sign]) -> list[str]:
-    return [name for view in (prefix, f"settled_{prefix}") for name in named(view, members, np.eye(len(members)))]
+        """Return the `nudges`. A sign counts for what his results do not already say, so an untracked one is zero."""
+        return np.concatenate([self.links, self.signs - self.tracked * (self.links @ usual_signs)], axis=1)
 
 
 def link_moves() -> list[str]:
     """Name the columns of `Moves.links`."""
-    return _names("result", Link)
+    return [f"result:{link.name.lower()}" for link in Link]
 
 
 def nudges() -> list[str]:
     """Name the columns of `Moves.inputs`."""
-    return [*link_moves(), *_names("sign", Sign)]
+    return [*link_moves(), *(f"sign:{sign.name.lower()}" for sign in Sign)]
 
 
 def evidence(start: Start, results: Floats) -> tuple[Floats, Floats, Floats]:

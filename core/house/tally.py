@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.house import links
+from core.house import links, signs
+from core.house.contact import RESULT_SHARE, Contact
 from core.house.environment import season_days
-from core.house.links import GAMES, LINK_COUNT, PA, Link
+from core.house.facts import Appearance
+from core.house.links import BATTED, GAMES, LINK_COUNT, PA, Link
 from core.house.rows import sums
-from core.house.signs import CONTACT, SIGN_COUNT, Sign
-from core.outcomes import Floats, Ints, Role
+from core.house.signs import CONTACT, PITCHES, SIGN_COUNT, Sign
+from core.outcomes import Floats, Ints, Line, Role
 from core.people import Season
 
 # Talent drifts, so a result fades by a factor of e in this many days.
@@ -77,18 +79,44 @@ def day_of(ordinals: Floats, season: Season) -> Floats:
     return np.clip(ordinals - season_days(season)[0], -14, _LONGEST)
 
 
-def results_of(lines: Floats, parks: Floats, signs: tuple[Floats, Floats], role: Role) -> Floats:
+@cache
+def _counted(role: Role) -> Floats:
+    """Return what one of each field of a line adds to `results_of`, before parks and tracking are allowed for."""
+    ones, table = np.eye(len(Line._fields)), np.zeros((len(Line._fields), 3, SIGNS.stop))
+    table[:, 0, LINKS], table[:, 1, LINKS] = np.array(links.trials(ones)) * links.heeded(role)
+    table[:, 0, SIGNS][:, PITCHES], table[:, 1, SIGNS][:, PITCHES] = signs.pitch_trials(ones)
+    table[:, 2] = table[:, 1, [*Link, *TRACKED_BY]]
+    return table.reshape(len(ones), -1)
+
+
+def results_of(
+    games: Sequence[Appearance], lines: Floats, parks: Floats, contact: Contact | None, role: Role
+) -> Floats:
     """Return an array shaped (lines, 3, links and signs), which holds successes, trials and one more sum.
 
     For a link that is its trials times the park's effect. For a sign it is the trials of `TRACKED_BY` that it saw.
     """
-    results = np.empty((len(lines), 3, SIGNS.stop))
-    results[:, 0, LINKS], results[:, 1, LINKS] = links.trials(lines)
-    results[:, 2, LINKS] = results[:, 1, LINKS] * parks
-    results[:, :, LINKS] *= links.heeded(role)
-    results[:, 0, SIGNS], results[:, 1, SIGNS] = signs
-    results[:, 2, SIGNS] = (signs[1] > 0) * results[:, 1, TRACKED_BY]
+    results = (lines @ _counted(role)).reshape(len(lines), 3, SIGNS.stop)
+    results[:, 2, LINKS] *= parks
+    signs.add_tracking(games, results[:, 0, SIGNS], results[:, 1, SIGNS], contact)
+    results[:, 2, SIGNS] *= results[:, 1, SIGNS] > 0
     return results
+
+
+def credit_contact(results: Floats, average: Floats) -> None:
+    """Count each tracked ball partly as what such balls become. `results` is changed in place.
+
+    A ball's chances owe nothing to its park or this year's ball, so their setting is their own `average`.
+    """
+    balls, hit = results[:, 1, LINK_COUNT + Sign.HARD_HIT, None], results[:, 1, Link.HOME_RUN, None]
+    # Bunts are tracked but are no trial, and a corrected line can have fewer balls than its plays did.
+    used = np.minimum(balls, hit)
+    chances = results[:, 0, SIGNS][:, signs.CHANCES] * (used / (balls + 1e-9))
+    tries = np.concatenate([used, used - chances[:, :1], chances[:, 1:2]], axis=1)
+    own = results[:, :, BATTED]
+    own *= (1 - (1 - RESULT_SHARE) * used / (hit + 1e-9))[:, None]
+    own += np.array([chances, tries, tries * average]).swapaxes(0, 1)
+    results[:, 2, SIGNS][:, CONTACT] = (1 + RESULT_SHARE) * used
 
 
 def is_total(games: Floats | int, pa: Floats | int, role: Role) -> NDArray[np.bool_] | bool:

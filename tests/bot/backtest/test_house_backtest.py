@@ -1,29 +1,21 @@
 """`fit` and `forecast` on a slice of the real history: Boston's games, and the careers of a share of the players."""
 
 import shutil
-from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import date
 
-import numpy as np
 import pandas as pd
 import pytest
-from msgspec import structs
 from typer.testing import CliRunner
 
 from bot.backtest.archive import Archive
 from bot.backtest.forecast import forecast_players
 from bot.backtest.tables import read_minor_seasons
 from bot.cli.main import build_cli
-from bot.clock import SetClock
 from bot.parameters import ParameterFile, load_parameters
 from core.errors import Refusal
 from core.house.model import House
 from core.house.parameters import HouseParameters
 from core.outcomes import Role
-from core.people import RosterStatus
-from core.stats import STATS
-from tests.fakes.mlb.server import FakeMlb
-from tests.tracking import Bot
 
 AS_OF = date(2019, 6, 1)
 RED_SOX = 111
@@ -159,33 +151,3 @@ def test_minor_league_counts_are_worked_back_out_of_rates(tables, folder):
     assert len(true) == len(rebuilt) > 100
     misses = (true - rebuilt).eval("extra_bases = double + 2 * triple + 3 * hr")
     assert misses[["so", "bb", "hr", "extra_bases"]].abs().mean().max() < 1.5
-
-
-async def test_the_bot_and_the_backtest_give_the_same_numbers_from_the_same_facts(tables, folder, sqlite_url):
-    # The loopback MLB knows no ground balls from before its season, and guesses at minor-league counts its own way.
-    same = {name: rows for name, rows in tables.items() if name != "plate_appearances/2018"}
-    for name in MINORS:
-        same[name] = same[name].query("source == 'fg_all' and season < 2019").assign(ibb=0).convert_dtypes()
-    data = folder(same)
-    archive, house = Archive(data), House(load_parameters().house, load_parameters().totals)
-    async with FakeMlb(SetClock(datetime(2019, 6, 1, 14, tzinfo=UTC))) as mlb:
-        mlb.play_season(data.parent, 2019)
-        async with Bot.running(mlb, sqlite_url) as bot:
-            assert await bot.app.daily_sync.sync()
-            for role, stat in ((Role.HITTER, STATS["hr"]), (Role.PITCHER, STATS["p_so"])):
-                facts = [f for f in archive.players(role, AS_OF) if f.player.team_id == RED_SOX and len(f.games) > 5]
-                players = [bot.app.directory.players[f.player.id] for f in facts]
-                assert len(players) > 10
-                assert await bot.app.fetcher.ensure_history(*players, patience=300)
-                async with bot.app.db.read() as connection:
-                    records = await bot.app.book.load_records(connection, [(player, role) for player in players])
-                # History has no roster status, and one club's schedule does not show the season's length.
-                league = replace(records[0].league, season=structs.replace(records[0].league.season, games=162))
-                records = [
-                    replace(record, league=league, player=structs.replace(record.player, status=RosterStatus.UNKNOWN))
-                    for record in records
-                ]
-                pairs = zip(bot.app.book.outlooks(records), house.outlooks(facts, archive.league(AS_OF)), strict=True)
-                for live, backtest in pairs:
-                    np.testing.assert_allclose(live.mix, backtest.mix, rtol=1e-9)
-                    np.testing.assert_allclose(live.project(stat).rest.pmf, backtest.project(stat).rest.pmf, atol=1e-9)

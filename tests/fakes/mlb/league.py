@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from datetime import date, datetime, timedelta
 
 from bot.clock import baseball_day
+from core.house.parks import homes
 from tests.fakes.mlb.clubs import AMERICAN, CLUBS
 from tests.fakes.mlb.history import person_json
 
@@ -240,5 +241,5 @@ def _team_json(team, name, club, abbreviation, sport):
         "teamName": club,
         "abbreviation": abbreviation,
         "sport": {"id": sport},
-        "venue": {"id": team},
+        "venue": {"id": homes(2023).get(team, team)},
     }
