@@ -53,7 +53,7 @@ class Crowd:
         command, options = lines[label]
         member = {"user": FIRST_FAN + fan, "permissions": discord.Permissions.all()}
         reply = await self._loopback.slash(command, self._channels[server], **member, **options)
-        refused = reply.message and reply.message.body["embeds"][0]["color"] == Tone.ERROR
+        refused = reply.message and any(one["color"] == Tone.ERROR for one in reply.message.body.get("embeds", ()))
         if refused and "no single games" not in reply.text:  # A few of last year's regulars have not played.
             raise RuntimeError(f"{label} was refused: {reply.text}")
         self.seconds.setdefault(label, []).append(reply.answered_in)
