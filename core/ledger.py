@@ -61,7 +61,7 @@ EXTRAS = ("runs", "rbi", "sb", "cs", "earned_runs", "wins", "losses", "saves", "
 
 
 def as_seen(official: Iterable[GameLine], moment: float) -> Iterator[GameLine]:
-    """Yield lines without the plays that the bot learnt of after `moment`, which a spoiler delay hides."""
+    """Yield lines without the plays that the bot learned of after `moment`, which a spoiler delay hides."""
     return (seen for game in official if (seen := game.as_seen(moment)))
 
 

@@ -46,7 +46,7 @@ _MARK_SENT = _UPDATE_ROW.values(
 ).returning(outbox.c.changed)
 
 
-class Lane(NamedTuple):
+class ChannelLane(NamedTuple):
     """A channel's new posts, or its edits. The two never wait for each other."""
 
     channel_id: int
@@ -78,8 +78,8 @@ def _moment(now: float) -> dict[str, float]:
     return {"after_now": now + 1e-3, "horizon": now + _LONGEST_DELAY}
 
 
-async def due_lanes(connection: AsyncConnection, now: float) -> list[Lane]:
-    return [Lane(*row) for row in (await connection.execute(_DUE_LANES, _moment(now))).all()]
+async def due_lanes(connection: AsyncConnection, now: float) -> list[ChannelLane]:
+    return [ChannelLane(*row) for row in (await connection.execute(_DUE_LANES, _moment(now))).all()]
 
 
 async def next_due_time(connection: AsyncConnection, now: float) -> float | None:
@@ -88,7 +88,7 @@ async def next_due_time(connection: AsyncConnection, now: float) -> float | None
 
 
 async def claim_next(
-    connection: AsyncConnection, lane: Lane, *, now: float, discord_now: float, behind: bool
+    connection: AsyncConnection, lane: ChannelLane, *, now: float, discord_now: float, behind: bool
 ) -> Claim | None:
     """Claim the lane's most pressing message. The caller must hold the lane (see `storage.peers`)."""
     channel_id = lane.channel_id

@@ -21,10 +21,10 @@ def preview(
     """Show how /prior import would read a file. Nothing is stored."""
     import msgspec
 
-    from bot.features.uploads.preview import describe, summarise
+    from bot.features.uploads.preview import describe, summarize
     from bot.features.uploads.sheets import MAX_BYTES
     from bot.features.uploads.upload import read_upload
 
     with file.open("rb") as stream:
         upload = read_upload(stream.read(MAX_BYTES + 1), file.name)
-    typer.echo(msgspec.json.encode(describe(upload)) if as_json else summarise(upload, _SHOWN))
+    typer.echo(msgspec.json.encode(describe(upload)) if as_json else summarize(upload, _SHOWN))

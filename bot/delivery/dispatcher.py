@@ -9,7 +9,7 @@ from bot.delivery.sender import Sender
 from bot.logs import log_failure
 from bot.retries import backoff
 from storage import outbox_claims
-from storage.outbox_claims import Lane
+from storage.outbox_claims import ChannelLane
 from storage.peers import LocksLost, Peers
 
 log = logging.getLogger(__name__)
@@ -24,18 +24,18 @@ class FairQueue:
     """The lanes with something due. Servers alternate, and so do the channels within each."""
 
     def __init__(self) -> None:
-        self._servers: OrderedDict[int, deque[Lane]] = OrderedDict()
-        self._listed: set[Lane] = set()
+        self._servers: OrderedDict[int, deque[ChannelLane]] = OrderedDict()
+        self._listed: set[ChannelLane] = set()
 
     def __len__(self) -> int:
         return len(self._listed)
 
-    def add(self, lane: Lane) -> None:
+    def add(self, lane: ChannelLane) -> None:
         if lane not in self._listed:
             self._listed.add(lane)
             self._servers.setdefault(lane.scope_id, deque()).append(lane)
 
-    def take(self) -> Lane:
+    def take(self) -> ChannelLane:
         scope_id, lanes = self._servers.popitem(last=False)
         lane = lanes.popleft()
         if lanes:
@@ -50,10 +50,12 @@ class Dispatcher:
     def __init__(self, outbox: Outbox, sender: Sender, peers: Peers) -> None:
         self._outbox, self._sender, self._peers = outbox, sender, peers
         self._posts, self._edits = FairQueue(), FairQueue()
-        self._in_flight: dict[Lane, asyncio.Task[None]] = {}
-        self._missed: set[Lane] = set()  # Seen to be due while in flight, which may have been too early to notice.
-        self._resting: set[Lane] = set()
-        self._failures = Counter[Lane]()
+        self._in_flight: dict[ChannelLane, asyncio.Task[None]] = {}
+        self._missed: set[ChannelLane] = (
+            set()
+        )  # Seen to be due while in flight, which may have been too early to notice.
+        self._resting: set[ChannelLane] = set()
+        self._failures = Counter[ChannelLane]()
         self._running = False
 
     async def run(self) -> None:
@@ -88,7 +90,7 @@ class Dispatcher:
         if len(self._posts) > MOST_IN_FLIGHT:  # Looking again at once would only cost time that sending needs.
             await asyncio.sleep(_LOOK_SECONDS / 2)
 
-    def _queue(self, lane: Lane) -> None:
+    def _queue(self, lane: ChannelLane) -> None:
         if lane in self._in_flight:
             self._missed.add(lane)
         elif lane not in self._resting:
@@ -103,7 +105,7 @@ class Dispatcher:
             if waiting:
                 return
 
-    async def _send(self, lane: Lane, *, behind: bool) -> None:
+    async def _send(self, lane: ChannelLane, *, behind: bool) -> None:
         again = False
         try:
             async with self._peers.holding(-lane.channel_id if lane.edits else lane.channel_id) as held:
@@ -123,13 +125,13 @@ class Dispatcher:
         self._missed.discard(lane)
         self._start_sends()
 
-    def _rest(self, lane: Lane, at_least: float) -> None:
+    def _rest(self, lane: ChannelLane, at_least: float) -> None:
         self._failures[lane] += 1
         self._resting.add(lane)
         seconds = backoff(self._failures[lane], _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
         asyncio.get_running_loop().call_later(max(seconds, at_least), self._wake, lane)
 
-    def _wake(self, lane: Lane) -> None:
+    def _wake(self, lane: ChannelLane) -> None:
         self._resting.discard(lane)
         self._outbox.changed.set()
 

@@ -18,7 +18,7 @@ from bot.ui.card import Card
 from bot.ui.charts.painter import Painter
 from bot.ui.message import MessageParts, to_message
 from storage import outbox_claims as claims
-from storage.outbox_claims import Claim, Lane
+from storage.outbox_claims import ChannelLane, Claim
 from storage.pauses import Pause, pause
 from storage.restore_gap import read_gap
 from storage.shared_writes import SharedWrites
@@ -43,7 +43,7 @@ class Sender:
         self._commit = SharedWrites(outbox.database).commit
         self._history = ChannelHistory(client)
 
-    async def deliver_next(self, lane: Lane, *, behind: bool) -> bool:
+    async def deliver_next(self, lane: ChannelLane, *, behind: bool) -> bool:
         """Deliver the lane's next message, if any, and return whether there is more to do."""
         now, discord_now = self._outbox.clock.now().timestamp(), self._pacer.discord_now()
         commit = partial(self._commit, wait_for_others=behind)  # Behind, posts wait for Discord's pace anyway.
@@ -66,7 +66,7 @@ class Sender:
             self._outbox.changed.set()
         return claim.more
 
-    async def _pause(self, lane: Lane, error: discord.HTTPException) -> None:
+    async def _pause(self, lane: ChannelLane, error: discord.HTTPException) -> None:
         now = self._outbox.clock.now().timestamp()
         reason = reason_for(error, self._client.get_channel(lane.channel_id))
         paused = Pause(

@@ -94,7 +94,7 @@ class MlbClient:
     async def scores(
         self, first: date, last: date, level: Level = Level.MAJORS, team_ids: Collection[int] = ()
     ) -> list[Game]:
-        """Return a few days' games, with their line-ups and how each stands."""
+        """Return a few days' games, with their lineups and how each stands."""
         return await self._listed(first, last, level, team_ids, "probablePitcher,lineups,linescore", Lane.LIVE)
 
     async def moves(self, first: date, last: date, club_ids: Collection[int]) -> list[RosterMove]:

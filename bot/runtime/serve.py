@@ -53,6 +53,7 @@ async def _serve_each_database(settings: Settings, clock: Clock, token: str) -> 
     while True:
         with suppress(_Restored):
             await _serve(settings, clock, token)
+        gc.unfreeze()
         log.info("A backup has been restored. Starting afresh on it.")
 
 

@@ -70,7 +70,7 @@ def _is_named_out(term: Term) -> bool:
 
 
 def _one_term_a_play(terms: list[Term]) -> list[Term]:
-    """Merge a clause that is one play said twice, and refuse neighbours that may be one play or two."""
+    """Merge a clause that is one play said twice, and refuse neighbors that may be one play or two."""
     if len(terms) == 2 and not (terms[0].amount or terms[1].amount):
         first, second = terms
         if _places(second, first) or (_is_coded(first) and _places(first, second) and not _may_be_line(first)):

@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from bot.features.uploads.preview import describe, summarise
+from bot.features.uploads.preview import describe, summarize
 from bot.features.uploads.upload import read_upload
 from bot.mlb import feed
 from bot.mlb.errors import FeedError
@@ -96,7 +96,7 @@ def names(data):
 def uploads(data):
     upload = read_upload(data)
     json.dumps(describe(upload), allow_nan=False)
-    summarise(upload, 5)
+    summarize(upload, 5)
 
 
 def workbook_of(sheet_data):

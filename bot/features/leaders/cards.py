@@ -68,9 +68,9 @@ def race_table(race: TitleRace, also: Player | None = None) -> spec.Table:
     shown = [each for each in race.contenders if each.player.id in wanted]
     if race.is_over:
         cells = [(_name(each.player), each.player.team, words.number(stat, each.projection.expected)) for each in shown]
-        return spec.Table(race.league, (), tuple(spec.Row(row) for row in cells), left=2)
+        return spec.Table(race.league, (), tuple(spec.TableRow(row) for row in cells), left=2)
     begun = any(each.projection.banked.pa for each in shown)
-    rows = [spec.Row(_cells(each, begun=begun), highlight=each.player == also) for each in shown]
+    rows = [spec.TableRow(_cells(each, begun=begun), highlight=each.player == also) for each in shown]
     return spec.Table("", (race.league, *["Now"] * begun, "Likely", "Final", "Title"), tuple(rows))
 
 
@@ -80,7 +80,7 @@ def club_card(lines: ClubLines) -> Card:
     columns = [STATS[key] for key in (keys if stat.key in keys else (*keys[:-1], stat.key))]
     figures = [[each.expected for each in project_all(column, outlooks)] for column in columns]
     rows = [
-        spec.Row(
+        spec.TableRow(
             (
                 _name(player),
                 *(

@@ -52,7 +52,7 @@ def movers_card(movers: Movers) -> Card:
         f"{words.join(list(ends))} in the house's projection of {stat.noun}.",
         fields,
         "From official results." + (" Lower is better, so a riser's figure falls." if stat.lower_is_better else ""),
-        chart=spec.Chart(f"{measure}, before and after {when}.", (spec.Movers(measure, chart_style(stat), moves),)),
+        chart=spec.Chart(f"{measure}, before and after {when}.", (spec.Moves(measure, chart_style(stat), moves),)),
         buttons=_buttons(movers),
     )
 

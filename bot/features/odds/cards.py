@@ -116,7 +116,7 @@ def odds_chart(standing: Standing, path: Sequence[Moment], mark: Mark, wanted: s
             ("House", spec.Ink.HOUSE, standing.house),
             *([("With the prior", spec.Ink.FAN, fan.now)] if fan else []),
         ]
-        panel = structs.replace(final_lines(views), mark=spec.Mark(mark.threshold, wanted))
+        panel = structs.replace(final_lines(views), mark=spec.Marker(mark.threshold, wanted))
         return spec.Chart(f"Where {name} may finish, beside the mark of {wanted}.", (panel,))
     views_by_day = {("House", spec.Ink.HOUSE): [(moment.day, moment.house) for moment in path]}
     if fan:
@@ -146,7 +146,7 @@ def what_if_card(standing: Standing, typed: TypedResults, mark: Mark | None) -> 
         panel = final_lines([("As it stands", spec.Ink.BEFORE, before), ("What if", spec.Ink.OTHER, now)])
         text = card.text
         if mark:
-            panel = structs.replace(panel, mark=spec.Mark(mark.threshold, goal(mark)))
+            panel = structs.replace(panel, mark=spec.Marker(mark.threshold, goal(mark)))
             text = (
                 f"Chance of {goal(mark)}: {_sure_or_chance(mark, before)} → **{_sure_or_chance(mark, now)}**.\n{text}"
             )

@@ -28,7 +28,7 @@ def joint_card(odds: JointOdds) -> Card:
         ends = (words.number(stat, low), words.number(stat, high))
         bar = spec.RangeBar(low, view.expected, high, scale=(mark.threshold - reach, mark.threshold + reach), ends=ends)
         alone = "done" if done else words.chance(chance)
-        rows.append(spec.Row((goal(mark), bar, spec.Words(alone, shade=chance))))
+        rows.append(spec.TableRow((goal(mark), bar, spec.Words(alone, shade=chance))))
         alts.append(f"{goal(mark)} alone: {'done' if done else long_odds(chance)}.")
     return Card(
         title,

@@ -37,7 +37,7 @@ def for_real_card(stretch: Stretch) -> Card:
         Field("What it did to the house's projection", breakdown(stretch.now, stretch.before)),
     )
     drawn = [("Before", spec.Ink.BEFORE, stretch.before.belief), ("Now", spec.Ink.HOUSE, stretch.now.belief)]
-    mark = spec.Mark(pace, f"Last {games}: {words.number(stat, pace)}{' pace' if stat.is_count else ''}")
+    mark = spec.Marker(pace, f"Last {games}: {words.number(stat, pace)}{' pace' if stat.is_count else ''}")
     panel = structs.replace(beliefs.curves(beliefs.talent_title(stat, scale), scale, drawn), mark=mark)
     alt = f"{mark.label}. His true talent went from {words.number(stat, before)} to {words.number(stat, now)}{unit}."
     return Card(

@@ -133,7 +133,7 @@ def _final_line(half: Standing, most: int | None) -> list[Projection]:
 def _table(line: list[Projection], standing: Standing) -> spec.Table:
     if standing.house.is_done:
         cells = tuple(words.number(view.stat, view.expected) for view in line)
-        return spec.Table("Final line", tuple(view.stat.label for view in line), (spec.Row(cells),), left=0)
+        return spec.Table("Final line", tuple(view.stat.label for view in line), (spec.TableRow(cells),), left=0)
     rows = []
     for view in line:
         stat, (_, low, _, high) = view.stat, view.final.spread
@@ -144,5 +144,5 @@ def _table(line: list[Projection], standing: Standing) -> spec.Table:
             ends=(words.number(stat, low), words.number(stat, high)),
         )
         label = stat.label.capitalize() if stat.label.islower() else stat.label
-        rows.append(spec.Row((label, spec.Words(words.number(stat, view.expected), bold=True), bar)))
+        rows.append(spec.TableRow((label, spec.Words(words.number(stat, view.expected), bold=True), bar)))
     return spec.Table("", ("House", "Final", "Likely range"), tuple(rows))

@@ -74,7 +74,7 @@ def _title_race(directory: Directory, race: PennantRace, own: int) -> tuple[str,
         series = race.series(club)
         assert series is not None
         cells = (_chance_cell(chance) for chance in (series.chance, *race.odds[-2:, ROW[club]].tolist()))
-        rows.append(spec.Row((_name(directory, club), f"{series.wins}-{series.losses}", *cells), club == own))
+        rows.append(spec.TableRow((_name(directory, club), f"{series.wins}-{series.losses}", *cells), club == own))
         if series.opponent and club not in told:
             lines.append(f"The {club_name(directory, club)} {wording.series_state(directory, series)}.")
             told.add(series.opponent)
@@ -105,7 +105,7 @@ def _table(
                 spec.Words(f"{outlook.expected_wins:.0f}", bold=True),
             ]
         cells += [_chance_cell(race.chance(club, goal)) for goal in goals]
-        rows.append(spec.Row(tuple(cells), club == own, rule=0 < cut == place))
+        rows.append(spec.TableRow(tuple(cells), club == own, rule=0 < cut == place))
     headings = ("", "W-L", *["GB"] * bool(leader), *["", "Wins"] * (not over), *(_HEADINGS[goal] for goal in goals))
     return spec.Table("", headings, tuple(rows))
 

@@ -70,7 +70,7 @@ def imported_card(count: int) -> Card:
 
 
 def cancelled_card() -> Card:
-    return Card("Import cancelled", "Your priors are as they were.", private=True)
+    return Card("Import canceled", "Your priors are as they were.", private=True)
 
 
 def export_card(count: int, contents: bytes) -> Card:

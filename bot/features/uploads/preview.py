@@ -19,7 +19,7 @@ def describe(upload: Upload) -> dict[str, object]:
     }
 
 
-def summarise(upload: Upload, shown: int) -> str:
+def summarize(upload: Upload, shown: int) -> str:
     lines = [f"{_kind(upload).capitalize()}: {len(upload.rows):,} read, {len(upload.skipped):,} skipped."]
     lines += [f"  {row.name or row.mlbam_id!s:<24} {row.team:<4} {_content(row)}" for row in upload.rows[:shown]]
     if len(upload.rows) > shown:

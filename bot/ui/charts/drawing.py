@@ -28,9 +28,9 @@ def figure(chart: spec.Chart, canvas: Canvas) -> Figure:
                 plots.bars(canvas, panel, height)
             case spec.Timeline():
                 plots.timeline(canvas, panel, height)
-            case spec.WinProbability():
+            case spec.WinGraph():
                 plots.win_probability(canvas, panel, height)
-            case spec.Movers():
+            case spec.Moves():
                 tables.movers(canvas, panel)
             case spec.Table():
                 tables.table(canvas, panel)

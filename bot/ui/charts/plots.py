@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from bot.ui.charts import theme
 from bot.ui.charts.canvas import LEFT, RIGHT, Canvas, width
-from bot.ui.charts.spec import Bars, BarSeries, Curve, Curves, Ink, Style, Timeline, Track, WinProbability, written
+from bot.ui.charts.spec import Bars, BarSeries, Curve, Curves, Ink, Style, Timeline, Track, WinGraph, written
 
 _STROKE = 4.5
 _VISIBLE = 0.004  # Tails lower than this share of a curve's peak are cropped.
@@ -108,7 +108,7 @@ def timeline(canvas: Canvas, panel: Timeline, height: int) -> None:
     _label_bottom(canvas, axes, round_days(first, last))
 
 
-def win_probability(canvas: Canvas, panel: WinProbability, height: int) -> None:
+def win_probability(canvas: Canvas, panel: WinGraph, height: int) -> None:
     if not panel.chances:
         return
     levels = {0: panel.bottom[:4], 0.5: "50%", 1: panel.top[:4]}

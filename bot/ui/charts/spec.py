@@ -45,8 +45,8 @@ class Ink(StrEnum):
     OTHER = "other"  # A second player, or an imagined game.
 
 
-class Mark(Struct, frozen=True):
-    """A value picked out with a labelled line."""
+class Marker(Struct, frozen=True):
+    """A value picked out with a labeled line."""
 
     value: float
     label: str
@@ -67,7 +67,7 @@ class Curves(Struct, frozen=True, tag=True):
     title: str
     style: Style
     curves: tuple[Curve, ...]
-    mark: Mark | None = None
+    mark: Marker | None = None
 
 
 class BarSeries(Struct, frozen=True):
@@ -104,11 +104,11 @@ class Timeline(Struct, frozen=True, tag=True):
     title: str
     style: Style
     tracks: tuple[Track, ...]
-    mark: Mark | None = None
+    mark: Marker | None = None
     log: bool = False  # For long shots: each step up the scale of chances is ten times likelier.
 
 
-class WinProbability(Struct, frozen=True, tag=True):
+class WinGraph(Struct, frozen=True, tag=True):
     """The chance that the club named `top` wins, through a game. Innings run from 0: the middle of the first is 0.5."""
 
     title: str
@@ -116,12 +116,12 @@ class WinProbability(Struct, frozen=True, tag=True):
     bottom: str
     innings: tuple[float, ...]
     chances: tuple[float, ...]
-    marks: tuple[Mark, ...] = ()  # A few plays to pick out; each value is an index into `chances`.
+    marks: tuple[Marker, ...] = ()  # A few plays to pick out; each value is an index into `chances`.
     scheduled: int = 9
 
 
 class Move(Struct, frozen=True):
-    """A labelled change; `better` is whether it is good news, which a fall can be."""
+    """A labeled change; `better` is whether it is good news, which a fall can be."""
 
     label: str
     before: float
@@ -129,7 +129,7 @@ class Move(Struct, frozen=True):
     better: bool
 
 
-class Movers(Struct, frozen=True, tag=True):
+class Moves(Struct, frozen=True, tag="Movers"):  # As posts queued by the first release have it.
     """Changes in one stat, one to a row. Good news points right."""
 
     title: str
@@ -170,7 +170,7 @@ class Arrow(Struct, frozen=True, tag=True):
 Cell = str | Words | RangeBar | Arrow
 
 
-class Row(Struct, frozen=True):
+class TableRow(Struct, frozen=True):
     cells: tuple[Cell, ...]
     highlight: bool = False  # The reader's own club or player.
     rule: bool = False  # A line above it: a total, or the first club out of the playoffs.
@@ -181,11 +181,11 @@ class Table(Struct, frozen=True, tag=True):
 
     title: str
     headings: tuple[str, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[TableRow, ...]
     left: int = 1
 
 
-Panel = Curves | Bars | Timeline | WinProbability | Movers | Table
+Panel = Curves | Bars | Timeline | WinGraph | Moves | Table
 
 
 class Chart(Struct, frozen=True):

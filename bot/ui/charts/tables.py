@@ -10,20 +10,20 @@ from matplotlib.patches import FancyArrow, Rectangle
 
 from bot.ui.charts import theme
 from bot.ui.charts.canvas import LEFT, RIGHT, ROW, Canvas, width
-from bot.ui.charts.spec import Arrow, Cell, Movers, RangeBar, Row, Style, Table, Words, written
+from bot.ui.charts.spec import Arrow, Cell, Moves, RangeBar, Style, Table, TableRow, Words, written
 
 _GAP = 22
 _NARROWEST_NAME, _NARROWEST_BAR = 190, 150
 _NEWS = {None: theme.TEXT, True: theme.BETTER, False: theme.WORSE}
 
 
-def movers(canvas: Canvas, panel: Movers) -> None:
+def movers(canvas: Canvas, panel: Moves) -> None:
     # A game moves a projected total by a fraction.
     figure = "{:.1f}".format if panel.style is Style.COUNT else partial(written, style=panel.style)
     rows = []
     for move in panel.moves:
         arrow = Arrow(abs(move.after - move.before) * (1 if move.better else -1))
-        rows.append(Row((move.label, arrow, Words(f"{figure(move.before)} → {figure(move.after)}", move.better))))
+        rows.append(TableRow((move.label, arrow, Words(f"{figure(move.before)} → {figure(move.after)}", move.better))))
     table(canvas, Table(panel.title, (), tuple(rows)))
 
 
@@ -33,7 +33,7 @@ def table(canvas: Canvas, panel: Table) -> None:
         return
     widths, size = _fit(columns, panel.left)
     starts = LEFT + np.cumsum([0, *widths[:-1]]) + _GAP * size / theme.TEXT_SIZE * np.arange(len(widths))
-    for number, row in enumerate((Row(panel.headings), *panel.rows)):
+    for number, row in enumerate((TableRow(panel.headings), *panel.rows)):
         if not row.cells:
             continue
         y = canvas.row()

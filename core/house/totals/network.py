@@ -18,7 +18,7 @@ def table_of(features: Mapping[str, Floats], names: Iterable[str]) -> Floats:
 
 @cache
 def shapes(answers: int) -> Floats:
-    """Return overlapping bumps, so that neighbouring answers rise and fall together. The first answer is apart."""
+    """Return overlapping bumps, so that neighboring answers rise and fall together. The first answer is apart."""
     places = np.arange(answers, dtype=np.float64)
     centres = np.linspace(1, answers - 1, max(round(answers / _ANSWERS_A_SHAPE), 4))
     bumps = np.exp(-(((places - centres[:, None]) / (centres[1] - centres[0])) ** 2)) * (places > 0)

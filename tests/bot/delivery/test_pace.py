@@ -1,6 +1,6 @@
 from bot.delivery.dispatcher import MOST_IN_FLIGHT, FairQueue
 from bot.delivery.pacer import REQUESTS_A_SECOND
-from storage.outbox_claims import Lane
+from storage.outbox_claims import ChannelLane
 from tests.fakes.delivery import Rig, keys, play, recap
 from tests.fakes.discord import FakeDiscord
 
@@ -8,7 +8,7 @@ from tests.fakes.discord import FakeDiscord
 def test_servers_take_turns_however_many_channels_they_have():
     queue = FairQueue()
     for channel_id, scope_id in [(1, 1), (2, 1), (3, 1), (1, 1), (4, 2), (5, 3), (6, 3)]:
-        queue.add(Lane(channel_id, scope_id, edits=False))
+        queue.add(ChannelLane(channel_id, scope_id, edits=False))
     assert [queue.take().channel_id for _ in range(len(queue))] == [1, 4, 5, 2, 6, 3]
 
 

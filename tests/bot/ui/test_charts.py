@@ -28,16 +28,16 @@ from bot.ui.charts.spec import (
     Curve,
     Curves,
     Ink,
-    Mark,
+    Marker,
     Move,
-    Movers,
+    Moves,
     RangeBar,
-    Row,
     Style,
     Table,
+    TableRow,
     Timeline,
     Track,
-    WinProbability,
+    WinGraph,
     Words,
     written,
 )
@@ -53,16 +53,18 @@ def every_kind(name="Judge"):
     return Chart(
         name,
         (
-            Curves(name, Style.COUNT, curves, Mark(20, name)),
+            Curves(name, Style.COUNT, curves, Marker(20, name)),
             Bars(name, Style.CHANCE, (name, name), bars),
-            Timeline(name, Style.COUNT, (track,), Mark(40, name)),
-            Movers(name, Style.AVERAGE, (Move(name, 0.3, 0.32, True), Move(name, 0.3, 0.29, False))),
+            Timeline(name, Style.COUNT, (track,), Marker(40, name)),
+            Moves(name, Style.AVERAGE, (Move(name, 0.3, 0.32, True), Move(name, 0.3, 0.29, False))),
             Timeline(name, Style.CHANCE, (Track(name, Ink.FAN, DAYS, (0, 0.002, 0.3)),), log=True),
-            WinProbability(name, name, name, (0, 4.5, 10.7), (0.5, 0.1, 1), (Mark(1, name), Mark(2, name))),
+            WinGraph(name, name, name, (0, 4.5, 10.7), (0.5, 0.1, 1), (Marker(1, name), Marker(2, name))),
             Table(
-                name, (name, name), (Row((name, Words(name, shade=0.5), RangeBar(1, 2, 3, banked=1, ends=("1", "3")))),)
+                name,
+                (name, name),
+                (TableRow((name, Words(name, shade=0.5), RangeBar(1, 2, 3, banked=1, ends=("1", "3")))),),
             ),
-            Table(name, (), (Row((name, Arrow(-1)), highlight=True, rule=True),)),
+            Table(name, (), (TableRow((name, Arrow(-1)), highlight=True, rule=True),)),
         ),
     )
 
@@ -105,7 +107,7 @@ def words_of(panel):
 
 def test_a_mark_far_off_the_scale_is_pointed_to_and_squeezes_nothing():
     panel = Curves("", Style.DECIMAL, (Curve("", Ink.HOUSE, (3, 4, 5), (1, 3, 1)),))
-    assert words_of(msgspec.structs.replace(panel, mark=Mark(42, "42"))) == ["42 →", *words_of(panel)]
+    assert words_of(msgspec.structs.replace(panel, mark=Marker(42, "42"))) == ["42 →", *words_of(panel)]
 
 
 def test_markup_is_only_characters_and_missing_glyphs_are_boxes():
@@ -118,13 +120,13 @@ def test_a_long_shot_is_labeled_in_powers_of_ten():
 
 
 def test_a_wide_table_cuts_names_and_never_numbers():
-    words = words_of(Table("", (), (Row(("Christian Encarnacion-Strand", *["1,234"] * 8)),)))
+    words = words_of(Table("", (), (TableRow(("Christian Encarnacion-Strand", *["1,234"] * 8)),)))
     assert words[0].endswith("…")
     assert words[1:] == ["1,234"] * 8
 
 
 def test_good_news_points_right_even_when_it_is_a_fall():
-    panel = Movers("", Style.DECIMAL, (Move("Cole", 3.4, 3.2, True), Move("Holmes", 3.2, 3.4, False)))
+    panel = Moves("", Style.DECIMAL, (Move("Cole", 3.4, 3.2, True), Move("Holmes", 3.2, 3.4, False)))
     shapes = drawing.figure(Chart("", (panel,)), Canvas()).artists
     good, bad = (shape.get_xy()[:, 0] for shape in shapes if isinstance(shape, FancyArrow))
     assert good.min() == pytest.approx(bad.max())
@@ -138,9 +140,9 @@ def test_good_news_points_right_even_when_it_is_a_fall():
         Bars("", Style.CHANCE, ("None",), (BarSeries("", Ink.HOUSE, (0.0,)),)),
         Timeline("", Style.AVERAGE, (Track("", Ink.HOUSE, DAYS[:1], (0.3,), (0.3,), (0.3,)),)),
         Timeline("", Style.CHANCE, (Track("", Ink.HOUSE, (), ()),)),
-        Movers("", Style.COUNT, (Move("Still", 3, 3, True),)),
-        WinProbability("", "NYY", "BOS", (0.0,), (0.5,)),
-        Table("", ("", "Final"), (Row(("Done", RangeBar(62, 62, 62))),)),
+        Moves("", Style.COUNT, (Move("Still", 3, 3, True),)),
+        WinGraph("", "NYY", "BOS", (0.0,), (0.5,)),
+        Table("", ("", "Final"), (TableRow(("Done", RangeBar(62, 62, 62))),)),
     ],
 )
 def test_a_panel_with_next_to_nothing_in_it_is_drawn(panel):

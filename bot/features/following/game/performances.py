@@ -23,7 +23,7 @@ from core.people import Level, Player, RosterStatus
 from core.projection import Projection
 from core.stats import STATS, Stat
 
-_SEASONS_KEPT = 60  # Up to 300 kB each. A few games' line-ups.
+_SEASONS_KEPT = 60  # Up to 300 kB each. A few games' lineups.
 
 
 class Shift(NamedTuple):

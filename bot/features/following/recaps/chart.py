@@ -30,12 +30,12 @@ def recap_chart(view: GameView, side: Side, shifts: Sequence[tuple[Performance, 
     return spec.Chart(alt.strip(), tuple(panels)) if panels else None
 
 
-def _row(his: Performance, shift: Shift) -> spec.Row:
+def _row(his: Performance, shift: Shift) -> spec.TableRow:
     change = spec.Words(season_words.shift_arrow(shift), better=shift.size > 0)
-    return spec.Row((game_words.surname(his.player.name), spec.Arrow(shift.size), change))
+    return spec.TableRow((game_words.surname(his.player.name), spec.Arrow(shift.size), change))
 
 
-def _win_probability(view: GameView, side: Side) -> spec.WinProbability:
+def _win_probability(view: GameView, side: Side) -> spec.WinGraph:
     steps, game = view.steps, view.game
     halves = [2 * step.play.inning - 1 - step.play.top for step in steps]
     plays_in, seen, innings = Counter(halves), Counter[int](), [0.0]
@@ -51,8 +51,8 @@ def _win_probability(view: GameView, side: Side) -> spec.WinProbability:
         if steps[place].runs and abs(steps[place].gain(side)) >= _MARKED_SWING and is_clear and len(marked) < 2:
             marked.append(place)
     top, bottom = (view.teams[each].abbreviation or view.teams[each].club[:3].upper() for each in (side, side.other))
-    marks = tuple(spec.Mark(place + 1, _label(view, steps[place])) for place in sorted(marked))
-    return spec.WinProbability("Win chance", top, bottom, tuple(innings), tuple(chances), marks, game.innings)
+    marks = tuple(spec.Marker(place + 1, _label(view, steps[place])) for place in sorted(marked))
+    return spec.WinGraph("Win chance", top, bottom, tuple(innings), tuple(chances), marks, game.innings)
 
 
 def _label(view: GameView, step: Step) -> str:

@@ -122,7 +122,7 @@ async def test_what_if_tells_a_pitcher_s_line_from_a_hitter_s(server):
     assert (await fan.slash("whatif", player="Pedroia", results="9 IP, 2 H, 14 K")).refused
 
 
-async def test_compare_favours_the_leader_whichever_is_named_first(server):
+async def test_compare_favors_the_leader_whichever_is_named_first(server):
     await add_others(server)
     await play(server, ORTIZ, ["HR, out, out, K", *QUIET] * 5)
     await play(server, PEDROIA, QUIET * 7)

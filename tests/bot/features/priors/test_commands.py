@@ -98,8 +98,8 @@ async def test_a_prior_follows_its_owner_but_shows_only_where_shared(server):
     shared = await abroad.slash("project", player="Pedroia")
     assert "7 or 33" in shared.text
     await abroad.click(await abroad.slash("prior show", player="Pedroia"), "Stop sharing here")
-    neighbour = server.fan("neighbour", where=(abroad.actor.guild, abroad.channel))
-    assert (await neighbour.click(shared, "Show the math")).refused
+    neighbor = server.fan("neighbor", where=(abroad.actor.guild, abroad.channel))
+    assert (await neighbor.click(shared, "Show the math")).refused
 
 
 async def test_edits_keep_their_history_and_nobody_else_can_touch_them(server):
