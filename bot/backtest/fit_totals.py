@@ -33,6 +33,7 @@ _OPENING_COPIES = 3  # Opening Day is one day of a season's sample, and the one 
 _MEAN_WEIGHT = 1.0  # Of the squared miss of the mean pace, beside the log loss.
 _SAVES_MEAN_WEIGHT = 30.0
 _PACE_DECAY, _ABSENCE_DECAY, _SAVES_DECAY = 6e-3, 3e-3, 3e-3
+_PACE_UNITS = 12
 _FASTEST = 7.0  # A pace above this comes of having few games left, and must not sway the mean.
 _RIDGE = 30.0
 _FEWEST_TURNS = 40  # For a season's spread to be learnt from.
@@ -112,7 +113,7 @@ def _fit_pace(sample: TotalsSample, role: Role) -> NetworkParameters:
     def misses(rows: Ints, chances: Floats) -> Floats:
         return chances - targets[rows] + _MEAN_WEIGHT * _toward_mean(chances, nodes, targets[rows] @ nodes)
 
-    return train(features_of(sample.load, sample.mixes, role), sample.weight, misses, len(nodes), 12, _PACE_DECAY)
+    return train(features_of(sample.load, sample.mixes, role), sample.weight, misses, len(nodes), _PACE_UNITS, _PACE_DECAY)
 
 
 def _fit_absence(sample: TotalsSample, pace: Network, role: Role) -> NetworkParameters:
