@@ -142,10 +142,11 @@ def project_each(bases: Sequence[Basis]) -> list[Projection]:
 
 def by_time(basis: Basis) -> Sequence[Totals | Rates]:
     """Return the final figure given each of his playing times. Given that, his stats go less closely together."""
-    stat, (rest, _) = basis.stat, _remainder([basis])
+    stat, (rest, times) = basis.stat, _remainder([basis])
     if stat.is_count:
         return [Totals.of(stat.of(basis.banked) or 0.0, pmf) for pmf in stat.chances(rest)[0]]
-    return _finals([basis._replace(time=PlayingTime.fixed(pa, 0)) for pa in basis.time.pa.tolist()])
+    [means], [sds] = _rate_curves([basis], rest, times)
+    return Normals(means, sds, np.broadcast_to(rest.weights[0], means.shape), stat.skewed).rows(stat.lowest)
 
 
 def _projection(basis: Basis, final: Totals | Rates) -> Projection:
@@ -168,9 +169,31 @@ def _finals(bases: Sequence[Basis]) -> Sequence[Totals | Rates]:
     played = times * (rest.pa[..., 0] > 0)
     times = np.where(blank & played.any(axis=1, keepdims=True), played, times)
     weights = (times / times.sum(axis=1, keepdims=True))[..., None] * rest.weights
-    means, variances = stat.finish(rest._replace(pa=np.maximum(rest.pa, blank[..., None])), banked)
-    means, sds, weights = (each.reshape(len(bases), -1) for each in (means, np.sqrt(variances + 1e-18), weights))
+    means, sds, weights = (each.reshape(len(bases), -1) for each in (*_rate_curves(bases, rest, times), weights))
     return Normals(means, sds, weights, stat.skewed).rows(stat.lowest)
+
+
+def _rate_curves(bases: Sequence[Basis], rest: Remainder, times: Floats) -> tuple[Floats, Floats]:
+    """Return the mean and deviation of a final rate, given each playing time and hump.
+
+    A season that is cut short was often a bad one, whether by talent or by luck.
+    """
+    stat, banked = bases[0].stat, [basis.banked for basis in bases]
+    blank = np.array([stat.of(line) is None for line in banked])[:, None, None]
+    means, variances = stat.finish(rest._replace(pa=np.maximum(rest.pa, blank)), banked)
+    sds = np.sqrt(variances + 1e-18)
+    if times.shape[1] == 1:
+        return means, sds
+    ranks, middle = _ranks(times, rest.pa[..., 0])
+    form = np.array([basis.rate.form for basis in bases])[:, None, None] * (-1 if stat.lower_is_better else 1)
+    return np.maximum(means + form * sds * (ranks - middle), stat.lowest), sds * np.sqrt(1 - form**2)
+
+
+def _ranks(times: Floats, pa: Floats) -> tuple[Floats, Floats]:
+    """Return how long each playing time is for him, in standard deviations, and the mean of that over his turns."""
+    ranks = ndtri(np.minimum(np.maximum(times.cumsum(axis=1) - times / 2, 0.01), 0.99))
+    turns = times * pa + 1e-12
+    return ranks[..., None], (np.vecdot(turns, ranks) / turns.sum(axis=1))[:, None, None]
 
 
 def _remainder(bases: Sequence[Basis]) -> tuple[Remainder, Floats]:
@@ -182,10 +205,8 @@ def _remainder(bases: Sequence[Basis]) -> tuple[Remainder, Floats]:
     dispersion, form = np.array(luck_and_form).T[..., None, None]
     if stat.is_count and stat.has_talent and pa.shape[1] > 1:
         # Whoever does well plays more, so his long seasons are his good ones. The expected total does not change.
-        ranks = ndtri(np.minimum(np.maximum(times.cumsum(axis=1) - times / 2, 0.01), 0.99))
-        turns = times * pa + 1e-12
+        ranks, middle = _ranks(times, pa)
         slopes = (-form if stat.lower_is_better else form) * np.minimum(sds / np.maximum(means, 1e-12), 0.5)
-        middle = (np.vecdot(turns, ranks) / turns.sum(axis=1))[:, None, None]
-        means = means * np.maximum(1 + slopes * ranks[..., None], 0) / np.maximum(1 + slopes * middle, 0.1)
+        means = means * np.maximum(1 + slopes * ranks, 0) / np.maximum(1 + slopes * middle, 0.1)
     mixes = np.array([basis.mix for basis in bases])
     return Remainder(pa[..., None], means, sds, weights, mixes, dispersion), times

@@ -1,9 +1,9 @@
-"""Fitting playing time, and the counts that go with it."""
+"""Fitting playing time, and who will get the saves."""
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import ndtri, xlogy
 
+from bot.backtest.fit_counts import fit_count, fit_forms
 from bot.backtest.jobs import FitJob
 from bot.backtest.networks import train
 from bot.backtest.totals_samples import TotalsSample, season_sample, with_gaps
@@ -11,9 +11,9 @@ from core.errors import Refusal
 from core.house.parameters import HouseParameters
 from core.house.rows import chosen, joined
 from core.house.talent_model import TalentModel
-from core.house.totals.counts import SAVE_RATES, CountFeatures, weighed
-from core.house.totals.network import Features, Network, table_of
-from core.house.totals.parameters import CountParameters, NetworkParameters, RoleTotalsParameters, TotalsParameters
+from core.house.totals.counts import SAVE_RATES
+from core.house.totals.network import Features, Network
+from core.house.totals.parameters import NetworkParameters, RoleTotalsParameters, TotalsParameters
 from core.house.totals.playing_time import (
     SHARES,
     Timekeeper,
@@ -31,12 +31,11 @@ _SEASONS = 8
 _MEMORY = 0.88  # What a season counts for, next to the one after it. Clubs keep changing how they use players.
 _OPENING_COPIES = 3  # Opening Day is one day of a season's sample, and the one on which most is asked.
 _MEAN_WEIGHT = 1.0  # Of the squared miss of the mean pace, beside the log loss.
-_SAVES_MEAN_WEIGHT = 30.0
-_PACE_DECAY, _ABSENCE_DECAY, _SAVES_DECAY = 6e-3, 3e-3, 3e-3
+_SAVES_MEAN_WEIGHT = 150.0
+_PACE_DECAY, _ABSENCE_DECAY, _SAVES_DECAY = 5e-3, 3e-3, 3e-3
 _PACE_UNITS = 12
 _FASTEST = 7.0  # A pace above this comes of having few games left, and must not sway the mean.
-_RIDGE = 30.0
-_FEWEST_TURNS = 40  # For a season's spread to be learnt from.
+_REGULAR_PACE, _LONG_ENOUGH = 1.1, 40  # Turns a game, and games left.
 
 
 def fit_totals(job: FitJob) -> TotalsParameters:
@@ -64,26 +63,29 @@ def fit_role(days: list[TotalsSample], role: Role) -> RoleTotalsParameters:
     sample = chosen(sample, sample.load.horizon > 0)
     load = with_gaps(sample.load, np.random.default_rng(0))
     # With Steamer at hand a long shot is plain to see, and needs less weight to be told from the rest.
-    weight = np.where(load.publishers[:, 0] > 0, np.sqrt(sample.weight), sample.weight) * _MEMORY ** (
-        sample.year.max() - sample.year
-    )
-    sample = sample._replace(load=load, weight=weight)
+    weight = np.where(load.publishers[:, 0] > 0, np.sqrt(sample.weight), sample.weight)
+    sample = sample._replace(load=load, weight=weight * _MEMORY ** (sample.year.max() - sample.year))
     out = is_out(load)
     pace = _fit_pace(chosen(sample, ~out), role)
     absence = _fit_absence(chosen(sample, out), Network(pace), role) if out.any() else None
 
-    followed = Work.of(sample.followed)
-    with_box_scores = np.isin(sample.year, sample.year[followed.counts.any(axis=1)])
-    if not with_box_scores.any():
-        return RoleTotalsParameters(pace, absence)
-    sample = chosen(sample, with_box_scores & (followed.turns > 0))
-    features = features_of(sample.load, sample.mixes, role)
-    chances, _ = Timekeeper(role, pace, absence).chances(features, sample.load)
+    sample = chosen(sample, Work.of(sample.followed).turns > 0)
+    chances, _ = Timekeeper(role, pace, absence).chances(_features(sample, role), sample.load)
     ranks = _ranks(chances, shared_out(_pace(sample), paces(role)))
-    counts = {
-        count.key: _fit_count(count.key, sample, features, ranks, role) for count in COUNTS[role] if count.key != "sv"
-    }
-    return RoleTotalsParameters(pace, absence, counts, _fit_saves(sample, features) if role is Role.PITCHER else None)
+    regular = (chances @ paces(role) > _REGULAR_PACE) & (sample.load.horizon > _LONG_ENOUGH)
+    forms = fit_forms(chosen(sample, regular), ranks[regular], role)
+
+    boxed = np.isin(sample.year, sample.year[Work.of(sample.followed).counts.any(axis=1)])  # Seasons with box scores.
+    if not boxed.any():
+        return RoleTotalsParameters(pace, forms, absence)
+    sample = chosen(sample, boxed)
+    features, keys = _features(sample, role), [count.key for count in COUNTS[role]]
+    counts = {key: fit_count(key, sample, features, ranks[boxed], role) for key in keys if key != "sv"}
+    return RoleTotalsParameters(pace, forms, absence, counts, _fit_saves(sample, features) if "sv" in keys else None)
+
+
+def _features(sample: TotalsSample, role: Role) -> Features:
+    return features_of(sample.load, sample.talent.mixes, role)
 
 
 def _pace(sample: TotalsSample) -> Floats:
@@ -113,12 +115,12 @@ def _fit_pace(sample: TotalsSample, role: Role) -> NetworkParameters:
     def misses(rows: Ints, chances: Floats) -> Floats:
         return chances - targets[rows] + _MEAN_WEIGHT * _toward_mean(chances, nodes, targets[rows] @ nodes)
 
-    return train(features_of(sample.load, sample.mixes, role), sample.weight, misses, len(nodes), _PACE_UNITS, _PACE_DECAY)
+    return train(_features(sample, role), sample.weight, misses, len(nodes), _PACE_UNITS, _PACE_DECAY)
 
 
 def _fit_absence(sample: TotalsSample, pace: Network, role: Role) -> NetworkParameters:
     """Learn what share of the pace that he would have kept each absent player went on to keep."""
-    features, nodes = features_of(sample.load, sample.mixes, role), np.minimum(paces(role), _FASTEST)
+    features, nodes = _features(sample, role), np.minimum(paces(role), _FASTEST)
     by_share = (pace.chances(features) @ cut_paces(role)).transpose(1, 0, 2)
     targets = shared_out(_pace(sample), paces(role))
     likelihoods, means = np.vecdot(by_share, targets[:, None]), by_share @ nodes
@@ -146,50 +148,3 @@ def _fit_saves(sample: TotalsSample, features: Features) -> NetworkParameters:
     # A rate counts for as many batters as he faces at it, so that the mean rate times the mean time is the mean total.
     weights = sample.weight * _pace(sample) / (1 + features["steamer pace"] + features["pace this season"]) ** 2
     return train(features, weights, misses, len(SAVE_RATES), 6, _SAVES_DECAY)
-
-
-def _fit_count(key: str, sample: TotalsSample, shared: Features, ranks: Floats, role: Role) -> CountParameters:
-    features, followed = CountFeatures(key, sample.load, sample.mixes, shared, role), Work.of(sample.followed)
-    counts = followed.counts[:, [count.key for count in COUNTS[role]].index(key)]
-    due = features.due * followed.turns
-    # A season's own surprise, such as a new rule, is not the players'.
-    _, day = np.unique(sample.year * 1000 + sample.load.day, return_inverse=True)
-    surprise = np.log((np.bincount(day, counts) + 1) / (np.bincount(day, due) + 1))[day]
-    due = due * np.exp(surprise - np.average(surprise, weights=sample.weight))
-
-    before = features.preseason()
-    preseason = _poisson(before, counts, due, sample.weight * np.exp(-sample.load.day / 30))
-    during = features.in_season(weighed(before, preseason))
-    in_season = _poisson(during, counts, due, sample.weight)
-    beyond = np.exp(weighed(during, in_season))
-
-    enough = followed.turns >= _FEWEST_TURNS
-    doubts = {name: column[enough] for name, column in features.doubt(features.due * beyond).items()}
-    mean = (features.due * beyond * followed.turns)[enough]
-    return CountParameters(preseason, in_season, *_spread(doubts, counts[enough], mean, ranks[enough]))
-
-
-def _poisson(features: Features, counts: Floats, due: Floats, weights: Floats) -> dict[str, float]:
-    """Fit counts ~ Poisson(due * exp(features . slopes)) by Newton's method, with a ridge."""
-    table, slopes = table_of(features, features), np.zeros(len(features))
-    for _ in range(10):
-        mean = due * np.exp(table @ slopes)
-        curvature = table.T * (weights * mean) @ table + _RIDGE * np.eye(len(slopes))
-        step = np.linalg.solve(curvature, table.T @ (weights * (counts - mean)) - _RIDGE * slopes)
-        slopes += step / max(np.abs(step).max(), 1)
-    return dict(zip(features, slopes.tolist(), strict=True))
-
-
-def _spread(features: Features, counts: Floats, mean: Floats, ranks: Floats) -> tuple[dict[str, float], float, float]:
-    """Fit a normal curve of mean m (1 + form s rank) and variance dispersion m + (s m)^2, where s^2 is the doubt."""
-    table, ranks = table_of(features, features), ranks - np.average(ranks, weights=mean)
-
-    def loss(numbers: Floats) -> float:
-        dispersion, form, doubt = np.exp(numbers[0]), numbers[1], np.exp(table @ numbers[2:])
-        centre = mean * np.maximum(1 + form * np.minimum(np.sqrt(doubt), 0.5) * ranks, 0.2)
-        variance = dispersion * centre + doubt * centre**2
-        return float(np.mean(np.log(variance) + (counts - centre) ** 2 / variance) + 1e-3 * numbers[3:] @ numbers[3:])
-
-    start = np.array([0.0, 0.0, *(-4.0 * (name == "one") for name in features)])
-    best = minimize(loss, start, method="L-BFGS-B", bounds=[(-2, 2), (-1.5, 1.5), *[(-8, 3)] * len(features)]).x
-    return dict(zip(features, best[2:].tolist(), strict=True)), float(np.exp(best[0])), float(best[1])

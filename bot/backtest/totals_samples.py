@@ -9,10 +9,10 @@ import pandas as pd
 from msgspec import structs
 
 from bot.backtest.archive import Archive, lines_of
-from bot.backtest.tables import LINE
+from bot.backtest.tables import LINE, OUTCOMES
 from core.house.environment import season_days
 from core.house.facts import LeagueFacts, PlayerFacts
-from core.house.talent_model import TalentModel
+from core.house.talent_model import Mixes, TalentModel
 from core.house.totals.work import columns_of
 from core.house.totals.workload import STATUSES, Workload, read
 from core.outcomes import Floats, Role
@@ -28,10 +28,11 @@ class TotalsSample(NamedTuple):
     """A row for each player and day."""
 
     load: Workload
-    mixes: Floats
+    talent: Mixes
     year: Floats
     weight: Floats
     followed: Floats  # Work, from that day on.
+    outcomes: Floats  # Likewise his outcomes.
 
 
 def season_sample(archive: Archive, role: Role, year: int, talent: TalentModel) -> list[TotalsSample]:
@@ -56,10 +57,11 @@ def day_sample(archive: Archive, role: Role, as_of: date, talent: TalentModel) -
     followed = future.reindex([facts.player.id for facts in players], fill_value=0)
     return TotalsSample(
         read(_with_whole_rosters(archive, players, league), league),
-        talent.assess(players, league).mixes,
+        talent.assess(players, league),
         np.full(len(players), float(as_of.year)),
         np.array(weights, dtype=np.float64),
         columns_of(list(lines_of(followed)), role),
+        followed[OUTCOMES].to_numpy(float),
     )
 
 

@@ -42,7 +42,7 @@ class GameDay:
         known = {place: each for place, each in kept.items() if each and each[:2] == (league, mornings[place])}
         if missing := {place: facts for place, facts in mornings.items() if place not in known}:
             group = list(missing.values())
-            rests = self._totals.assess(group, league, self._talent.assess(group, league).mixes)
+            rests = self._totals.assess(group, league, self._talent.assess(group, league))
             if len(self._kept) >= _KEPT:
                 self._kept.clear()
             for (place, facts), rest in zip(missing.items(), rests, strict=True):

@@ -61,7 +61,7 @@ class House:
         assessment, playing = self.talent.assess(players, league), self._game_day.remaining(players, league)
 
         def totals() -> list[Remaining]:
-            return self._totals.assess(players, league, assessment.mixes)
+            return self._totals.assess(players, league, assessment)
 
         if len(players) == len(playing) == 1:
             rest, banked = playing[0]
@@ -74,7 +74,7 @@ class House:
         """Return the outlook after each of these numbers of his `games`. All are set in today's league."""
         assessment, lines = self.talent.path(player, league, places), [game.line for game in player.games]
         banked = np.cumsum(links.table([EMPTY, *lines]), axis=0, dtype=np.int64)[list(places)].tolist()
-        rest = self._totals.assess([player] * len(places), league, assessment.mixes, places)
+        rest = self._totals.assess([player] * len(places), league, assessment, places)
         moments = [replace(player, games=player.games[:place]) for place in places]
         rest = _with_todays_time(rest, self._game_day.remaining(moments, league))
         return [
@@ -85,7 +85,7 @@ class House:
     def explain(self, player: PlayerFacts, league: LeagueFacts, stat: Stat) -> list[Step]:
         """Add the facts one kind at a time. The last step is the projection itself."""
         stages, assessment = self.talent.stages(player, league)
-        rest = self._totals.assess(list(stages.values()), league, assessment.mixes)
+        rest = self._totals.assess(list(stages.values()), league, assessment)
         rest = _with_todays_time(rest, self._game_day.remaining(list(stages.values()), league))
         views = [self._outlook(assessment, row, rest[row], facts, league) for row, facts in enumerate(stages.values())]
         values = [view.hump(stat).mean if stat.has_talent else view.time.mean for view in views]

@@ -4,23 +4,34 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from core.house.talent_model import Mixes
 from core.house.totals.network import Features, table_of
 from core.house.totals.parameters import CountParameters
 from core.house.totals.work import COUNTS, Work, work_of_one_turn
 from core.house.totals.workload import VIEWS, Workload
-from core.outcomes import Floats, Role
+from core.outcomes import OUTCOME_COUNT, Floats, Role
 
 # How many he must have been due for his own record to be half believed. The regressions rescale the result.
 _BALLAST = {"r": 60.0, "rbi": 80.0, "sb": 2.5, "era": 200.0, "w": 30.0}
 _TYPICAL_DUE = {"r": 0.12, "rbi": 0.115, "sb": 0.015, "era": 0.115, "w": 0.013}  # A turn.
 # Saves a batter faced, from a starter's to a busy closer's. A network gives the chance of each.
 SAVE_RATES = np.array([0.00003, 0.002, 0.007, 0.02, 0.042, 0.07, 0.1, 0.13, 0.16])
+_TRIES_A_STEAL = 1.35
 _MEMORY = 0.55  # What a season counts for, next to the one after it.
 _MONTH, _SUMMER = (list(VIEWS).index(view) for view in ("month", "summer"))
 # What else bears on each count, among the features of playing time.
 _PRESEASON = {
     Role.HITTER: ("one", "age", "newness", "pace 1 back", "steamer pace", "steamer at hand"),
-    Role.PITCHER: ("one", "age", "newness", "past starts", "steamer turns a game", "steamer pace", "steamer at hand"),
+    Role.PITCHER: (
+        "one",
+        "age",
+        "newness",
+        "past starts",
+        "steamer turns a game",
+        "steamer pace",
+        "steamer at hand",
+        "root of steamer's saves",
+    ),
 }
 _IN_SEASON = {
     Role.HITTER: ("one", "early", "pace this month", "starts this month", "unseen"),
@@ -35,11 +46,16 @@ def weighed(features: Features, weights: Mapping[str, float]) -> Floats:
 class CountFeatures:
     """`shared` is the features of playing time."""
 
-    def __init__(self, key: str, load: Workload, mixes: Floats, shared: Features, role: Role) -> None:
+    def __init__(self, key: str, load: Workload, talent: Mixes, shared: Features, role: Role) -> None:
         self._key, self._load, self._shared, self._role = key, load, shared, role
         self._place = [count.key for count in COUNTS[role]].index(key)
         # A linear rule for earned runs would go below zero for a pitcher who is good enough.
-        self._own_due = np.maximum(work_of_one_turn(mixes, role).due[:, self._place], _TYPICAL_DUE[key] / 10)
+        turn, worth = work_of_one_turn(talent.mixes, role), work_of_one_turn(np.eye(OUTCOME_COUNT), role)
+        self._own_due = np.maximum(turn.due[:, self._place], _TYPICAL_DUE[key] / 10)
+        slopes = worth.due[:, self._place] / self._own_due[:, None]
+        if key == "era":
+            slopes = slopes - worth.outs / turn.outs[:, None]
+        self.outcomes_doubt = np.vecdot(slopes, np.matvec(talent.covariances, slopes))  # A relative variance.
         self.due = self._own_due * load.level[:, self._place]
 
     def preseason(self) -> Features:
@@ -50,7 +66,16 @@ class CountFeatures:
         # A published count is a whole number, which for a short season says little.
         ratios, lines = _beyond(counts, due, 0.4 if self._key == "sb" else 3.0), (due > 0).sum(axis=1)
         published = ratios.sum(axis=1) / np.maximum(lines, 1)
-        return {name: self._shared[name] for name in _PRESEASON[self._role]} | {
+        features = {name: self._shared[name] for name in _PRESEASON[self._role]}
+        if self._role is Role.HITTER:
+            past, alone = Work.of(self._load.past), lines == 0
+            tries = _TRIES_A_STEAL * past.due[..., 2] @ weights
+            features["tries"] = _beyond((past.counts[..., 2] + past.cs) @ weights, tries, _BALLAST["sb"])
+            features |= {"speed": self._load.speed / 2, "speed alone": self._load.speed / 2 * alone}
+        if self._key == "sb":
+            features["last season"] = _beyond(past.counts[:, 0, 2], past.due[:, 0, 2], _BALLAST["sb"])
+            features["published, squared"] = published**2
+        return features | {
             "due": np.log(self._own_due / _TYPICAL_DUE[self._key]),
             "ability": self._shared["ability"],
             "record": record,
@@ -73,6 +98,10 @@ class CountFeatures:
             "club's runs": club[:, 0],
             "club's runs allowed": club[:, 1],
         }
+        if self._key == "sb":
+            whole = Work.of(self._load.latest[:, -1])
+            tries = _TRIES_A_STEAL * due[:, -1] * np.exp(preseason)
+            features["tries"] = _beyond(counts[:, -1] + whole.cs, tries, _BALLAST["sb"] * 2)
         if self._role is Role.HITTER:
             for name in ("leadoff", "second", "heart", "bottom"):
                 features[name] = getattr(work, name) / (work.ordered + 4)
@@ -87,7 +116,8 @@ class CountFeatures:
         """Return the mean and standard deviation of the true count a turn."""
         preseason = weighed(self.preseason(), parameters.preseason)
         rate = self.due * np.exp(weighed(self.in_season(preseason), parameters.in_season))
-        return rate, rate * np.minimum(np.exp(weighed(self.doubt(rate), parameters.doubt) / 2), 1)
+        doubt = self.outcomes_doubt + np.exp(weighed(self.doubt(rate), parameters.doubt))
+        return rate, rate * np.sqrt(np.minimum(doubt, 1))
 
     def _record(self, columns: Floats) -> tuple[Floats, Floats]:
         work = Work.of(columns)

@@ -7,12 +7,13 @@ import numpy as np
 
 from core.belief import Hump
 from core.house.facts import LeagueFacts, PlayerFacts
+from core.house.talent_model import Mixes
 from core.house.totals.counts import SAVE_RATES, CountFeatures
 from core.house.totals.network import Features, Network
 from core.house.totals.parameters import RoleTotalsParameters, TotalsParameters
 from core.house.totals.playing_time import Timekeeper, features_of
 from core.house.totals.workload import Workload, read
-from core.outcomes import OUTS_PER_OUTCOME, Floats, Role
+from core.outcomes import OUTS_PER_OUTCOME, Role
 from core.projection import PlayingTime, Rate
 
 _SAVES_SPREAD = 0.1  # Of each of the rates that a pitcher may have, which joins it to its neighbors.
@@ -33,37 +34,40 @@ class TotalsModel:
         }
 
     def assess(
-        self, players: Sequence[PlayerFacts], league: LeagueFacts, mixes: Floats, places: Sequence[int] | None = None
+        self, players: Sequence[PlayerFacts], league: LeagueFacts, talent: Mixes, places: Sequence[int] | None = None
     ) -> list[Remaining]:
         """Take players of one role, each as he stands or, with `places`, after that many of his games."""
-        return self._roles[players[0].role].assess(read(players, league, places), mixes)
+        return self._roles[players[0].role].assess(read(players, league, places), talent)
 
 
 class _RoleTotals:
     def __init__(self, role: Role, parameters: RoleTotalsParameters) -> None:
         self._role, self._counts = role, parameters.counts
         self._time = Timekeeper(role, parameters.pace, parameters.absence)
+        self._forms = {key: Rate(form=form) for key, form in parameters.forms.items()}
         self._saves = Network(parameters.saves) if parameters.saves else None
 
-    def assess(self, load: Workload, mixes: Floats) -> list[Remaining]:
-        features = features_of(load, mixes, self._role)
+    def assess(self, load: Workload, talent: Mixes) -> list[Remaining]:
+        features = features_of(load, talent.mixes, self._role)
         turns, (paces, available) = self._time.turns(load), self._time.chances(features, load)
-        rates = {key: self._rates(key, load, mixes, features) for key in self._counts}
+        rates = {key: self._rates(key, load, talent, features) for key in self._counts}
         if self._saves:
             means, sds = SAVE_RATES.tolist(), (_SAVES_SPREAD * SAVE_RATES).tolist()
             chances = self._saves.chances(features).tolist()
             rates["sv"] = [Rate(tuple(map(Hump, means, sds, weights)), 1.0, 0.0) for weights in chances]
         return [
-            Remaining(PlayingTime(turns[row], paces[row]), {key: each[row] for key, each in rates.items()}, share)
+            Remaining(
+                PlayingTime(turns[row], paces[row]),
+                self._forms | {key: each[row] for key, each in rates.items()},
+                share,
+            )
             for row, share in enumerate(available.tolist())
         ]
 
-    def _rates(self, key: str, load: Workload, mixes: Floats, features: Features) -> list[Rate]:
+    def _rates(self, key: str, load: Workload, talent: Mixes, features: Features) -> list[Rate]:
         fitted = self._counts[key]
-        means, sds = CountFeatures(key, load, mixes, features, self._role).rate(fitted)
+        means, sds = CountFeatures(key, load, talent, features, self._role).rate(fitted)
         sds = np.maximum(sds, means * load.stranger * _STRANGER_SPREAD)
-        is_era = key == "era"
-        scale = 27 / (mixes @ OUTS_PER_OUTCOME) if is_era else 1.0
-        form = -fitted.form if is_era else fitted.form  # A rate's form is toward the better.
+        scale = 27 / (talent.mixes @ OUTS_PER_OUTCOME) if key == "era" else 1.0
         humps = map(Hump, (means * scale).tolist(), (sds * scale).tolist())
-        return [Rate((hump,), fitted.dispersion, form) for hump in humps]
+        return [Rate((hump,), fitted.dispersion, fitted.form) for hump in humps]

@@ -16,15 +16,16 @@ class CountParameters(Struct, frozen=True):
 
     preseason: dict[str, float]
     in_season: dict[str, float]
-    doubt: dict[str, float]  # Gives the logarithm of the true rate's relative variance.
+    doubt: dict[str, float]  # Gives the logarithm of the true rate's relative variance, beyond his outcomes'.
     dispersion: float  # Luck's variance over the mean.
     form: float  # How far the rate goes with playing time.
 
 
 class RoleTotalsParameters(Struct, frozen=True):
-    """All but the first are empty if the history lacks rosters or box scores."""
+    """The last three are empty if the history lacks rosters or box scores."""
 
     pace: NetworkParameters
+    forms: dict[str, float]  # How far each stat of the mix goes with playing time.
     absence: NetworkParameters | None = None
     counts: dict[str, CountParameters] = field(default_factory=dict)
     saves: NetworkParameters | None = None

@@ -108,7 +108,8 @@ def features_of(load: Workload, mixes: Floats, role: Role) -> Features:
 def _career(load: Workload, role: Role) -> Features:
     past = Work.of(load.past)
     pace, weights = np.minimum(past.turns / (162 * load.lengths), 6), 0.4 ** np.arange(load.lengths.shape[1])
-    turns, games = past.turns @ weights, past.games @ weights
+    weights = weights / load.lengths  # A short season stands for a whole one.
+    turns, games = np.vecdot(past.turns, weights), np.vecdot(past.games, weights)
     # A history has birth dates only for those who arrived, so a newcomer's age would give away his future.
     age = np.where((load.age > 0) & (turns > 0), (load.age - 28) / 5, 0)
     features = {f"pace {back} back": column for back, column in enumerate(pace.T, start=1)} | {
@@ -117,13 +118,15 @@ def _career(load: Workload, role: Role) -> Features:
         "debut": 1.0 * (turns == 0),
         "missed last season": 1.0 * ((turns > 0) & (pace[:, 0] == 0)),
         "past turns a game": _turns_a_game(turns, games, role),
-        "past results": (past.runs @ weights - turns * load.league_runs) / (turns + 300),
+        "past results": (np.vecdot(past.runs, weights) - turns * load.league_runs) / (turns + 300),
         "age": age,
         "old": np.maximum(age - 0.8, 0),
     }
-    if role is Role.PITCHER:
-        features["past starts"] = past.starts @ weights / (games + 1)
-        features["last saves"] = np.sqrt(past.counts[:, 0, 2] / (past.games[:, 0] + 10))
+    if role is Role.HITTER:
+        features["speed"] = load.speed
+    else:
+        features["past starts"] = np.vecdot(past.starts, weights) / (games + 1)
+        features["last saves"] = np.sqrt(past.counts[:, 0, 2] / (past.games[:, 0] + 10 * load.lengths[:, 0]))
         features["earlier saves"] = np.sqrt(past.counts[:, 1:, 2].sum(axis=1) / (past.games[:, 1:].sum(axis=1) + 20))
     return features
 

@@ -53,7 +53,9 @@ class Work(NamedTuple):
     games: Floats
     starts: Floats
     holds: Floats
+    cs: Floats
     runs: Floats  # What his outcomes were worth to the batting side.
+    outs: Floats  # What they usually record.
     days: Floats  # How long the games took, long absences aside. It and the next five are only for this season's.
     ordered: Floats  # Games in which his place in the order is known.
     leadoff: Floats
@@ -76,8 +78,8 @@ COLUMN = {name: place for place, name in enumerate(Work._fields[:-2])}
 @cache
 def _weights(role: Role) -> Floats:
     sums: dict[str, dict[str, float]] = {name: {} for name in COLUMN}
-    sums |= {name: {name: 1} for name in ("games", "starts", "holds")}
-    sums |= {"turns": dict.fromkeys(_OUTCOMES, 1), "runs": _RUNS[role]}
+    sums |= {name: {name: 1} for name in ("games", "starts", "holds", "cs")}
+    sums |= {"turns": dict.fromkeys(_OUTCOMES, 1), "runs": _RUNS[role], "outs": _OUTS}
     columns = [*sums.values(), *({count.field: 1} for count in COUNTS[role]), *(count.worth for count in COUNTS[role])]
     return np.array([[column.get(field, 0.0) for column in columns] for field in Line._fields], dtype=np.float64)
 

@@ -26,6 +26,7 @@ _LEVEL_BALLAST = {"sb": 10_000}  # The plate appearances that last season's leve
 _USUAL_BALLAST = 60_000
 _CLUB_BALLAST = 50  # Games.
 _RUNS_A_GAME = 4.5
+_USUAL_SPEED = 27.0
 _USUAL_WORTH = 0.245  # Of a turn, in runs above an out.
 _ORDER = {"ordered": range(1, 10), "leadoff": [1], "second": [2], "heart": [3, 4, 5], "bottom": [7, 8, 9]}
 
@@ -43,6 +44,7 @@ class Workload(NamedTuple):
     league_runs: Floats  # What the league's average turn is worth.
     club: Floats  # The logarithms of his club's runs scored and allowed, over the league's.
     age: Floats  # Zero where unknown.
+    speed: Floats  # His latest sprint speed, in feet a second above the usual. Zero where unknown.
     day: Floats  # From the opening, as far as the record goes.
     idle: Floats  # Days since his last game, or since the opening.
     horizon: Floats  # The club's games over which he will keep his pace.
@@ -83,7 +85,7 @@ def read(players: Sequence[PlayerFacts], league: LeagueFacts, places: Sequence[i
     if role is Role.PITCHER:
         # A starter's days of rest bring his next turn nearer, so they must not wear his projection down.
         waited = _GAMES_A_DAY * np.clip(day - last_day - 1, 0, 4) - 2
-        horizon = np.maximum(horizon + waited * before.starts / (before.games + 1e-9), horizon / 3)
+        horizon = np.clip(horizon + waited * before.starts / (before.games + 1e-9), horizon / 3, horizon * 3)
 
     statuses = [_status(facts, league, playing) for facts, playing in zip(players, more.tolist(), strict=True)]
     levels = _levels(league, role)
@@ -98,6 +100,7 @@ def read(players: Sequence[PlayerFacts], league: LeagueFacts, places: Sequence[i
         league_runs=np.full(count, levels.runs),
         club=_clubs(players, league),
         age=np.array([_age(facts, season.year) for facts in players]),
+        speed=np.array([_speed(facts, season.year) for facts in players]),
         day=np.maximum(known_day, 0.0),
         idle=idle * 1.0,
         horizon=horizon,
@@ -234,8 +237,15 @@ def _age(facts: PlayerFacts, year: int) -> float:
     return min(max((date(year, 7, 1) - born).days / 365.25, 19), 43) if born else 0.0
 
 
+def _speed(facts: PlayerFacts, year: int) -> float:
+    timed = [(row.season, row.measures.get("sprint_speed")) for row in facts.statcast if 0 < year - row.season <= YEARS]
+    return max(((season, speed - _USUAL_SPEED) for season, speed in timed if speed), default=(0, 0.0))[1]
+
+
 def _status(facts: PlayerFacts, league: LeagueFacts, playing: bool) -> RosterStatus:
     status = facts.player.status
+    if status is RosterStatus.ACTIVE and facts.role in facts.player.roles[1:]:
+        return RosterStatus.UNKNOWN  # A two-way player can be active all year without pitching.
     if playing or (facts.games and facts.games[-1].day >= league.as_of):
         # Rosters are read once a day, so a game is the later news.
         return status if status is RosterStatus.UNKNOWN else RosterStatus.ACTIVE
