@@ -49,7 +49,7 @@ class Rate(NamedTuple):
 
     humps: tuple[Hump, ...] = ()
     dispersion: float | None = None  # The count's variance over its mean, where the stat's own figure will not do.
-    form: float = 0.45  # The correlation between how well he turns out to do and how much he plays.
+    form: float = 0.45  # The correlation with how much he plays: of a count's talent, or of a rate's final figure.
 
 
 class Basis(NamedTuple):

@@ -303,12 +303,11 @@ def _by_player(rows: Iterable[SeasonLine | StatcastSeason | PublishedLine]) -> d
 def _appearance(piece: LedgerPart) -> Appearance:
     if not (game := piece.game) or not game.credits:
         return Appearance(piece.day, piece.line, piece.home_id)
+    known = piece.day, piece.line, piece.home_id, game.batted_balls
     if game.role is Role.PITCHER:
-        return Appearance(piece.day, piece.line, piece.home_id, game.batted_balls, game.pitch_speed, *game.fastballs)
+        return Appearance(*known, game.pitch_speed, *game.fastballs, live=not game.final)
     outside, chases = sum(each.outside for each in game.credits), sum(each.chases for each in game.credits)
-    return Appearance(
-        piece.day, piece.line, piece.home_id, game.batted_balls, outside=outside, chases=chases, slot=game.slot
-    )
+    return Appearance(*known, outside=outside, chases=chases, slot=game.slot, live=not game.final)
 
 
 def _club_runs(scores: Iterable[tuple[int, int, int, int]]) -> dict[int, ClubRuns]:

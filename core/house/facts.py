@@ -25,6 +25,7 @@ class Appearance(Struct, frozen=True):
     outside: int = 0  # The pitches that a hitter saw outside the zone.
     chases: int = 0  # His swings at them.
     slot: int | None = None  # A hitter's place in the order if he started, 0 off the bench, None where unknown.
+    live: bool = False  # Whether the game is still being played.
 
 
 class ParkSeason(Struct, frozen=True):

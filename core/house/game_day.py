@@ -16,6 +16,7 @@ from core.house.totals.model import Remaining, TotalsModel
 from core.outcomes import Line, Role
 from core.projection import PlayingTime, Rate
 
+_SHORT_START = 18  # Batters.
 _KEPT = 1000  # More players than take the field in a day.
 
 
@@ -51,7 +52,9 @@ class GameDay:
         found = {}
         for place, (_, _, rest, banked) in known.items():
             played = Line.total(game.line for game in todays[place])
-            time = PlayingTime(np.maximum(rest.time.pa - played.pa, 0), rest.time.weights)
+            # A pace cannot tell that his last game of the year is not over.
+            fewest = max(_SHORT_START * played.starts - played.pa, 1) if todays[place][-1].live else 0
+            time = PlayingTime(np.maximum(rest.time.pa - played.pa, fewest), rest.time.weights)
             found[place] = rest._replace(time=time), banked.plus(played)
         return found
 

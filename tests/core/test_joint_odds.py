@@ -6,14 +6,15 @@ from core.joint_odds import all_of, joint_chance
 from core.odds import chance_of
 from core.outcomes import EMPTY, Line
 from core.outlook import Outlook
-from core.projection import PlayingTime
+from core.projection import PlayingTime, Rate
 from core.reading.marks import Mark
 from core.stats import STATS
 
 SLUGGER = Line(so=130, bb=60, ibb=5, hbp=6, single=90, double=32, triple=3, hr=35, out=270, sf=5, sh=1, ci=1)
 MIX = SLUGGER.counts / SLUGGER.pa
 TIME = PlayingTime(np.array([150, 450, 680]), np.array([0.2, 0.3, 0.5]))
-KNOWN = Outlook(MIX, np.zeros((12, 12)), TIME, EMPTY)  # No doubt about talent, so that seasons are easy to simulate.
+# No doubt about talent, and no tie to playing time, so that seasons are easy to simulate.
+KNOWN = Outlook(MIX, np.zeros((12, 12)), TIME, EMPTY, dict.fromkeys(STATS, Rate(form=0)))
 
 
 def mark(key, threshold, at_least=True):

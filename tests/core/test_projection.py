@@ -99,7 +99,17 @@ def test_a_rate_s_range_agrees_with_playing_the_season_out(key):
     mixes = rng.choice(stat.tilt(MIX, belief.values[0]), 40_000, p=belief.weights[0])
     seasons = banked.counts + rng.multinomial(rng.choice(TIME.pa, len(mixes), p=TIME.weights), mixes)
     expected = np.quantile(stat.true_value(seasons), [0.1, 0.5, 0.9])
-    assert project(belief, banked, TIME).final.spread[1:] == pytest.approx(expected, abs=stat.about_sd / 10)
+    final = project(belief, banked, TIME, Rate(form=0)).final
+    assert final.spread[1:] == pytest.approx(expected, abs=stat.about_sd / 10)
+
+
+@pytest.mark.parametrize("key", ["avg", "era"])
+def test_a_rate_is_worse_in_a_short_season_and_unchanged_over_all_his_turns(key):
+    stat = STATS[key]
+    view = Outlook(MIX, np.zeros((12, 12)), TIME, Line(), {key: Rate((Hump(stat.typical, stat.about_sd),), form=0.4)})
+    _, *means = (final.spread.mean for final in view.by_time(stat))
+    assert means == sorted(set(means), reverse=stat.lower_is_better)
+    assert np.average(means, weights=(TIME.pa * TIME.weights)[1:]) == pytest.approx(stat.typical, rel=0.02)
 
 
 @pytest.mark.parametrize("key", ["hr", "avg"])

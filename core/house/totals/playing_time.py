@@ -101,7 +101,13 @@ def features_of(load: Workload, mixes: Floats, role: Role) -> Features:
     # Steamer docks a player for an injury that it knows of, and ZiPS does not.
     shortfall = np.maximum(features["zips pace"] - features["steamer pace"], 0) / (features["zips pace"] + 0.5)
     features["steamer's shortfall"] = shortfall * features["steamer at hand"]
-    job = np.maximum(features["steamer pace"], features["pace 1 back"] * (1 - features["steamer at hand"]))
+    # His record means one thing beside a depth chart, another without one, and little if he is left off it.
+    alone, left_off = 1 - features["steamer at hand"], features["steamer at hand"] - features["steamer has him"]
+    for name in ("pace 1 back", "pace 2 back", "ability"):
+        features[f"{name} alone"] = features[name] * alone
+    unsigned = left_off * features["unseen"] * features["root of last pace"]
+    features |= {"unsigned": unsigned, "unsigned and old": unsigned * (features["age"] > 0.4)}
+    job = np.maximum(features["steamer pace"], features["pace 1 back alone"])
     return features | {f"{name} by job": features[name] * job for name in ("ability", "age", "active")}
 
 

@@ -77,7 +77,7 @@ def test_a_signing_from_abroad_plays_if_steamer_gives_him_a_job():
 
 
 def test_having_no_line_is_news_only_when_everyone_else_has_one():
-    veteran = replace(hitter(), games=())
+    veteran = replace(hitter(status=RosterStatus.UNKNOWN), games=())
     assert 430 < rest(veteran, "pa", SPRING) < 620
     assert rest(veteran, "pa", replace(SPRING, publishers=frozenset(Publisher))) < 300
 
@@ -101,6 +101,17 @@ def test_a_starters_innings_hold_still_through_his_days_of_rest():
         return HOUSE.outlooks([facts], replace(JUNE, as_of=TODAY + timedelta(days)))[0].project(STATS["ip"]).expected
 
     assert np.ptp([final(days) for days in range(5)]) < 1.5
+
+
+def test_a_starter_has_batters_left_in_his_last_game_and_none_after_it():
+    def left(games, *tonight):
+        facts = replace(STARTER, games=(*STARTER.games, *tonight), team_games_left=games)
+        return HOUSE.outlooks([facts], replace(JUNE, as_of=TODAY + timedelta(4)))[0].time.mean
+
+    assert left(1, Appearance(TODAY + timedelta(4), INNING._replace(starts=1), live=True)) > 12
+    assert left(1, Appearance(TODAY + timedelta(4), START, live=True)) >= 1
+    assert left(1, Appearance(TODAY + timedelta(4), START)) < 0.5
+    assert left(0) == 0
 
 
 def test_a_two_way_player_who_only_hits_is_not_taken_for_an_active_pitcher():
