@@ -3,7 +3,7 @@ import pytest
 
 from core.outcomes import Line, Role
 from core.outlook import Outlook
-from core.projection import PlayingTime
+from core.projection import PlayingTime, Rate
 from core.stats import STATS
 from core.titles import contenders, needed_to_qualify, title_chances
 
@@ -12,7 +12,7 @@ NOTHING_LEFT = PlayingTime.fixed(0, 0)
 
 def outlook(banked, time=NOTHING_LEFT, hr=25, single=95):
     talent = Line(so=130, bb=50, ibb=3, hbp=6, single=single, double=30, triple=3, hr=hr, out=280, sf=4, sh=1, ci=1)
-    return Outlook(talent.counts / talent.pa, np.zeros((12, 12)), time, banked)
+    return Outlook(talent.counts / talent.pa, np.zeros((12, 12)), time, banked, {"avg": Rate(form=0)})
 
 
 def batted(hits, ab, walks=0):
