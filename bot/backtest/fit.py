@@ -8,11 +8,11 @@ from bot.backtest.fit_in_season import fit_in_season
 from bot.backtest.fit_league import fit_history, fit_league, fit_parks
 from bot.backtest.fit_preseason import fit_preseason
 from bot.backtest.jobs import Progress
-from bot.backtest.samples import Sample, combined, season_sample
+from bot.backtest.samples import TalentSample, combined, season_sample
 from bot.backtest.savant import savant_seasons
 from core.errors import Refusal
 from core.house.environment import League
-from core.house.parameters import HistoryParameters, HouseParameters, RoleParameters
+from core.house.parameters import HistoryParameters, HouseParameters, TalentParameters
 from core.house.preseason import Preseason
 from core.outcomes import Role
 
@@ -39,8 +39,8 @@ def fit_house(archive: Archive, before: int, progress: Progress = lambda steps, 
     return HouseParameters(seasons, league, *roles, contact)
 
 
-def fit_role(sample: Sample, role: Role, history: HistoryParameters) -> RoleParameters:
+def fit_role(sample: TalentSample, role: Role, history: HistoryParameters) -> TalentParameters:
     preseason, left_out = fit_preseason(sample.seasons, role)
     # The update must learn how far to trust a prior that has not seen the season, as no real one has.
     expected = Preseason(preseason).expect(sample.seasons.history)._replace(links=left_out)
-    return RoleParameters(history, preseason, fit_in_season(sample, expected, role))
+    return TalentParameters(history, preseason, fit_in_season(sample, expected, role))

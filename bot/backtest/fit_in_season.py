@@ -8,7 +8,7 @@ from scipy.optimize import nnls
 from scipy.special import expit
 
 from bot.backtest.regression import by_name, relevance, ridge, sizes, working
-from bot.backtest.samples import Days, Sample
+from bot.backtest.samples import DayRows, TalentSample
 from core.house import talent
 from core.house.features import stacked
 from core.house.links import LINK_COUNT, Link
@@ -16,7 +16,7 @@ from core.house.parameters import InSeasonParameters
 from core.house.preseason import Expected
 from core.house.rows import chosen
 from core.house.signs import Sign
-from core.house.talent import TAIL, Moves, Prior, Start
+from core.house.talent import TAIL, LinkPrior, Moves, Start
 from core.outcomes import Floats, Role
 
 _FIRST_SCALE = 0.15
@@ -49,7 +49,7 @@ class _Rows(NamedTuple):
     recency: Floats
 
 
-def fit_in_season(sample: Sample, expected: Expected, role: Role) -> InSeasonParameters:
+def fit_in_season(sample: TalentSample, expected: Expected, role: Role) -> InSeasonParameters:
     days, history = sample.days, sample.seasons.history
     features = talent.spread_features(history)
     spread_inputs = np.stack(list(features.values()), axis=1)[days.owner]  # Indexed [row, feature, link].
@@ -84,7 +84,7 @@ def fit_in_season(sample: Sample, expected: Expected, role: Role) -> InSeasonPar
             nudges[used, link], spread[:, link] = _fit_link(
                 rows, nudges[used, link], spread[:, link], worth[used], neutral[:, link], _FEATURE_TAIL[role]
             )
-    prior = Prior(expected.links + inputs @ nudges, started().prior.scale)
+    prior = LinkPrior(expected.links + inputs @ nudges, started().prior.scale)
     mean, variance = talent.update(prior, *evidence).moments()
     doubt, correlation = _fit_doubt(days, mean, variance, history.features["newness"][days.owner])
 
@@ -133,7 +133,7 @@ def _fit_link(
     expected = worth * np.exp(np.average(rows.spread @ spread, weights=rows.tries)) / sizes(rows.nudges, rows.tries)
     penalty = np.append(1 / (nudges**2 / (1 + tail) + expected**2), np.where(neutral_spread, 0.5, _SPREAD_PENALTY))
     for _ in range(_STEPS):
-        prior = Prior(rows.centre + rows.nudges @ nudges, np.exp(rows.spread @ spread))
+        prior = LinkPrior(rows.centre + rows.nudges @ nudges, np.exp(rows.spread @ spread))
         posterior = talent.update(prior, *rows.evidence)
         mean, variance = posterior.moments()
         # The slope of a posterior mean is its covariance with the slope of the log prior.
@@ -152,7 +152,7 @@ def _fit_link(
     return nudges, spread
 
 
-def _fit_doubt(days: Days, mean: Floats, variance: Floats, newness: Floats) -> tuple[Floats, Floats]:
+def _fit_doubt(days: DayRows, mean: Floats, variance: Floats, newness: Floats) -> tuple[Floats, Floats]:
     """Fit how far true rates stray from the forecast, and how the links' misses go together."""
     rate = expit(talent.expected_log_odds(mean, variance, days.setting))
     information = days.tries * rate * (1 - rate)

@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from bot.backtest.archive import Archive
 from bot.backtest.tables import LINE, OUTCOMES
 from core.house import links, signs
-from core.house.contact import Contact
+from core.house.contact import ContactTable
 from core.house.environment import FULL_SEASON_PA, YEARS_BACK, log_odds, season_days
 from core.house.history import MINOR_LEVELS
 from core.house.links import LINK_COUNT
@@ -77,7 +77,7 @@ def _signs(archive: Archive, seasons: Sequence[int], contact: ContactParameters 
         if successes.all():
             levels[signs.PITCHES] = logit(successes / tries)
         if contact and (balls := archive.balls(year)) is not None:
-            shares = Contact(contact).shares(balls[["launch_speed", "launch_angle"]].to_numpy(float))
+            shares = ContactTable(contact).shares(balls[["launch_speed", "launch_angle"]].to_numpy(float))
             levels[signs.CONTACT] = logit(shares.mean(axis=0))
     return levels
 

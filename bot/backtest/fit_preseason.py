@@ -5,11 +5,11 @@ from scipy.optimize import nnls
 from scipy.special import expit
 
 from bot.backtest.regression import by_name, relevance, ridge, sizes, working
-from bot.backtest.samples import Seasons
+from bot.backtest.samples import SeasonRows
 from core.house import preseason
 from core.house.features import Features, stacked
 from core.house.links import LINK_COUNT, Link
-from core.house.parameters import PreseasonParameters, Weights
+from core.house.parameters import FeatureWeights, PreseasonParameters
 from core.house.signs import SIGN_COUNT, SPEEDS
 from core.house.talent import expected_log_odds
 from core.house.tally import SIGNS
@@ -27,7 +27,7 @@ _VIEWS = ("lately", "long_ago", "record_if_new", "record_if_old", "gap", "gap_if
 _STEPS = 7
 
 
-def fit_preseason(seasons: Seasons, role: Role) -> tuple[PreseasonParameters, Floats]:
+def fit_preseason(seasons: SeasonRows, role: Role) -> tuple[PreseasonParameters, Floats]:
     """Return the parameters, and each row's centre as a fit that had not seen that row would give it."""
     history, pa = seasons.history, seasons.results[:, 1, Link.STRIKEOUT]
     context = preseason.context(history)
@@ -57,7 +57,7 @@ def _beliefs(name: str, link: Link, role: Role) -> tuple[float, float]:
     return 0.0, (_MEASURE_WORTH if kind == "measure" else _WORTH)[role]
 
 
-def _fit_links(seasons: Seasons, features: Features, start: Floats, role: Role) -> tuple[Weights, Floats]:
+def _fit_links(seasons: SeasonRows, features: Features, start: Floats, role: Role) -> tuple[FeatureWeights, Floats]:
     """Fit what the features add to `start`. Return their weights, and the centres with each row left out."""
     inputs, pa = stacked(features), seasons.results[:, 1, Link.STRIKEOUT]
     counted = seasons.recency * (pa >= min(_FEWEST_PA[role], np.median(pa)))
@@ -93,7 +93,7 @@ def _true_variance(misses: Floats, tries: Floats, log_odds: Floats) -> Floats:
     return np.asarray(np.clip(excess, 0.04**2, 0.5**2))
 
 
-def _fit_signs(seasons: Seasons, features: Features) -> tuple[Weights, Weights]:
+def _fit_signs(seasons: SeasonRows, features: Features) -> tuple[FeatureWeights, FeatureWeights]:
     """Fit each sign's expected level, and how far a player's true level strays from it."""
     inputs, doubts = stacked(features), preseason.sign_doubts(seasons.history)
     baseline = seasons.sign_levels + preseason.sign_baseline(seasons.history)

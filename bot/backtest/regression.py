@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.special import expit
 
-from core.house.parameters import Weights
+from core.house.parameters import FeatureWeights
 from core.outcomes import Floats
 
 
-def by_name(names: Iterable[str], matrix: Floats) -> Weights:
+def by_name(names: Iterable[str], matrix: Floats) -> FeatureWeights:
     return dict(zip(names, matrix.tolist(), strict=True))
 
 

@@ -12,10 +12,10 @@ from core.house import links, talent
 from core.house.environment import League, log_odds, season_days
 from core.house.features import Features
 from core.house.history import History
+from core.house.inputs import InputReader, share_played
 from core.house.links import Link
 from core.house.parameters import ContactParameters, HistoryParameters
 from core.house.rows import chosen, joined, sums
-from core.house.situation import Reader, share_played
 from core.house.tally import LINKS, Tally
 from core.outcomes import Floats, Ints, Role
 
@@ -25,7 +25,7 @@ _SHARES_PLAYED = (0.04, 0.1, 0.19, 0.34, 0.5, 0.68)
 _FEWEST_TO_COME = 50
 
 
-class Seasons(NamedTuple):
+class SeasonRows(NamedTuple):
     """A row for each player and season."""
 
     year: Floats
@@ -41,10 +41,10 @@ class Seasons(NamedTuple):
         return np.asarray(weights * weights.sum() / (weights**2).sum())  # They add up to the sample's real worth.
 
 
-class Days(NamedTuple):
+class DayRows(NamedTuple):
     """A row for each player and day."""
 
-    owner: Ints  # His row of `Seasons`.
+    owner: Ints  # His row of `SeasonRows`.
     results: Floats  # Until then, as a tally has them.
     use: Features
     so_far: Floats  # The league's log odds until then.
@@ -54,15 +54,15 @@ class Days(NamedTuple):
     tries: Floats
 
 
-class Sample(NamedTuple):
-    seasons: Seasons
-    days: Days
+class TalentSample(NamedTuple):
+    seasons: SeasonRows
+    days: DayRows
 
 
-def combined(samples: Sequence[Sample]) -> Sample:
+def combined(samples: Sequence[TalentSample]) -> TalentSample:
     firsts = np.cumsum([0, *(len(sample.seasons.year) for sample in samples[:-1])])
     days = [each.days._replace(owner=each.days.owner + first) for each, first in zip(samples, firsts, strict=True)]
-    return Sample(joined([sample.seasons for sample in samples]), joined(days))
+    return TalentSample(joined([sample.seasons for sample in samples]), joined(days))
 
 
 def season_sample(
@@ -72,8 +72,8 @@ def season_sample(
     league: League,
     centres: HistoryParameters,
     contact: ContactParameters | None,
-) -> Sample:
-    season, reader = archive.season(year), Reader(role, league, centres, contact)
+) -> TalentSample:
+    season, reader = archive.season(year), InputReader(role, league, centres, contact)
     opening, length = season_days(season)
     eve = archive.league(season.first_day)
     players = [
@@ -83,28 +83,28 @@ def season_sample(
     ]
     count, games = len(players), [game for facts in players for game in facts.games]
     owners = np.repeat(np.arange(count), [len(facts.games) for facts in players])
-    history, entries = reader.history(players, eve), reader.entries(players, eve)
+    history, played = reader.history(players, eve), reader.game_rows(players, eve)
     lines, environment = links.table([game.line for game in games]), league.environment(eve)
     results = reader.results(games, lines, environment)
     # What is to be predicted is what really happened, with no credit for contact.
-    results[:, :, LINKS] = Reader(role, league, centres).results(games, lines, environment)[:, :, LINKS]
+    results[:, :, LINKS] = InputReader(role, league, centres).results(games, lines, environment)[:, :, LINKS]
     daily = archive.without_pitchers(archive.games(Role.HITTER, year)).groupby("day")[LINE].sum()
     league_days = np.array([day.toordinal() - opening for day in daily.index])
 
     def from_day(day: float) -> tuple[Floats, Floats]:
         """Return the results from a day on, and the setting that they came in."""
-        later = sums(owners, results * (entries.last_day >= day)[:, None, None], count)
+        later = sums(owners, results * (played.last_day >= day)[:, None, None], count)
         turned_out = log_odds(daily.to_numpy(float)[league_days >= day].sum(axis=0))
         return later, turned_out + later[:, 2, LINKS] / (later[:, 1, LINKS] + 1e-9)
 
-    def on_day(day: int) -> Days:
+    def on_day(day: int) -> DayRows:
         environment, earlier = (
             league.environment(archive.league(date.fromordinal(opening + day))),
-            entries.last_day < day,
+            played.last_day < day,
         )
-        tally = Tally.of(chosen(entries, earlier), owners[earlier], count, float(day), role)
+        tally = Tally.of(chosen(played, earlier), owners[earlier], count, float(day), role)
         later, setting = from_day(day)
-        rows = Days(
+        rows = DayRows(
             np.arange(count),
             tally.results,
             talent.use_features(role, history, tally, share_played(tally.day, season)),
@@ -120,4 +120,4 @@ def season_sample(
 
     days = joined([on_day(round(length * share)) for share in _SHARES_PLAYED])
     sign_levels = np.tile(league.environment(archive.league(date(year, 12, 31))).signs, (count, 1))
-    return Sample(Seasons(np.full(count, float(year)), history, *from_day(-np.inf), sign_levels), days)
+    return TalentSample(SeasonRows(np.full(count, float(year)), history, *from_day(-np.inf), sign_levels), days)

@@ -16,7 +16,7 @@ _LAST = np.array([SPEEDS[-1], ANGLES[-1]])
 RESULT_SHARE = 0.4
 
 
-class Contact:
+class ContactTable:
     def __init__(self, parameters: ContactParameters) -> None:
         # Filled in at every whole mph and degree, so that a ball costs one look-up.
         speeds, angles = np.mgrid[_FIRST[0] : _LAST[0] + 1, _FIRST[1] : _LAST[1] + 1]

@@ -21,7 +21,7 @@ _EARLIEST_SERIES = 10  # Days before the rest of the league opens.
 _TYPICAL_RATES = (0.22, 0.1, 0.015, 0.045, 0.29, 0.25, 0.08, 0.003, 0.003, 0.46)  # For a link with no trials at all.
 
 
-class Environment(NamedTuple):
+class RunEnvironment(NamedTuple):
     """The league's log odds on each link."""
 
     by_year: Floats  # Indexed [years back, link]. Row 0 is this season so far.
@@ -55,20 +55,20 @@ def log_odds(lines: Floats) -> Floats:
 
 class League:
     def __init__(self, parameters: LeagueParameters) -> None:
-        self._latest: tuple[LeagueFacts, Environment] | None = None
+        self._latest: tuple[LeagueFacts, RunEnvironment] | None = None
         self._seasons = parameters.seasons
         self._weather = np.stack([parameters.weather_so_far, parameters.weather_to_come], axis=1)
         self._year_variance = np.array(parameters.year_variance)
         self._spell_variance = np.array(parameters.spell_variance)
         self._parks, self._signs = parameters.parks, np.array(parameters.signs)
 
-    def environment(self, league: LeagueFacts) -> Environment:
+    def environment(self, league: LeagueFacts) -> RunEnvironment:
         latest = self._latest  # The bot asks about one league all day.
         if latest is None or latest[0] is not league:
             latest = self._latest = league, self._learn(league)
         return latest[1]
 
-    def _learn(self, league: LeagueFacts) -> Environment:
+    def _learn(self, league: LeagueFacts) -> RunEnvironment:
         """Start from last season's level and learn this one's, allowing for the cold of spring."""
         known = {**self._seasons, **{year: line for year, line in league.past.items() if line.pa >= _FEWEST_LEAGUE_PA}}
         year = league.season.year
@@ -96,6 +96,6 @@ class League:
         homer, hit, extra_bases = expit(sign_levels[signs.CHANCES])
         contact = logit(np.clip([homer, hit / (1 - homer), extra_bases / hit], 1e-3, 0.999)) - by_year[0, links.BATTED]
         parks = Parks(self._parks, year, league.parks, YEARS_BACK)
-        return Environment(
+        return RunEnvironment(
             by_year, np.concatenate([[1.0], lengths]), level + to_come, doubt, sign_levels, contact, parks
         )

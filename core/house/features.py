@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from core.house.parameters import Weights
+from core.house.parameters import FeatureWeights
 from core.outcomes import Floats
 
 Features = dict[str, Floats]  # Each has a value for every row.
@@ -24,7 +24,7 @@ def stacked(features: Mapping[str, Floats]) -> Floats:
 class Linear:
     """A weighted sum of features. A feature that the fit gave no weight is passed over."""
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: FeatureWeights) -> None:
         self._names, self._matrix = list(weights), np.array(list(weights.values()))
 
     def __call__(self, features: Mapping[str, Floats]) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from core.house import links
-from core.house.environment import YEARS_BACK, Environment
+from core.house.environment import YEARS_BACK, RunEnvironment
 from core.house.facts import LeagueFacts, PlayerFacts
 from core.house.features import Features, named
 from core.house.links import GAMES, LINK_COUNT, PA, STARTS, Link
@@ -82,7 +82,7 @@ class Historian:
         self._role, self._levels, self._measures = role, parameters.levels, parameters.measures
         self._ballast = np.array(BALLAST[role], dtype=np.float64)
 
-    def read(self, players: Sequence[PlayerFacts], league: LeagueFacts, environment: Environment) -> History:
+    def read(self, players: Sequence[PlayerFacts], league: LeagueFacts, environment: RunEnvironment) -> History:
         count, year = len(players), league.season.year
         majors, age = _Seasons.of(players, year, majors=True), ages(players, year)
         records, unknown = self._records(majors, count, environment)
@@ -126,7 +126,7 @@ class Historian:
         opinions = Opinions.of(players, self._role, league.published, parks)
         return History(features, record, unknown, tracking(players, self._role, year, self._measures), opinions)
 
-    def _records(self, majors: _Seasons, count: int, environment: Environment) -> tuple[Floats, Floats]:
+    def _records(self, majors: _Seasons, count: int, environment: RunEnvironment) -> tuple[Floats, Floats]:
         """Return the log odds above the league, shaped (players, memories, links), and the share left unknown."""
         clubs = [row.team_id for row in majors.rows]
         parks = environment.parks.schedules(clubs, links.starting(majors.lines), majors.back)
@@ -135,7 +135,7 @@ class Historian:
         totals = sums(majors.owners, evidence[:, None] * weights[:, :, None, None], count)
         return self._shrunken(totals, self._ballast), self._ballast / (self._ballast + totals[:, 0, 1])
 
-    def _minors(self, minors: _Seasons, age: Floats, environment: Environment) -> Features:
+    def _minors(self, minors: _Seasons, age: Floats, environment: RunEnvironment) -> Features:
         """Return the record against each level, how much of it there is at each, and how young he was for it."""
         levels = [row.level for row in minors.rows]
         worth, usual_age = np.array([MINOR_LEVELS[level] for level in levels]).reshape(-1, 2).T

@@ -154,14 +154,14 @@ class Tracking(NamedTuple):
     pitch_speed: Floats  # In his last tracked season, on the signs' scale. NaN if there is none.
 
 
-class Seasons(NamedTuple):
+class _BoardSeasons(NamedTuple):
     owners: Ints
     years: Ints
     pa: Floats
     boards: Boards
 
     @classmethod
-    def of(cls, players: Sequence[PlayerFacts], first: int, last: int) -> "Seasons":
+    def of(cls, players: Sequence[PlayerFacts], first: int, last: int) -> "_BoardSeasons":
         found = [
             (owner, row, sum(p.line.pa for p in facts.past if p.season == row.season and p.level is Level.MAJORS))
             for owner, facts in enumerate(players)
@@ -175,7 +175,7 @@ class Seasons(NamedTuple):
 def tracking(
     players: Sequence[PlayerFacts], role: Role, year: int, fitted: Mapping[str, MeasureParameters]
 ) -> Tracking:
-    seasons = Seasons.of(players, year - YEARS_BACK, year - 1)
+    seasons = _BoardSeasons.of(players, year - YEARS_BACK, year - 1)
     speeds, latest = speed_log_odds(pitch_speed(seasons.boards)), np.full(len(players), nan)
     latest[seasons.owners[np.isfinite(speeds)]] = speeds[np.isfinite(speeds)]  # The latest is written last.
     if not fitted:

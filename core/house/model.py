@@ -21,7 +21,7 @@ from core.projection import PlayingTime
 from core.stats import MIX_STATS, Stat
 
 
-class Step(NamedTuple):
+class WhyStep(NamedTuple):
     """Where a projection stands once one more kind of fact is allowed for."""
 
     name: str  # One of `TalentModel.stages`.
@@ -82,14 +82,14 @@ class House:
             for row, counts in enumerate(banked)
         ]
 
-    def explain(self, player: PlayerFacts, league: LeagueFacts, stat: Stat) -> list[Step]:
+    def explain(self, player: PlayerFacts, league: LeagueFacts, stat: Stat) -> list[WhyStep]:
         """Add the facts one kind at a time. The last step is the projection itself."""
         stages, assessment = self.talent.stages(player, league)
         rest = self._totals.assess(list(stages.values()), league, assessment)
         rest = _with_todays_time(rest, self._game_day.remaining(list(stages.values()), league))
         views = [self._outlook(assessment, row, rest[row], facts, league) for row, facts in enumerate(stages.values())]
         values = [view.hump(stat).mean if stat.has_talent else view.time.mean for view in views]
-        return list(map(Step, stages, values, views))
+        return list(map(WhyStep, stages, values, views))
 
     def _outlook(
         self,

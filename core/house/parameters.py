@@ -6,7 +6,7 @@ from core.outcomes import Line
 
 Vector = list[float]
 Matrix = list[Vector]
-Weights = dict[str, Vector]  # By the name of a feature.
+FeatureWeights = dict[str, Vector]  # By the name of a feature.
 
 
 class ParkRecord(Struct, frozen=True, array_like=True):
@@ -49,20 +49,22 @@ class HistoryParameters(Struct, frozen=True):
 
 
 class PreseasonParameters(Struct, frozen=True):
-    usual_measures: Weights  # Gives each measure, in the order of `HistoryParameters`, as his record would have it.
-    own: Weights  # Gives the prior's centre without published lines.
-    published: Weights  # Gives what they add to it.
-    signs: Weights  # Gives each sign's expected log odds above the league.
-    sign_ballast: Weights  # Gives each sign's variance about that, as a share of one trial's.
+    usual_measures: (
+        FeatureWeights  # Gives each measure, in the order of `HistoryParameters`, as his record would have it.
+    )
+    own: FeatureWeights  # Gives the prior's centre without published lines.
+    published: FeatureWeights  # Gives what they add to it.
+    signs: FeatureWeights  # Gives each sign's expected log odds above the league.
+    sign_ballast: FeatureWeights  # Gives each sign's variance about that, as a share of one trial's.
 
 
 class InSeasonParameters(Struct, frozen=True):
-    spread: Weights  # Gives the log of the prior's scale.
-    usual_signs: Weights  # Gives how far each sign has moved, as his results would have it.
-    nudges: Weights  # Gives the shift in each link's prior from the other links and the signs.
-    overnight: Weights  # The same, for those that wait for the next day.
-    use: Weights  # Gives the shift from how he has been used.
-    doubt: Weights  # Gives a true rate's variance.
+    spread: FeatureWeights  # Gives the log of the prior's scale.
+    usual_signs: FeatureWeights  # Gives how far each sign has moved, as his results would have it.
+    nudges: FeatureWeights  # Gives the shift in each link's prior from the other links and the signs.
+    overnight: FeatureWeights  # The same, for those that wait for the next day.
+    use: FeatureWeights  # Gives the shift from how he has been used.
+    doubt: FeatureWeights  # Gives a true rate's variance.
     correlation: Matrix  # Indexed [link, link].
 
 
@@ -71,7 +73,7 @@ class ContactParameters(Struct, frozen=True):
     surfaces: list[list[list[int]]]
 
 
-class RoleParameters(Struct, frozen=True):
+class TalentParameters(Struct, frozen=True):
     history: HistoryParameters
     preseason: PreseasonParameters
     in_season: InSeasonParameters
@@ -80,6 +82,6 @@ class RoleParameters(Struct, frozen=True):
 class HouseParameters(Struct, frozen=True):
     fitted_on: list[int]  # The seasons whose results were the targets.
     league: LeagueParameters
-    hitters: RoleParameters
-    pitchers: RoleParameters
+    hitters: TalentParameters
+    pitchers: TalentParameters
     contact: ContactParameters | None = None

@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 from scipy.special import expit
 
-from core.house.contact import Contact
+from core.house.contact import ContactTable
 from core.house.facts import Appearance
 from core.outcomes import Floats, Line
 
@@ -66,7 +66,7 @@ def pitch_trials(lines: Floats) -> tuple[Floats, Floats]:
     return lines @ yes, lines @ asked
 
 
-def add_tracking(games: Sequence[Appearance], successes: Floats, tries: Floats, contact: Contact | None) -> None:
+def add_tracking(games: Sequence[Appearance], successes: Floats, tries: Floats, contact: ContactTable | None) -> None:
     """Fill in `CONTACT` and `SPEEDS`, in arrays indexed [game, sign] that already hold `PITCHES`."""
     if contact and (tracked := [row for row, game in enumerate(games) if game.batted_balls]):
         counts = np.array([len(games[row].batted_balls) for row in tracked])

@@ -26,7 +26,7 @@ _STRANGER_SCALE = {
 }
 
 
-class Prior(NamedTuple):
+class LinkPrior(NamedTuple):
     """Log odds above the league in a neutral park, shaped (rows, links)."""
 
     centre: Floats
@@ -50,7 +50,7 @@ def _steps() -> tuple[Floats, Floats]:
     return 2.8 * np.sinh(steps), np.log(np.cosh(steps))
 
 
-def glance(prior: Prior, successes: Floats, tries: Floats, setting: Floats) -> tuple[Floats, Floats]:
+def glance(prior: LinkPrior, successes: Floats, tries: Floats, setting: Floats) -> tuple[Floats, Floats]:
     """Return roughly how far the results move each link, and the doubt left, by a conjugate update."""
     rate = expit(prior.centre + setting)
     ballast = 1 / (prior.scale**2 * rate * (1 - rate))
@@ -59,7 +59,7 @@ def glance(prior: Prior, successes: Floats, tries: Floats, setting: Floats) -> t
     return move, 1 / np.sqrt(1 / prior.scale**2 + tries * moved * (1 - moved))
 
 
-def update(prior: Prior, successes: Floats, tries: Floats, setting: Floats) -> Posterior:
+def update(prior: LinkPrior, successes: Floats, tries: Floats, setting: Floats) -> Posterior:
     """Update on results that came in a `setting` of league and parks. Nodes go where the posterior will be."""
     move, doubt = glance(prior, successes, tries, setting)
     steps, log_widths = _steps()
@@ -115,7 +115,7 @@ def spread_features(history: History) -> Features:
 class Start(NamedTuple):
     """What no result of today changes. A row is a player, or a moment of one player's season."""
 
-    prior: Prior
+    prior: LinkPrior
     nudge: Floats  # From how he has been used, and from whatever else waits for the next day.
     heeding: Floats  # 0 for a stranger, who may be no major leaguer: each link hears only its own results.
     setting: Floats  # The league's log odds so far.
@@ -164,7 +164,7 @@ def evidence(start: Start, results: Floats) -> tuple[Floats, Floats, Floats]:
 def start_of(expected: Expected, scale: Floats, setting: Floats, sign_levels: Floats) -> Start:
     sign_rates = expit(expected.signs + sign_levels)
     setting = np.broadcast_to(setting, scale.shape)
-    prior, heeding = Prior(expected.links, scale), np.ones((len(scale), 1))
+    prior, heeding = LinkPrior(expected.links, scale), np.ones((len(scale), 1))
     return Start(prior, np.zeros_like(scale), heeding, setting, sign_rates, expected.sign_ballast, expected.sign_worth)
 
 
@@ -195,7 +195,7 @@ class Talent:
         """Return each link's mean and variance."""
         nudge = start.nudge + Moves.of(start, results).inputs(self._usual_signs) @ self._nudges
         return update(
-            Prior(start.prior.centre + nudge * start.heeding, start.prior.scale), *evidence(start, results)
+            LinkPrior(start.prior.centre + nudge * start.heeding, start.prior.scale), *evidence(start, results)
         ).moments()
 
     def mixes(self, mean: Floats, variance: Floats, to_come: Floats, more_doubt: Floats) -> tuple[Floats, Floats]:
@@ -212,5 +212,5 @@ def for_strangers(role: Role, start: Start, strangers: Floats, league: Floats) -
     scale = np.array(_STRANGER_SCALE[role])
     centre = league - expected_log_odds(np.zeros_like(scale), scale**2 * TAIL / (TAIL - 2), league)
     unknown = strangers[:, None] > 0
-    prior = Prior(np.where(unknown, centre, start.prior.centre), np.where(unknown, scale, start.prior.scale))
+    prior = LinkPrior(np.where(unknown, centre, start.prior.centre), np.where(unknown, scale, start.prior.scale))
     return start._replace(prior=prior, heeding=1.0 * ~unknown)

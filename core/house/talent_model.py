@@ -10,11 +10,11 @@ from msgspec import structs
 from core.house import links, talent
 from core.house.environment import League
 from core.house.facts import Appearance, LeagueFacts, PlayerFacts
+from core.house.inputs import InputReader, Inputs
 from core.house.measures import PITCH_COUNTS
-from core.house.parameters import ContactParameters, HouseParameters, RoleParameters
+from core.house.parameters import ContactParameters, HouseParameters, TalentParameters
 from core.house.preseason import Preseason
 from core.house.rows import chosen
-from core.house.situation import Reader, Situation
 from core.house.talent import Start, Talent
 from core.house.tally import is_total
 from core.outcomes import Floats, Role
@@ -40,23 +40,21 @@ class _Standing(NamedTuple):
 
 class _RoleModel:
     def __init__(
-        self, role: Role, parameters: RoleParameters, league: League, contact: ContactParameters | None
+        self, role: Role, parameters: TalentParameters, league: League, contact: ContactParameters | None
     ) -> None:
         self._role, self._league = role, league
-        self.reader = Reader(role, league, parameters.history, contact)
+        self.reader = InputReader(role, league, parameters.history, contact)
         self._preseason, self._talent = Preseason(parameters.preseason), Talent(parameters.in_season)
 
-    def standing(self, situation: Situation, league: LeagueFacts) -> _Standing:
-        history, environment = situation.history, self._league.environment(league)
-        so_far, use = (
-            environment.by_year[0],
-            talent.use_features(self._role, history, situation.tally, situation.share_played),
-        )
+    def standing(self, inputs: Inputs, league: LeagueFacts) -> _Standing:
+        history, environment = inputs.history, self._league.environment(league)
+        so_far = environment.by_year[0]
+        use = talent.use_features(self._role, history, inputs.tally, inputs.share_played)
         start = talent.start_of(self._preseason.expect(history), self._talent.scale(history), so_far, environment.signs)
-        start = self._talent.morning(start, use, situation.tally.earlier, situation.watched)
-        doubt = environment.doubt + self._talent.lasting_doubt(history.features["newness"] * (1 - situation.strangers))
-        start = talent.for_strangers(self._role, start, situation.strangers, so_far)
-        return _Standing(start, situation.tally.results, environment.to_come + situation.schedule, doubt)
+        start = self._talent.morning(start, use, inputs.tally.earlier, inputs.watched)
+        doubt = environment.doubt + self._talent.lasting_doubt(history.features["newness"] * (1 - inputs.strangers))
+        start = talent.for_strangers(self._role, start, inputs.strangers, so_far)
+        return _Standing(start, inputs.tally.results, environment.to_come + inputs.schedule, doubt)
 
     def mixes(self, standing: _Standing) -> Mixes:
         mean, variance = self._talent.posterior(standing.start, standing.results)
@@ -109,10 +107,10 @@ class TalentModel:
             "contact": player,
         }
         model = self._models[player.role]
-        situation = model.reader.now(list(stages.values()), league)
-        situation.watched[: len(preseason)] = 0  # Until results are allowed for, having none is no sign of anything.
-        situation.strangers[0] = 1
-        return stages, model.mixes(model.standing(situation, league))
+        inputs = model.reader.now(list(stages.values()), league)
+        inputs.watched[: len(preseason)] = 0  # Until results are allowed for, having none is no sign of anything.
+        inputs.strangers[0] = 1
+        return stages, model.mixes(model.standing(inputs, league))
 
     def _morning(self, facts: PlayerFacts, todays: int, league: LeagueFacts) -> _Standing:
         """Return how he stood before today's games, which is asked again after every play."""
@@ -123,8 +121,8 @@ class TalentModel:
             if len(self._mornings) >= _MORNINGS_KEPT:
                 self._mornings.clear()
             model = self._models[facts.role]
-            situation = model.reader.now([replace(facts, games=earlier)], league)
-            kept = self._mornings[key] = known, model.standing(situation, league)
+            inputs = model.reader.now([replace(facts, games=earlier)], league)
+            kept = self._mornings[key] = known, model.standing(inputs, league)
         return kept[1]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.house import links, signs
-from core.house.contact import RESULT_SHARE, Contact
+from core.house.contact import RESULT_SHARE, ContactTable
 from core.house.environment import season_days
 from core.house.facts import Appearance
 from core.house.links import BATTED, GAMES, LINK_COUNT, PA, Link
@@ -28,13 +28,13 @@ TRACKED_BY = np.array([Link.HOME_RUN if sign in list(Sign)[CONTACT] else Link.ST
 _LONGEST = 400  # Days. It keeps the growing weights inside a float's range whatever date is typed.
 
 
-class Entries(NamedTuple):
+class GameRows(NamedTuple):
     """A row for each appearance. Later rows have larger weights, which `Tally.on` scales back."""
 
     first_day: Floats  # Days from the opening. It is before `last_day` only for a total.
     last_day: Floats
     results: Floats  # Shaped as `results_of` gives them.
-    use: Floats  # Shaped (entries, views, 3).
+    use: Floats  # Shaped (games, views, 3).
 
 
 class Tally(NamedTuple):
@@ -48,14 +48,14 @@ class Tally(NamedTuple):
 
     @classmethod
     def on(cls, day: Floats, role: Role, results: Floats, earlier: Floats, use: Floats, last_day: Floats) -> "Tally":
-        """Take sums of `Entries`' rows. Today's game is left out of `use`, so a strikeout is never good news."""
+        """Take sums of `GameRows`' rows. Today's game is left out of `use`, so a strikeout is never good news."""
         fade = np.exp(-day[:, None] / fade_days(role))[:, None, :]
         use = use * np.exp(-np.maximum(day, 0)[:, None] / USE_DAYS)[:, :, None]
         return cls(day, results * fade, earlier * fade, use, np.maximum(day - last_day - 1, 0))
 
     @classmethod
-    def of(cls, rows: Entries, owners: Ints, players: int, today: float, role: Role) -> "Tally":
-        """Add up each player's entries."""
+    def of(cls, rows: GameRows, owners: Ints, players: int, today: float, role: Role) -> "Tally":
+        """Add up each player's rows."""
         earlier = rows.first_day < today  # A total through today is mostly earlier days, so it counts as use at once.
         last_day = np.full(players, -1.0)
         np.maximum.at(last_day, owners[earlier], rows.last_day[earlier])
@@ -90,7 +90,7 @@ def _counted(role: Role) -> Floats:
 
 
 def results_of(
-    games: Sequence[Appearance], lines: Floats, parks: Floats, contact: Contact | None, role: Role
+    games: Sequence[Appearance], lines: Floats, parks: Floats, contact: ContactTable | None, role: Role
 ) -> Floats:
     """Return an array shaped (lines, 3, links and signs), which holds successes, trials and one more sum.
 
@@ -124,10 +124,10 @@ def is_total(games: Floats | int, pa: Floats | int, role: Role) -> NDArray[np.bo
     return (games > 2) | (pa > (16 if role is Role.HITTER else 45))
 
 
-def entries(lines: Floats, results: Floats, last_day: Floats, opens: Sequence[int], role: Role) -> Entries:
+def game_rows(lines: Floats, results: Floats, last_day: Floats, opens: Sequence[int], role: Role) -> GameRows:
     """Weigh several players' appearances, laid end to end. `opens` says where each player's begin."""
     used = links.usage(lines)
-    # A total is spread evenly over the days since the entry before it.
+    # A total is spread evenly over the days since the row before it.
     day_after = np.concatenate([[0.0], last_day + 1])
     day_after[list(opens)] = 0
     total = is_total(used[:, GAMES], used[:, PA], role)
@@ -139,4 +139,4 @@ def entries(lines: Floats, results: Floats, last_day: Floats, opens: Sequence[in
     span = (last_day - first_day + 1)[:, None]
     weights = np.exp(first_day[:, None] / scales) * np.expm1(span / scales) / (span * np.expm1(1 / scales))
     faded = results * weights[:, None, : SIGNS.stop]
-    return Entries(first_day, last_day, faded, weights[:, SIGNS.stop :, None] * used[:, None, :])
+    return GameRows(first_day, last_day, faded, weights[:, SIGNS.stop :, None] * used[:, None, :])

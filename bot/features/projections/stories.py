@@ -16,7 +16,7 @@ from bot.seasons.records import RecordBook
 from bot.ui.caller import Caller
 from core.bayes_steps import BayesSteps, bayes_steps
 from core.errors import Refusal
-from core.house.model import House, Step
+from core.house.model import House, WhyStep
 from core.outcomes import Role
 from core.outlook import Outlook, project_all
 from core.people import Player, Team
@@ -137,7 +137,7 @@ class Stories:
         time = prior.playing_time(outlook)
         return record.player, prior, bayes_steps(prior.belief(), prior.evidence(record.ledger), record.line, time)
 
-    async def why(self, caller: Caller, player_text: str, stat_key: str) -> tuple[Subject, list[Step]]:
+    async def why(self, caller: Caller, player_text: str, stat_key: str) -> tuple[Subject, list[WhyStep]]:
         """Return the house's view as each thing that it knows is added."""
         subject = await self.projector.find_subject(caller, player_text, stat_key)
         return subject, self.house.explain(subject.record.facts, subject.record.league, subject.stat)

@@ -10,7 +10,7 @@ from bot.ui.card import Card, Field
 from bot.ui.changes import change_fields
 from core.house.changes import changes
 from core.house.facts import PlayerFacts
-from core.house.model import Step
+from core.house.model import WhyStep
 from core.outcomes import Role
 from core.people import RosterStatus
 from core.stats import Stat
@@ -35,7 +35,7 @@ _STATUS = {
 }
 
 
-def why_card(subject: Subject, steps: Sequence[Step]) -> Card:
+def why_card(subject: Subject, steps: Sequence[WhyStep]) -> Card:
     record, stat, outlook = subject.record, subject.stat, steps[-1].outlook
     time = (
         f"He has {workload.to_come(outlook.project(stat))} to come, from the games left, his job and recent use, "
@@ -51,7 +51,7 @@ def why_card(subject: Subject, steps: Sequence[Step]) -> Card:
     return Card(title, _sum(record.facts, stat, steps), fields, subject.caveat, private=True)
 
 
-def _sum(facts: PlayerFacts, stat: Stat, steps: Sequence[Step]) -> str:
+def _sum(facts: PlayerFacts, stat: Stat, steps: Sequence[WhyStep]) -> str:
     scale, causes = beliefs.talent_scale(stat, mix=steps[-1].outlook.mix), _CAUSES | _TRACKED_CAUSES[facts.role]
     missing = {
         "published": not facts.published,

@@ -11,6 +11,8 @@ from msgspec import structs
 
 from bot.backtest.archive import Archive
 from bot.clock import SetClock
+from bot.parameters import load_parameters
+from core.house.talent_model import TalentModel
 from core.outcomes import Role
 from core.people import RosterStatus
 from core.stats import STATS
@@ -27,10 +29,10 @@ SEASON_TABLES = (
 MINORS = ("minor_league_batting", "minor_league_pitching")
 
 
-@pytest.fixture
-def data(shared_data, tmp_path):
+@pytest.fixture(scope="module")
+def data(shared_data, tmp_path_factory):
     """Boston's games of early April, this year and last, and its players' careers."""
-    source, data = shared_data / "history", tmp_path / "history"
+    source, data = shared_data / "history", tmp_path_factory.mktemp("agree") / "history"
 
     def copy(name, keep):
         rows = keep(pd.read_csv(source / f"{name}.csv.gz", dtype=str, nrows=20_000 if "/20" in name else None))
@@ -60,6 +62,20 @@ def data(shared_data, tmp_path):
         )
     shutil.copy(source / "calendar.csv", data)
     return data
+
+
+def test_deleting_later_pitches_and_this_years_leaderboards_leaves_talent_unchanged(data, tmp_path):
+    day, cut = date(2023, 4, 7), shutil.copytree(data, tmp_path / "history")
+    for path in cut.rglob("*.csv.gz"):
+        if path.parent.name != "events" and not path.parent.name.startswith("published"):
+            rows = pd.read_csv(path, dtype=str)
+            when = next((column for column in ("date", "season", "yearID") if column in rows), None)
+            if when:
+                rows[rows[when] < (str(day) if when == "date" else "2023")].to_csv(path, index=False)
+    talent = TalentModel(load_parameters().house)
+    for role in Role:
+        whole, left = (talent.assess(each.players(role, day), each.league(day)) for each in map(Archive, (data, cut)))
+        np.testing.assert_array_equal(whole.mixes, left.mixes)
 
 
 def as_the_loopback_has_it(facts):

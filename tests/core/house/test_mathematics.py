@@ -36,12 +36,12 @@ def test_the_update_matches_brute_force_integration(rate, scale, tries, truth):
     density = stats.t.pdf(grid, talent.TAIL, scale=scale) * stats.binom.pmf(successes, tries, expit(logit(rate) + grid))
     mean = np.average(grid, weights=density)
     sd = np.sqrt(np.average((grid - mean) ** 2, weights=density))
-    prior = talent.Prior(np.zeros(1), np.array([scale]))
+    prior = talent.LinkPrior(np.zeros(1), np.array([scale]))
     ours, variance = talent.update(prior, *np.array([[successes], [tries], [logit(rate)]])).moments()
     assert ours[0] == pytest.approx(mean, abs=0.02 * sd)
     assert np.sqrt(variance[0]) == pytest.approx(sd, rel=0.03)
 
 
 def test_a_real_breakout_is_believed_sooner_than_a_conjugate_update_would():
-    prior, results = talent.Prior(np.zeros(1), np.array([0.2])), np.array([[30], [200], [logit(0.04)]])
+    prior, results = talent.LinkPrior(np.zeros(1), np.array([0.2])), np.array([[30], [200], [logit(0.04)]])
     assert talent.update(prior, *results).moments()[0] > 1.3 * talent.glance(prior, *results)[0]

@@ -6,18 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from core.house import links
-from core.house.contact import Contact
-from core.house.environment import Environment, League, season_days
+from core.house.contact import ContactTable
+from core.house.environment import League, RunEnvironment, season_days
 from core.house.facts import Appearance, LeagueFacts, PlayerFacts
 from core.house.history import Historian, History
 from core.house.parameters import ContactParameters, HistoryParameters
 from core.house.rows import chosen
-from core.house.tally import Entries, Tally, credit_contact, day_of, entries, results_of
+from core.house.tally import GameRows, Tally, credit_contact, day_of, game_rows, results_of
 from core.outcomes import Floats, Ints, Role
 from core.people import Season
 
 
-class Situation(NamedTuple):
+class Inputs(NamedTuple):
     """Everything but the fitted regressions. A row is a player, or a moment of one player's season."""
 
     history: History
@@ -28,43 +28,43 @@ class Situation(NamedTuple):
     watched: Floats  # 1 where every game of his would be on record, so that an absence means something.
 
 
-class Reader:
+class InputReader:
     def __init__(
         self, role: Role, league: League, history: HistoryParameters, contact: ContactParameters | None = None
     ) -> None:
         self._role, self._league = role, league
         self._historian = Historian(role, history)
-        self._contact = Contact(contact) if contact else None
+        self._contact = ContactTable(contact) if contact else None
 
     def history(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> History:
         return self._historian.read(players, league, self._league.environment(league))
 
-    def results(self, games: Sequence[Appearance], lines: Floats, environment: Environment) -> Floats:
+    def results(self, games: Sequence[Appearance], lines: Floats, environment: RunEnvironment) -> Floats:
         parks = environment.parks.at([game.home_id for game in games], links.starting(lines))
         results = results_of(games, lines, parks, self._contact, self._role)
         if self._contact and self._role is Role.HITTER and any(game.batted_balls for game in games):
             credit_contact(results, environment.contact)
         return results
 
-    def entries(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Entries:
+    def game_rows(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> GameRows:
         opens = np.cumsum([0, *(len(facts.games) for facts in players[:-1])]).tolist()
         games = [game for facts in players for game in facts.games]
         lines = links.table([game.line for game in games])
         results = self.results(games, lines, self._league.environment(league))
         days = day_of(np.array([game.day.toordinal() for game in games], dtype=np.float64), league.season)
-        return entries(lines, results, days, opens, self._role)
+        return game_rows(lines, results, days, opens, self._role)
 
     def tally(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Tally:
         owners = np.repeat(np.arange(len(players)), [len(facts.games) for facts in players])
-        tally = Tally.of(self.entries(players, league), owners, len(players), today(league), self._role)
+        tally = Tally.of(self.game_rows(players, league), owners, len(players), today(league), self._role)
         return _as_far_as_known(tally, league)
 
-    def now(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Situation:
-        return self._situation(players, league, self.tally(players, league), np.arange(len(players)))
+    def now(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> Inputs:
+        return self._inputs(players, league, self.tally(players, league), np.arange(len(players)))
 
-    def moments(self, player: PlayerFacts, league: LeagueFacts) -> Situation:
+    def moments(self, player: PlayerFacts, league: LeagueFacts) -> Inputs:
         """Return a row for just before each of his appearances, and a row for now."""
-        rows = self.entries([player], league)
+        rows = self.game_rows([player], league)
 
         def running(values: Floats) -> Floats:
             return np.concatenate([np.zeros((1, *values.shape[1:])), values]).cumsum(axis=0)
@@ -74,14 +74,14 @@ class Reader:
         morning = np.maximum.accumulate(np.arange(len(day)) * (np.diff(day, prepend=day[0]) > 0))
         results, use = running(rows.results), running(rows.use)
         tally = Tally.on(day, self._role, results, results[morning], use[morning], last_day[morning])
-        situation = self._situation([player], league, _as_far_as_known(tally, league), np.zeros(len(day), np.int64))
-        return situation._replace(share_played=share_played(day, league.season))
+        inputs = self._inputs([player], league, _as_far_as_known(tally, league), np.zeros(len(day), np.int64))
+        return inputs._replace(share_played=share_played(day, league.season))
 
-    def _situation(self, players: Sequence[PlayerFacts], league: LeagueFacts, tally: Tally, owners: Ints) -> Situation:
+    def _inputs(self, players: Sequence[PlayerFacts], league: LeagueFacts, tally: Tally, owners: Ints) -> Inputs:
         history, parks = self.history(players, league), self._league.environment(league).parks
         custom = np.array([facts.player.is_custom for facts in players])
         unknown = [not (facts.past or facts.published or league.past) for facts in players]
-        return Situation(
+        return Inputs(
             chosen(history, owners),
             tally,
             parks.schedules([facts.player.team_id for facts in players], history.features["starting"])[owners],
