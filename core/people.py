@@ -117,10 +117,15 @@ class RosterMove(Struct, frozen=True):
     status_before: RosterStatus = RosterStatus.UNKNOWN
 
     @property
+    def injured_status(self) -> RosterStatus:
+        """The status of the list that he goes onto or comes off."""
+        return RosterStatus.LONG_INJURY if self.list_days >= 60 else RosterStatus.SHORT_INJURY
+
+    @property
     def status(self) -> RosterStatus:
         """His status afterward."""
         if self.kind is MoveKind.INJURED:
-            return RosterStatus.LONG_INJURY if self.list_days >= 60 else RosterStatus.SHORT_INJURY
+            return self.injured_status
         return {
             MoveKind.TRADED: self.status_before,
             MoveKind.SENT_DOWN: RosterStatus.MINORS,

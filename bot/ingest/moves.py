@@ -28,7 +28,6 @@ _LISTED_LATE = timedelta(days=2)
 _NEWS_FOR = timedelta(days=1)
 # The daily lists, or his entering a game, may have given him his new status before the move is listed.
 _USUALLY_BEFORE = {
-    MoveKind.ACTIVATED: RosterStatus.SHORT_INJURY,
     MoveKind.CALLED_UP: RosterStatus.MINORS,
     **dict.fromkeys((MoveKind.INJURED, MoveKind.SENT_DOWN, MoveKind.DROPPED), RosterStatus.ACTIVE),
 }
@@ -79,7 +78,9 @@ class MoveFetcher:
             player = self.directory.players.get(move.player_id)
             before = statuses.get(move.player_id, player.status if player else RosterStatus.UNKNOWN)
             if before in (move.status, RosterStatus.UNKNOWN):
-                before = _USUALLY_BEFORE.get(move.kind, before)
+                before = (
+                    move.injured_status if move.kind is MoveKind.ACTIVATED else _USUALLY_BEFORE.get(move.kind, before)
+                )
             told.append(structs.replace(move, status_before=before))
             statuses[move.player_id] = told[-1].status
         return told

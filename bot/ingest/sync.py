@@ -41,7 +41,7 @@ from storage.notes import read_note, write_note
 
 log = logging.getLogger(__name__)
 
-Work = Callable[[], Awaitable[object]]
+Fetch = Callable[[], Awaitable[object]]
 
 SCORING_CHANGES = timedelta(days=14)  # How long after its last day a season can still change.
 _FIRST_STATCAST_YEAR = 2015
@@ -54,7 +54,7 @@ _FORMAT_NOTE, _FORMAT = "fetched_format", "2"  # Raise it when what was fetched 
 @dataclass(frozen=True)
 class _Step:
     name: str
-    work: Work
+    work: Fetch
     changes_until: date = date.max  # Once fetched after this day, it is never fetched again.
 
     def is_due(self, source: Source, today: date) -> bool:
@@ -73,7 +73,7 @@ class DailySync:
     reconciler: Reconciler
     line_fetcher: LineFetcher
 
-    async def sync(self, watcher: Watcher | None = None, *, catch_up: Work | None = None) -> bool:
+    async def sync(self, watcher: Watcher | None = None, *, catch_up: Fetch | None = None) -> bool:
         """Fetch whatever is due, and say whether all of it came. A part that fails is recorded, and stops no other.
 
         `catch_up` reads the games that ended unseen, after the schedule finds them and before the totals check them.
@@ -102,7 +102,7 @@ class DailySync:
         return complete and all(fetched)
 
     def _steps(
-        self, health: FeedHealth, held: Collection[Publisher], watcher: Watcher, catch_up: Work | None
+        self, health: FeedHealth, held: Collection[Publisher], watcher: Watcher, catch_up: Fetch | None
     ) -> Iterator[_Step]:
         """Yield the steps, the most needed first."""
         today, past = self.clock.today(), sync_lines.past_years(self.clock, self.directory)
@@ -195,7 +195,7 @@ class DailySync:
                 await reference.save_season_length(connection, year, min(max(lengths.values()), _FULL_SEASON))
             await record_attempt(connection, SCORES, self.clock.now())
 
-    async def _fetch_totals(self, year: int, catch_up: Work | None) -> None:
+    async def _fetch_totals(self, year: int, catch_up: Fetch | None) -> None:
         if catch_up:
             await catch_up()
         await self.reconciler.reconcile(self.directory.season_of(year), catch_up)

@@ -54,7 +54,7 @@ class MlbClient:
     async def season(self, year: int) -> Season | None:
         """Return a season's dates, or None before they are announced."""
         try:
-            query: Query = {"sportId": 1, "fields": fields_of(schedule.Seasons)}
+            query: Query = {"sportId": 1, "fields": fields_of(schedule.SeasonList)}
             return await self._get(f"/v1/seasons/{year}", query, schedule.parse_season)
         except NotFound:
             return None

@@ -13,12 +13,12 @@ from bot.mlb.scorecard import PlayerRole, Scorecard
 from bot.mlb.shapes import (
     Count,
     Counts,
+    GameStatus,
     Id,
-    Moment,
+    Instant,
     Person,
     Ref,
     Shape,
-    Status,
     Year,
     decode,
     in_utc,
@@ -49,7 +49,7 @@ class _Facts(Shape):
 
 
 class _Times(Shape):
-    date_time: Moment
+    date_time: Instant
     official_date: date | None = None
     original_date: date | None = None
 
@@ -73,7 +73,7 @@ class _Probables(Shape):
 class _GameData(Shape):
     game: _Facts
     datetime: _Times
-    status: Status
+    status: GameStatus
     teams: _Clubs
     probable_pitchers: _Probables = _Probables()
     players: dict[str, Person] = {}  # noqa: RUF012 (msgspec copies an empty default)

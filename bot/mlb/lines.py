@@ -83,13 +83,13 @@ class _LogBlock(_Block):
     splits: tuple[_GameSplit, ...] = ()
 
 
-class _Log(Shape):
+class _PersonLog(Shape):
     id: Id
     stats: tuple[_LogBlock, ...] = ()
 
 
 class Logs(Shape):
-    people: tuple[_Log, ...]
+    people: tuple[_PersonLog, ...]
 
 
 def league_lines(rows: Iterable[_BulkSplit], role: Role, season: int, level: Level) -> list[SeasonLine]:

@@ -18,7 +18,7 @@ _LEAGUES = {103: "AL", 104: "NL"}
 _GONE_TO_ANOTHER_CLUB = ("TR", "CL")
 
 
-class _Club(Shape):
+class _Team(Shape):
     id: Id
     name: str = ""
     team_name: str = ""
@@ -30,7 +30,7 @@ class _Club(Shape):
 
 
 class Teams(Shape):
-    teams: tuple[_Club, ...]
+    teams: tuple[_Team, ...]
 
 
 class _Employed(Person):

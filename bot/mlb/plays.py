@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from bot.mlb.shapes import Code, Count, Id, Moment, Position, Ref, Shape
+from bot.mlb.shapes import Code, Count, Id, Instant, Position, Ref, Shape
 from core.outcomes import Outcome
 
 _EVENTS = {
@@ -55,7 +55,7 @@ class _About(Shape):
     inning: Count = 0
     half_inning: str = ""
     is_complete: bool = False
-    end_time: Moment | None = None
+    end_time: Instant | None = None
 
 
 class _Player(Shape):
@@ -80,7 +80,7 @@ class _Tally(Shape):
     outs: Annotated[int, Meta(ge=0, le=4)] | None = None
 
 
-class Contact(Shape):
+class HitData(Shape):
     launch_speed: _Speed | None = None
     launch_angle: Annotated[float, Meta(ge=-360, le=360)] | None = None
     total_distance: _Speed | None = None
@@ -102,9 +102,9 @@ class Event(Shape):
     details: _Details = _Details()
     count: _Tally = _Tally()
     is_pitch: bool = False
-    end_time: Moment | None = None
+    end_time: Instant | None = None
     pitch_data: _Flight = _Flight()
-    hit_data: Contact | None = None
+    hit_data: HitData | None = None
     review_details: _Review = _Review()
     player: Ref = Ref()
     replaced_player: Ref = Ref()
@@ -168,10 +168,10 @@ class FeedPlay(Shape):
         return "".join(_LETTER_OF_CALL.get(event.details.code, "") for event in outside)
 
     @property
-    def contact(self) -> Contact:
+    def contact(self) -> HitData:
         # Only the last pitch can be the one put in play; fouls may be measured too.
         in_play = self.outcome is not None and Outcome.SINGLE <= self.outcome <= Outcome.SAC_BUNT
-        return next((event.hit_data for event in self.play_events[::-1] if event.hit_data and in_play), Contact())
+        return next((event.hit_data for event in self.play_events[::-1] if event.hit_data and in_play), HitData())
 
     def speeds(self, *, fastballs: bool = False) -> list[float]:
         """Return the speed of each pitch that was measured."""

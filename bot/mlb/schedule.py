@@ -7,7 +7,7 @@ from datetime import date
 from msgspec import Raw, field, structs
 
 from bot.mlb.errors import FeedError
-from bot.mlb.shapes import Count, Id, Moment, Ref, Shape, Status, Year, decode, in_utc, kind_of
+from bot.mlb.shapes import Count, GameStatus, Id, Instant, Ref, Shape, Year, decode, in_utc, kind_of
 from core.games import Game, GameState, Situation
 from core.people import Level, Season
 
@@ -20,17 +20,17 @@ class _Dates(Shape):
     regular_season_end_date: date | None = None
 
 
-class Seasons(Shape):
+class SeasonList(Shape):
     seasons: tuple[_Dates, ...]
 
 
-class _Club(Shape):
+class _ListedClub(Shape):
     id: Id
     name: str = ""
 
 
 class _Side(Shape):
-    team: _Club
+    team: _ListedClub
     score: Count = 0
     probable_pitcher: Ref = Ref()
 
@@ -62,8 +62,8 @@ class Listing(Shape):
     game_pk: Id
     game_type: str
     season: Year
-    game_date: Moment
-    status: Status
+    game_date: Instant
+    status: GameStatus
     teams: _Sides
     game_number: Count = 1
     official_date: date | None = None
@@ -86,7 +86,7 @@ class Schedule(Shape):
 
 def parse_season(body: bytes) -> Season | None:
     """Return the regular season, if MLB has set its dates."""
-    for dates in decode(body, Seasons).seasons:
+    for dates in decode(body, SeasonList).seasons:
         if dates.regular_season_start_date and dates.regular_season_end_date:
             return Season(dates.season_id, dates.regular_season_start_date, dates.regular_season_end_date)
     return None

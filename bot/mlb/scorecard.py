@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import structs
 
-from bot.mlb.plays import NO_RESULT, Contact, Event, FeedPlay, Runner
+from bot.mlb.plays import NO_RESULT, Event, FeedPlay, HitData, Runner
 from bot.mlb.shapes import Ref, in_utc
 from core.games import AT_THE_PLATE, Credit, Play, Situation
 from core.outcomes import Outcome, Role
@@ -75,7 +75,7 @@ class Scorecard:
             if result.away_score is not None and result.home_score is not None:
                 away, home = result.away_score, result.home_score
         ended_at = event.end_time if event else entry.about.end_time
-        contact = Contact() if event else entry.contact
+        contact = HitData() if event else entry.contact
         play = Play(
             index=entry.about.at_bat_index,
             step=step,

@@ -19,7 +19,7 @@ T = TypeVar("T")
 Id = Annotated[int, Meta(ge=0, lt=2**31)]
 Count = Annotated[int, Meta(ge=0, le=100_000)]
 Year = Annotated[int, Meta(ge=1800, le=2999)]
-Moment = Annotated[datetime, Meta(tz=True)]
+Instant = Annotated[datetime, Meta(tz=True)]
 
 _STATES = {
     **dict.fromkeys("SP", GameState.SCHEDULED),
@@ -47,7 +47,7 @@ class Position(Shape):
     abbreviation: str = ""
 
 
-class Status(Shape):
+class GameStatus(Shape):
     coded_game_state: str = ""
     detailed_state: str = ""
 

@@ -17,7 +17,7 @@ _KINDS = {
 }
 # Moves to and from the injured list are all "status changes", told apart only by their sentences.
 _ONTO_THE_LIST = re.compile(r" (?:placed|transferred) .* (?:on|to) the (?:([0-9]{1,2})-day )?(?:injured|disabled) list")
-_OFF_THE_LIST = re.compile(r" (?:activated|reinstated) .* from the .*(?:injured|disabled) list")
+_OFF_THE_LIST = re.compile(r" (?:activated|reinstated) .* from the (?:([0-9]{1,2})-day )?.*(?:injured|disabled) list")
 _LONGEST_SENTENCE = 400
 
 
@@ -42,8 +42,8 @@ def parse_moves(body: bytes, club_ids: Collection[int]) -> list[RosterMove]:
         sentence, kind, list_days = row.description[:_LONGEST_SENTENCE], _KINDS.get(row.type_code), 0
         if row.type_code == "SC" and (injured := _ONTO_THE_LIST.search(sentence)):
             kind, list_days = MoveKind.INJURED, int(injured[1] or 0)
-        elif row.type_code == "SC" and _OFF_THE_LIST.search(sentence):
-            kind = MoveKind.ACTIVATED
+        elif row.type_code == "SC" and (back := _OFF_THE_LIST.search(sentence)):
+            kind, list_days = MoveKind.ACTIVATED, int(back[1] or 0)
         club = (row.from_team if kind is MoveKind.SENT_DOWN else row.to_team).id
         if kind and row.person.id and club in club_ids:
             left = row.from_team.id if kind is MoveKind.TRADED else 0

@@ -10,7 +10,7 @@ from tests.fakes.mlb.games import invented_game
 from tests.fakes.mlb.server import FakeMlb, recorded_bytes
 from tests.tracking import Bot
 
-STAR, ROOKIE = 111001, 7
+STAR, ROOKIE, SALE = 111001, 7, 519242
 
 
 @pytest.fixture
@@ -108,3 +108,24 @@ async def test_typing_a_name_is_one_search(bot, mlb):
         first, *_ = await suggest(1, text)
         assert (first.name, first.level) == ("Ethan Salas", Level.TRIPLE_A)
     assert len(mlb.asked("/search")) == 1
+
+
+async def test_a_real_injury_is_news_and_lasts_until_he_is_activated(shared_data, sqlite_url, migrated_file):
+    async with FakeMlb(SetClock(datetime(2023, 6, 1, 16, tzinfo=UTC))) as mlb:
+        mlb.use_history(shared_data)
+        mlb.league.injuries, mlb.league.history = mlb.league.history.injuries(2023, {111}), None
+        mlb.league.keep_clubs(111)
+        mlb.add(invented_game(1, date(2023, 4, 6), ["walk"]))
+        mlb.league.add_person(SALE, "Chris Sale", "P", team=111)
+        async with Bot.running(mlb, sqlite_url, start_from=migrated_file) as bot:
+            statuses = []
+            for month, day in ((6, 1), (6, 2), (7, 14), (8, 11)):
+                mlb.clock.set(datetime(2023, month, day, 16, tzinfo=UTC))
+                await bot.app.daily_sync.sync()
+                await bot.app.moves.fetch(bot.watcher)
+                statuses.append(bot.app.directory.players[SALE].status)
+    assert statuses == ["active", "long_injury", "long_injury", "active"]
+    assert [(move.kind, move.status_before) for move in bot.watcher.moves if move.player_id == SALE] == [
+        (MoveKind.INJURED, RosterStatus.ACTIVE),
+        (MoveKind.ACTIVATED, RosterStatus.LONG_INJURY),
+    ]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from bot.mlb.errors import FeedError, NotFound
 from bot.mlb.feed import Feed, parse
 from bot.mlb.plays import OUTCOME_OF_EVENT
-from bot.mlb.shapes import Status, fields_of
+from bot.mlb.shapes import GameStatus, fields_of
 from core.games import GameKind, GameState, credited
 from core.outcomes import Line, Outcome, Role
 from tests.fakes.mlb.answers import keep_fields
@@ -147,7 +147,8 @@ def test_every_code_that_mlb_calls_a_plate_appearance_is_one(shared_data):
 
 def test_the_coded_state_decides_and_not_the_abstract_one(shared_data):
     states = {
-        row["statusCode"]: Status(row["codedGameState"]).state for row in recording(shared_data, "meta/gameStatus_2019")
+        row["statusCode"]: GameStatus(row["codedGameState"]).state
+        for row in recording(shared_data, "meta/gameStatus_2019")
     }
     assert [states[code] for code in ("PW", "IR", "TR", "UR", "O", "FR", "FT", "DR", "CR", "X")] == [
         *("scheduled", "live", "suspended", "suspended", "final", "final", "final", "postponed", "cancelled", "unknown")

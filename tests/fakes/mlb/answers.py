@@ -47,11 +47,12 @@ def players(league, query):
 
 def roster(league, query, team):
     members = league.roster(int(team), int(query["season"]))
+    statuses = {player: f"D{stay.days}" for player, stay in league.injured().items()} | league.statuses
     hydrated = "person" in query.get("hydrate", "")
     entries = [
         {
             "person": league.person(player) if hydrated else {"id": player},
-            "status": {"code": league.statuses.get(player, "A")},
+            "status": {"code": statuses.get(player, "A")},
         }
         for player in members
     ]
@@ -106,8 +107,7 @@ def stats(league, query):
 
 
 def transactions(league, query):
-    rows = (row for row in league.transactions if query["startDate"] <= row["date"] <= query["endDate"])
-    return {"transactions": list(rows)}
+    return {"transactions": league.moves_between(query["startDate"], query["endDate"])}
 
 
 def _people(league, query, ids):

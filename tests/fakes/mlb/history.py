@@ -4,7 +4,9 @@ import csv
 import gzip
 import zlib
 from collections import Counter, defaultdict
+from datetime import date
 from functools import cache
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -26,6 +28,22 @@ _FILES = {
     ("hitting", True): "minor_league_batting",
     ("pitching", True): "minor_league_pitching",
 }
+
+
+class Injury(NamedTuple):
+    player: int
+    team: int
+    start: str
+    end: str  # The day on which he is activated.
+    row: dict
+
+    @property
+    def days(self):
+        """Which list he is on, which most rows give only by the day on which he could come off it."""
+        if self.row["list_days"]:
+            return int(float(self.row["list_days"]))
+        due = (date.fromisoformat(self.row["eligible"] or self.end) - date.fromisoformat(self.start)).days
+        return next((days for days in (60, 15, 10) if due >= days), 7)
 
 
 class _Table:
@@ -66,6 +84,15 @@ class History:
         for path in sorted((self.folder / name).glob("*.csv.gz")):
             with gzip.open(path, "rt") as file:
                 yield from csv.DictReader(file)
+
+    def injuries(self, year, teams=None):
+        """Return a season's stays on the injured list, of all clubs or only some."""
+        stays = (
+            Injury(int(row["mlbam_id"]), TEAM_IDS.get(row["team"], 0), row["start"], row["end"] or f"{year}-11-15", row)
+            for row in self._rows("injured_list")
+            if row["season"] == str(year) and row["mlbam_id"] and row["start"]
+        )
+        return [stay for stay in stays if stay.team and (teams is None or stay.team in teams)]
 
     def _projected(self, system, year, group):
         table = f"published_{'hitter' if group == 'hitting' else 'pitcher'}_lines"

@@ -14,11 +14,11 @@ _ON_A_ROSTER_FOR = timedelta(days=7)  # Before a newcomer's first game; for a la
 _OLD_TIMER = 1  # Without the history folder he is all of each past season, since an empty one is a fault.
 _AFFILIATE = 533
 _MOVES = {
-    "injured": ("SC", "{club} placed RHP {name} on the {days}-day injured list. Left oblique strain.", "D{days}"),
-    "activated": ("SC", "{club} activated RHP {name} from the {days}-day injured list.", "A"),
-    "called_up": ("CU", "{club} recalled RHP {name} from Worcester Red Sox.", "A"),
-    "sent_down": ("OPT", "{club} optioned RHP {name} to Worcester Red Sox.", "RM"),
-    "traded": ("TR", "{old} traded RHP {name} to {club} for cash.", "A"),
+    "injured": ("SC", "{club} placed {name} on the {days}-day injured list.", "D{days}"),
+    "activated": ("SC", "{club} activated {name} from the {days}-day injured list.", "A"),
+    "called_up": ("CU", "{club} recalled {name} from Worcester Red Sox.", "A"),
+    "sent_down": ("OPT", "{club} optioned {name} to Worcester Red Sox.", "RM"),
+    "traded": ("TR", "{old} traded {name} to {club} for cash.", "A"),
 }
 _LEADERBOARDS = {"statcast": "batter_exit_velocity", "expected_statistics": "batter_expected_stats"}
 
@@ -41,6 +41,7 @@ class League:
         self.most_rows = 5000  # In one page of /stats.
         self.publishes = True  # Whether it has Steamer's and ZiPS's lines.
         self.transactions = []
+        self.injuries = []
         self.cache_seconds = 0  # MLB keeps a feed for 10.
         self._cached_at = {}
         self._appearances = None
@@ -65,20 +66,33 @@ class League:
 
     def move(self, player, kind, team, days=10):
         """List a move today: "injured", "activated", "called_up", "sent_down", or "traded" to the club."""
-        code, words, status = _MOVES[kind]
-        old = self.current_team(player)
-        names = {
-            "club": self.team(team)["name"],
-            "old": self.team(old)["name"],
-            "name": self.person(player)["fullName"],
-        }
-        leaves, joins = {"sent_down": (team, _AFFILIATE), "called_up": (_AFFILIATE, team)}.get(kind, (old, team))
-        self.transactions.append(
-            {"id": len(self.transactions) + 1, "date": str(baseball_day(self.clock.now())), "typeCode": code}
-            | {"person": {"id": player}, "toTeam": {"id": joins}, "description": words.format(days=days, **names)}
-            | ({} if code == "SC" else {"fromTeam": {"id": leaves}})
+        day = str(baseball_day(self.clock.now()))
+        self.transactions.append(self._transaction(len(self.transactions) + 1, day, player, kind, team, days))
+        self.assignments[player], self.statuses[player] = team, _MOVES[kind][2].format(days=days)
+
+    def moves_between(self, first, last):
+        last = min(last, str(baseball_day(self.clock.now())))
+        real = (
+            self._transaction(10**6 + 2 * place + (kind == "activated"), day, stay.player, kind, stay.team, stay.days)
+            for place, stay in enumerate(self.injuries)
+            for kind, day in (("injured", stay.start), ("activated", stay.end))
+            if first <= day <= last
         )
-        self.assignments[player], self.statuses[player] = team, status.format(days=days)
+        return [*real, *(row for row in self.transactions if first <= row["date"] <= last)]
+
+    def injured(self):
+        """Return each player's present stay on the injured list."""
+        today = str(baseball_day(self.clock.now()))
+        return {stay.player: stay for stay in self.injuries if stay.start <= today < stay.end}
+
+    def _transaction(self, number, day, player, kind, team, days):
+        code, words, _ = _MOVES[kind]
+        old, person = self.current_team(player), self.person(player)
+        name = f"{person['primaryPosition']['abbreviation']} {person['fullName']}"
+        words = words.format(days=days, club=self.team(team)["name"], old=self.team(old)["name"], name=name)
+        leaves, joins = {"sent_down": (team, _AFFILIATE), "called_up": (_AFFILIATE, team)}.get(kind, (old, team))
+        row = {"id": number, "date": day, "typeCode": code, "person": {"id": player}, "toTeam": {"id": joins}}
+        return row | {"description": words} | ({} if code == "SC" else {"fromTeam": {"id": leaves}})
 
     def feed_moment(self, game, timecode):
         """Return the moment that a feed shows: a timecode's, or that of the copy in the cache."""
@@ -157,7 +171,8 @@ class League:
         # Thirty of these are asked for in a row.
         if self._rosters[0] != (key := (self.clock.now().date(), year, len(self.games), *self.assignments.items())):
             self._rosters = (key, self.players(year))
-        return [player for player, club in self._rosters[1].items() if club == team]
+        clubs = {player: stay.team for player, stay in self.injured().items()} | self._rosters[1]
+        return [player for player, club in clubs.items() if club == team]
 
     def stints(self, year, group, sport=1, through=date.max):
         """Return the columns of each (player, season, sport, team)."""

@@ -88,9 +88,10 @@ class FakeMlb:
         self.league.calendar |= self.league.history.calendar
 
     def play_season(self, shared_data, year, teams=None):
-        """Also play a season's games: all of them, or only those of some clubs."""
+        """Also play a season's games and, from 2018, its injuries: all of them, or only those of some clubs."""
         self.use_history(shared_data)
         self.league.add_games(self.league.history.games(year, teams))
+        self.league.injuries += self.league.history.injuries(year, teams)
 
     def add(self, game):
         self.league.add_games([game])
