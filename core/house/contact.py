@@ -1,7 +1,6 @@
 """Quality of contact: what balls of each speed and angle become."""
 
 import numpy as np
-from scipy.interpolate import RegularGridInterpolator
 from scipy.special import expit
 
 from core.house.parameters import ContactParameters
@@ -21,7 +20,9 @@ class ContactTable:
         # Filled in at every whole mph and degree, so that a ball costs one look-up.
         speeds, angles = np.mgrid[_FIRST[0] : _LAST[0] + 1, _FIRST[1] : _LAST[1] + 1]
         surfaces = np.stack(list(np.array(parameters.surfaces) / 1000), axis=-1)
-        chances = RegularGridInterpolator((SPEEDS, ANGLES), surfaces)((speeds, angles))
+        # Linear in each direction. Importing scipy.interpolate for this would cost 26 MB.
+        by_speed = np.apply_along_axis(lambda known: np.interp(speeds[:, 0], SPEEDS, known), 0, surfaces)
+        chances = np.apply_along_axis(lambda known: np.interp(angles[0], ANGLES, known), 1, by_speed)
         self._shares = np.dstack([chances, expit((speeds - 102) / 3), expit((angles - 12) / 8)])
 
     def shares(self, balls: Floats) -> Floats:
