@@ -128,7 +128,8 @@ class RecordBook:
     _leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(2))
     _yardsticks: Yardsticks = field(default_factory=Yardsticks)
     _earlier_leagues: LRUCache[Hashable, tuple[LeagueFacts, LeagueFacts]] = field(default_factory=lambda: LRUCache(200))
-    _histories: LRUCache[Hashable, dict[Role, _Past]] = field(default_factory=lambda: LRUCache(2_000))
+    # About 30 kB each, and enough for everyone who plays on one night.
+    _histories: LRUCache[Hashable, dict[Role, _Past]] = field(default_factory=lambda: LRUCache(500))
     _records: LRUCache[Hashable, Record] = field(default_factory=lambda: LRUCache(16))  # Up to 300 kB each.
 
     def outlooks(self, records: Sequence[Record]) -> list[Outlook]:
