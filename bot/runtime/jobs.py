@@ -23,7 +23,7 @@ def jobs_of(app: App) -> list[Job]:
         Job("chases", app.chase_reporter.post_chase_news, every=CHECK_EVERY, irreversible=True),
         Job("clubs' chases", app.club_chase_reporter.post_chase_news, every=CHECK_EVERY, irreversible=True),
         Job("old chases", app.chase_reporter.forget_old_chases, every=DAY, irreversible=True),
-        Job("league outlooks", partial(_work_ahead, app), every=FRESH_FOR - 60, in_every_process=True),
+        Job("league outlooks", app.rankings.work_ahead, every=FRESH_FOR - 60, in_every_process=True),
         Job("clubs' odds", app.races.prepare, every=PREPARE_EVERY, in_every_process=True),
         Job("tonight's games", app.races.watch, every=WATCH_EVERY, in_every_process=True),
         Job("clubs' paths", app.races.fill_in_path, every=HOUR, after=PREPARE_EVERY),
@@ -39,9 +39,3 @@ def jobs_of(app: App) -> list[Job]:
         Job("pruning", partial(prune, app.clock, app.db), every=DAY, irreversible=True),
         Job("outbox pruning", app.outbox.prune, every=DAY, irreversible=True),
     ]
-
-
-async def _work_ahead(app: App) -> None:
-    await app.league.check()
-    await app.rankings.work_ahead()
-    await app.league.work_ahead()

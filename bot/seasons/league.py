@@ -1,22 +1,26 @@
 """The house's outlook for everyone at once, shared by all servers and redone only for whoever has played."""
 
 import asyncio
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, auto
-from itertools import product
 from math import inf
+from typing import NamedTuple
 
-from bot.clock import Clock
+import numpy as np
+
+from bot.clock import HOUR, Clock
 from bot.seasons.directory import Directory
 from bot.seasons.records import Record, RecordBook
 from core.batches import batched
 from core.games import MAX_SPOILER_DELAY
+from core.house.facts import LeagueFacts
 from core.ledger import as_seen
-from core.outcomes import Role
-from core.outlook import Outlook
+from core.outcomes import Floats, Line, Role
+from core.outlook import Outlook, expected_all
 from core.people import Level, Player
+from core.stats import STATS, Stat
 from storage.database import Database
 from storage.line_versions import LineVersion, line_versions
 
@@ -33,32 +37,95 @@ class When(Enum):
 View = When | date  # A date stands for its morning.
 
 
+class Digest(NamedTuple):
+    """What is kept of an outlook in a past view. The outlook itself is ten times the size."""
+
+    banked: Line
+    expected: Floats  # See `expected_all`, for each of `stats_of` his role.
+
+
+def stats_of(role: Role) -> list[Stat]:
+    return [stat for stat in STATS.values() if stat.role is role]
+
+
 @dataclass
 class _Kept:
-    """One player's outlooks, by view and by the moment after which plays were hidden, if any were."""
+    """One player's share. A key has the moment after which his plays were hidden, or infinity if none were."""
 
     player: Player
     version: LineVersion | None
-    outlooks: dict[tuple[View, float], Outlook] = field(default_factory=dict)
+    now: dict[float, Outlook] = field(default_factory=dict)
+    digests: dict[tuple[View, float], Digest] = field(default_factory=dict)
+
+
+_Wanted = Sequence[tuple[_Kept, float]]
 
 
 @dataclass
 class LeagueOutlooks:
-    """Everything here is as it stood at the last check, at most `FRESH_FOR` ago."""
+    """Everything here is as it stood at the last check, at most `FRESH_FOR` ago.
+
+    With `held_back`, plays are hidden for the longest spoiler delay.
+    """
 
     clock: Clock
     db: Database
     directory: Directory
     book: RecordBook
     _kept: dict[tuple[int, Role], _Kept] = field(default_factory=dict)
-    _basis: Hashable = None
+    _league: LeagueFacts | None = None
+    _seen: tuple[str | None, date] | None = None  # The directory's version and the day, at the last check.
     _checked_at: float = -inf
+    _outdated_at: float = inf
     _lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    async def outlooks(
+    async def now(
+        self, role: Role, *, among: Collection[int] | None = None, held_back: bool = False
+    ) -> list[tuple[Player, Outlook]]:
+        wanted = await self._ready(role, [When.NOW], among, held_back)
+        return [(kept.player, kept.now[hidden]) for kept, hidden in wanted]
+
+    async def digests(
         self, role: Role, views: Sequence[View], *, among: Collection[int] | None = None, held_back: bool = False
-    ) -> list[tuple[Player, list[Outlook]]]:
-        """Return each current player with his outlook in each view. `held_back` hides plays for the longest delay."""
+    ) -> list[tuple[Player, list[Digest]]]:
+        wanted = await self._ready(role, views, among, held_back)
+        return [(kept.player, [kept.digests[view, hidden] for view in views]) for kept, hidden in wanted]
+
+    async def outlooks(self, role: Role, view: View) -> list[tuple[Player, Outlook]]:
+        """Project everyone afresh, and keep nothing. It takes seconds."""
+        found = []
+        for batch in batched(await self._ready(role, [], None, False), _PROJECTED_AT_ONCE):
+            [outlooks] = await self._project(role, batch, [view], inf)
+            found += [(kept.player, outlook) for (kept, _), outlook in zip(batch, outlooks, strict=True)]
+        return found
+
+    async def check(self, older_than: float = 0) -> None:
+        """Let go of what new results have outdated."""
+        async with self._lock:
+            now, seen = self.clock.now().timestamp(), (self.directory.version, self.clock.today())
+            if seen == self._seen and 0 <= now - self._checked_at < older_than:
+                return
+            async with self.db.read() as connection:
+                league = await self.book.league_facts(connection)
+                versions = await line_versions(connection, league.season.year)
+            old, self._kept = self._kept, {}
+            if league != self._league or now >= self._outdated_at:
+                old, self._outdated_at = {}, inf
+            elif seen != self._seen:  # Mostly a roster move, but it may be someone's earlier seasons.
+                self._outdated_at = min(self._outdated_at, now + HOUR)
+            for player in self.directory.players.values():
+                version, is_recent = versions.get(player.id), player.last_season >= league.season.year - 1
+                if version or (player.level is Level.MAJORS and player.team_id and is_recent):
+                    for role in player.roles:
+                        new = self._kept[player.id, role] = _Kept(player, version)
+                        if (kept := old.get((player.id, role))) and (kept.player, kept.version) == (player, version):
+                            new.now = {hidden: outlook for hidden, outlook in kept.now.items() if hidden == inf}
+                            new.digests = {key: digests for key, digests in kept.digests.items() if key[1] == inf}
+            self._league, self._seen, self._checked_at = league, seen, now
+
+    async def _ready(
+        self, role: Role, views: Sequence[View], among: Collection[int] | None, held_back: bool
+    ) -> _Wanted:
         await self.check(FRESH_FOR)
         checked_at = self._checked_at
         cutoff = checked_at - MAX_SPOILER_DELAY * held_back
@@ -68,57 +135,35 @@ class LeagueOutlooks:
             if its_role is role and (among is None or player_id in among)
         ]
 
-        def lacking(pairs: Sequence[tuple[_Kept, float]]) -> list[tuple[_Kept, float]]:
-            return [(kept, hidden) for kept, hidden in pairs if any((v, hidden) not in kept.outlooks for v in views)]
+        def lacking(pairs: _Wanted) -> _Wanted:
+            return [(kept, hidden) for kept, hidden in pairs if any((v, hidden) not in kept.digests for v in views)]
 
         for batch in batched(lacking(wanted), _PROJECTED_AT_ONCE):
             async with self._lock:  # Servers that ask together share the work.
                 if batch := lacking(batch):
-                    await self._project(role, batch, views, checked_at)
-        return [(kept.player, [kept.outlooks[view, hidden] for view in views]) for kept, hidden in wanted]
+                    # A play since the check is left out too, or a delayed channel could be given it as old news.
+                    by_view = await self._project(role, batch, views, checked_at)
+                    await asyncio.to_thread(_keep, role, batch, dict(zip(views, by_view, strict=True)))
+        return wanted
 
-    async def work_ahead(self) -> None:
-        for role, held_back in product(Role, (False, True)):
-            await self.outlooks(role, [When.NOW], held_back=held_back)
-
-    async def check(self, older_than: float = 0) -> None:
-        """Let go of what new results have outdated."""
-        async with self._lock:
-            now, basis = self.clock.now().timestamp(), (self.directory.version, self.clock.today())
-            if basis == self._basis and 0 <= now - self._checked_at < older_than:
-                return
-            year = self.directory.season().year
-            async with self.db.read() as connection:
-                versions = await line_versions(connection, year)
-            old, self._kept = self._kept if basis == self._basis else {}, {}
-            for player in self.directory.players.values():
-                version = versions.get(player.id)
-                if version or (player.level is Level.MAJORS and player.team_id and player.last_season >= year - 1):
-                    for role in player.roles:
-                        new = self._kept[player.id, role] = _Kept(player, version)
-                        if (kept := old.get((player.id, role))) and kept.version == version:
-                            new.outlooks = {key: outlook for key, outlook in kept.outlooks.items() if key[1] == inf}
-            self._basis, self._checked_at = basis, now
-
-    async def _project(
-        self, role: Role, batch: Sequence[tuple[_Kept, float]], views: Sequence[View], checked_at: float
-    ) -> None:
+    async def _project(self, role: Role, batch: _Wanted, views: Sequence[View], known_by: float) -> list[list[Outlook]]:
         records: list[Record] = []
         async with self.db.read() as connection:
             for few in batched(batch, _READ_AT_ONCE):
                 records += await self.book.load_records(connection, [(kept.player, role) for kept, _ in few])
 
-        def project() -> None:
-            # A play since the check is left out too, or a delayed channel could be given it as old news.
+        def project() -> list[list[Outlook]]:
             seen = [
-                replace(record, official=tuple(as_seen(record.official, min(hidden, checked_at))))
+                replace(record, official=tuple(as_seen(record.official, min(hidden, known_by))))
                 for record, (_, hidden) in zip(records, batch, strict=True)
             ]
-            for view in views:
-                for (kept, hidden), outlook in zip(batch, self.book.outlooks(self._in(view, seen)), strict=True):
-                    kept.outlooks[view, hidden] = outlook
+            # Rates that are still to be worked out would hold on to the whole batch's records.
+            return [
+                [replace(outlook, rates=dict(outlook.rates)) for outlook in self.book.outlooks(self._in(view, seen))]
+                for view in views
+            ]
 
-        await asyncio.to_thread(project)
+        return await asyncio.to_thread(project)
 
     def _in(self, view: View, records: Sequence[Record]) -> list[Record]:
         """Return the records in a view. They share one league, as the house works fastest so."""
@@ -138,3 +183,12 @@ class LeagueOutlooks:
             )
             for record in records
         ]
+
+
+def _keep(role: Role, batch: _Wanted, by_view: Mapping[View, Sequence[Outlook]]) -> None:
+    for view, outlooks in by_view.items():
+        expected = np.array([expected_all(stat, outlooks) for stat in stats_of(role)]).T
+        for (kept, hidden), outlook, row in zip(batch, outlooks, expected, strict=True):
+            if view is When.NOW:
+                kept.now[hidden] = outlook
+            kept.digests[view, hidden] = Digest(outlook.banked, row)

@@ -172,7 +172,7 @@ class Races:
                 player, role, outlook, self.directory.games_left(player.team_id, season.year, day) or season.games
             )
             for role in Role
-            for player, [outlook] in await self.league.outlooks(role, [view])
+            for player, outlook in await self.league.outlooks(role, view)
         ]
         async with self.db.read() as connection:
             stints = await stored.stints_before(connection, season.year, day)

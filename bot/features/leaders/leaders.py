@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.seasons.directory import Directory
-from bot.seasons.league import LeagueOutlooks, When
+from bot.seasons.league import LeagueOutlooks
 from bot.seasons.teams import find_team
 from bot.ui.caller import Caller
 from core.clubs.formats import ROW, division_of
@@ -106,8 +106,7 @@ class Leaders:
         async with self.db.read() as connection:
             delay = await spoiler_delay(connection, (caller.channel_id, caller.parent_id))
         among = {player.id for player in self.directory.players.values() if player.team_id == team.id} if team else None
-        found = await self.league.outlooks(role, [When.NOW], among=among, held_back=bool(delay))
-        return [(player, outlook) for player, [outlook] in found]
+        return await self.league.now(role, among=among, held_back=bool(delay))
 
     def _race(self, league: str, stat: Stat, players: Players, also: Players = ()) -> TitleRace:
         season = self.directory.season()

@@ -1,30 +1,26 @@
 """Risers and fallers: how far official results have moved the house's projections."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
-import numpy as np
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
 from bot.delivery.outbox import Outbox
 from bot.features.following.recaps.past_games import may_know_result
-from bot.features.odds.questions import OVERALL_STAT
 from bot.ingest.history import HistoryFetcher
 from bot.seasons.directory import Directory
-from bot.seasons.league import LeagueOutlooks, When
+from bot.seasons.league import Digest, LeagueOutlooks, View, When, stats_of
 from bot.seasons.teams import find_team
 from bot.ui.caller import Caller, check_may_schedule
 from core.errors import Refusal
 from core.games import MAX_SPOILER_DELAY
-from core.outcomes import Floats, Line
-from core.outlook import Outlook, expected_all
+from core.outcomes import Line, Role
 from core.people import Level, Player, Season, Team
 from core.stats import STATS, Stat
 from storage import movers as stored
@@ -104,14 +100,22 @@ class Rankings:
                 begun = through > season.first_day + timedelta(days=1)
                 behind = begun and not await stored.latest_game_day(connection, season.year, through, 0)
                 return Movers(team, stat, span, games_from=days and days[0], behind=behind)
-        views = (When.OPENING_DAY if span is Span.SEASON else days[0], days[1] + timedelta(days=1))
-        everyone = await self.league.outlooks(role, views, among=set(ids) if team else None, held_back=spoiler_free)
-        return Movers(team, stat, span, days, *await asyncio.to_thread(_extremes, stat, everyone))
+        everyone = await self.league.digests(
+            role, _views(span, days), among=set(ids) if team else None, held_back=spoiler_free
+        )
+        return Movers(team, stat, span, days, *_extremes(stat, everyone))
 
     async def work_ahead(self) -> None:
-        """Have the league's lists ready for whoever asks first."""
-        for key, span, spoiler_free in product(OVERALL_STAT.values(), Span, (False, True)):
-            await self.find_movers(None, span, STATS[key], self.clock.today(), spoiler_free=spoiler_free)
+        """Have the league's movers and leaders ready for whoever asks first, reading each season only once."""
+        await self.league.check()
+        season, today = self.directory.season(), self.clock.today()
+        views: list[View] = [When.NOW]
+        async with self.db.read() as connection:
+            for span in Span:
+                if days := await _days(connection, season, None, span, today):
+                    views += _views(span, days)
+        for role, held_back in product(Role, (False, True)):
+            await self.league.digests(role, list(dict.fromkeys(views)), held_back=held_back)
 
     async def post_weekly(self, caller: Caller, team_text: str | None, stat_key: str) -> tuple[Team | None, Stat, date]:
         """Have the channel sent a week's movers each Monday."""
@@ -165,16 +169,17 @@ async def _days(
     return first, last
 
 
-def _figures(stat: Stat, views: Sequence[Outlook]) -> Floats:
-    return np.array(expected_all(stat, views))
+def _views(span: Span, days: tuple[date, date]) -> tuple[View, View]:
+    return When.OPENING_DAY if span is Span.SEASON else days[0], days[1] + timedelta(days=1)
 
 
-def _extremes(stat: Stat, everyone: Sequence[tuple[Player, Sequence[Outlook]]]) -> tuple[list[Mover], list[Mover]]:
-    if not (played := [(player, old, new) for player, (old, new) in everyone if new.banked.pa > old.banked.pa]):
-        return [], []
-    players, before, after = zip(*played, strict=True)
-    lines = [new.banked.minus(old.banked) for _, old, new in played]
-    moved = map(Mover, players, lines, _figures(stat, before).tolist(), _figures(stat, after).tolist())
+def _extremes(stat: Stat, everyone: Sequence[tuple[Player, Sequence[Digest]]]) -> tuple[list[Mover], list[Mover]]:
+    column = stats_of(stat.role).index(stat)
+    moved = (
+        Mover(player, new.banked.minus(old.banked), float(old.expected[column]), float(new.expected[column]))
+        for player, (old, new) in everyone
+        if new.banked.pa > old.banked.pa
+    )
 
     def gain(mover: Mover) -> float:
         return mover.before - mover.after if stat.lower_is_better else mover.after - mover.before
@@ -184,5 +189,6 @@ def _extremes(stat: Stat, everyone: Sequence[tuple[Player, Sequence[Outlook]]]) 
         did = stat.of(mover.line)
         return stat.is_count or (did is not None and (did > mover.before) == (mover.after > mover.before))
 
-    ranked = sorted(filter(earned, moved), key=gain)
-    return [m for m in ranked[::-1][:SHOWN] if gain(m) > 0], [m for m in ranked[:SHOWN] if gain(m) < 0]
+    ranked = sorted(moved, key=gain)
+    rose, fell = (m for m in reversed(ranked) if gain(m) > 0), (m for m in ranked if gain(m) < 0)
+    return list(islice(filter(earned, rose), SHOWN)), list(islice(filter(earned, fell), SHOWN))
