@@ -50,8 +50,6 @@ def button(action: str, *, edit: bool = False, private: bool = False) -> Callabl
 async def install(client: commands.Bot | commands.AutoShardedBot, topics: list[Topic]) -> None:
     """Give the client every command and button."""
     replies = topics[0].replies
-    client.tree.allowed_installs = app_commands.AppInstallationType(guild=True, user=True)
-    client.tree.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True)
     client.tree.error(replies.on_command_error)
     for topic in sorted(topics, key=lambda topic: topic.extends is not None):
         group = client.tree.get_command(topic.extends) if topic.extends else None
@@ -60,6 +58,11 @@ async def install(client: commands.Bot | commands.AutoShardedBot, topics: list[T
                 group.add_command(command)
         else:
             await client.add_cog(topic)
+    # Not as the tree's defaults, which would be merged into a command that asks for servers only.
+    for each in client.tree.get_commands():
+        each.allowed_installs = each.allowed_installs or app_commands.AppInstallationType(guild=True, user=True)
+        anywhere = app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True)
+        each.allowed_contexts = each.allowed_contexts or anywhere
     client.add_listener(_Router(topics, replies).on_interaction)
 
 
