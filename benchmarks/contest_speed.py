@@ -41,12 +41,13 @@ def game(rng, player, number):
 
 
 async def fill(server, rng):
-    """Everyone has a prior on hitter 1. Their other entries are copies of that one, on hitters picked at random."""
+    """Everyone has a prior on hitter 1, half on a total. Their other entries are copies, on random hitters."""
     app = server.app
     await add_red_sox(server)
     await server.store(players=[player_row(n, f"Hitter {n}") for n in range(1, HITTERS + 1)])
     for user in range(1, FANS + 1):
-        await app.priors.set_prior(Caller(user, 1, 1), "#1", "ops", f"about {rng.uniform(0.8, 0.9):.3f}")
+        stat, number = ("ops", round(rng.uniform(0.8, 0.9), 3)) if user % 2 else ("hr", rng.integers(18, 30))
+        await app.priors.set_prior(Caller(user, 1, 1), "#1", stat, f"about {number}")
     async with app.db.write() as connection:
         for user in range(1, FANS + 1):
             [call] = await calls.calls_of_user(connection, 1, 2015, user)
@@ -103,7 +104,7 @@ async def main(url):
             ("/leaderboard", board, 7),
             ("/leaderboard, 18 hitters behind a spoiler delay", lambda: board(DELAYED), 3),
             ("/me", me, 3),
-            ("/crowd of 200", pool, 3),
+            ("/crowd of 100", pool, 3),
         ):
             cost, longest = await measure(work, repeats)
             print(f"{name:48}{cost:8.0f}{cost / unit:9.1f}x{longest:11.0f} ms")

@@ -12,6 +12,8 @@ from storage.database import insert_into, upsert
 from storage.tables.contest import calls, contests, final_places, withdrawals
 from storage.tables.official import games
 
+_NEVER_PLAYED = 3  # So many games may stay on a finished season's schedule.
+
 
 class Contest(NamedTuple):
     scope_id: int
@@ -79,9 +81,9 @@ async def running_totals(connection: AsyncConnection, contest: Contest, leaving_
 async def has_games_to_play(connection: AsyncConnection, season: int) -> bool:
     """Say whether the schedule still shows the regular season as unfinished, and no later one as begun."""
     counts = (games.c.kind == GameKind.REGULAR, games.c.level == Level.MAJORS)
-    unplayed = exists().where(
-        *counts, games.c.season == season, games.c.state.in_((GameState.SCHEDULED, GameState.LIVE))
-    )
+    # A game that is due has been played, and waits only for its feed to be read.
+    to_play = (games.c.season == season, games.c.state == GameState.SCHEDULED, games.c.due_at.is_(None))
+    unplayed = select(func.count()).where(*counts, *to_play).scalar_subquery() > _NEVER_PLAYED
     moved_on = exists().where(*counts, games.c.season > season, games.c.state == GameState.FINAL)
     return bool(await connection.scalar(select(unplayed & ~moved_on)))
 

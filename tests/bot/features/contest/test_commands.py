@@ -2,6 +2,7 @@ from datetime import UTC, date, datetime
 
 import numpy as np
 import pytest
+from msgspec import structs
 from sqlalchemy import insert, select
 
 from bot.delivery.outbox import decode_card
@@ -202,7 +203,7 @@ async def test_a_date_alone_does_not_close_a_season_that_has_games_to_play(serve
     start = datetime(2015, 8, 1, 23, tzinfo=UTC)
     game = Game(1, 2015, start.date(), 1, GameKind.REGULAR, GameState.SCHEDULED, start, 111, 147)
     async with server.app.db.write() as connection:
-        await save_games(connection, [StoredGame(game, None)])
+        await save_games(connection, [StoredGame(structs.replace(game, id=number)) for number in range(1, 16)])
     server.clock.set(datetime(2017, 4, 6, 16, tzinfo=UTC))
     await post_awards(server.app.closer)
     async with server.app.db.read() as connection:

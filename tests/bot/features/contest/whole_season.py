@@ -76,7 +76,7 @@ async def play_season(shared_data, database_url, *, entries, teams=None, same_pl
         await post_awards(server.app.closer)
 
         page = await fans[0].slash("leaderboard")
-        assert page.embed.title == "2023 final standings"
+        assert page.embed.title == "2023 final standings", page.text
         rows = await rows_of(fans[0], page)
         for _ in range(2):
             page = await fans[0].click(page, "Next")
