@@ -103,7 +103,8 @@ async def _posts_naming(
     connection: AsyncConnection, user_id: int
 ) -> list[tuple[Row[*tuple[Any, ...]], re.Pattern[str]]]:
     """Return the unsent posts that may name a user, each with how. A display name counts only in its own server."""
-    names = dict((await connection.execute(select(*fan_names.c["scope_id", "name"]).filter_by(user_id=user_id))).all())
+    rows = await connection.execute(select(*fan_names.c["scope_id", "name"]).filter_by(user_id=user_id))
+    names = {row.scope_id: row.name for row in rows}
     columns = outbox.c["id", "scope_id", "channel_id", "key", "card", "summary"]
     unsent = await connection.execute(select(*columns).where(outbox.c.due_at.is_not(None), outbox.c.card.is_not(None)))
     mention, found = f"<@{user_id}>", []

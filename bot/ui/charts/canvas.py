@@ -28,7 +28,7 @@ class Canvas:
     def __init__(self) -> None:
         self.figure = Figure(dpi=_DPI, facecolor=theme.GROUND)
         self.height = _TOP
-        self.from_top = Affine2D().scale(1, -1) + ScaledTranslation(0, 1, self.figure.transFigure)
+        self.from_top = Affine2D().scale(1, -1) + ScaledTranslation(0, 1, self.figure.transFigure)  # type: ignore[arg-type]
         self._boxes: dict[Axes, Bbox] = {}
         self._letters: list[tuple[Path, tuple[float, float], float, str]] = []
         self.words: list[str] = []

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -204,7 +205,13 @@ def _label_bottom(
     floor, y = axes.get_ylim()[0], canvas.row() + 6
     if line:
         ticks = sorted([*axes.get_xlim(), *labels])
-        style = {"color": theme.MUTED, "linewidth": 2, "markeredgewidth": 2, "markersize": 7, "clip_on": False}
+        style: dict[str, Any] = {
+            "color": theme.MUTED,
+            "linewidth": 2,
+            "markeredgewidth": 2,
+            "markersize": 7,
+            "clip_on": False,
+        }
         axes.plot(ticks, [floor] * len(ticks), marker=3, markevery=slice(1, -1), zorder=1.5, **style)
     for value, label in labels.items():
         canvas.write(label, canvas.place(axes, value, floor)[0], y, align=0.5, size=size, room=room)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 from matplotlib.lines import Line2D
@@ -48,7 +49,8 @@ def table(canvas: Canvas, panel: Table) -> None:
                     _range_bar(canvas, bar, [other for other in column if isinstance(other, RangeBar)], x, y, room)
                 case Arrow(length):
                     sizes = [0, *(other.size for other in column if isinstance(other, Arrow))]
-                    _arrow(canvas, *np.interp([0, length], [min(sizes), max(sizes)], [x, x + room]), y)
+                    start, tip = np.interp([0, length], [min(sizes), max(sizes)], [x, x + room])
+                    _arrow(canvas, start, tip, y)
                 case Words(text, better, shade, bold) if text:
                     if shade:
                         corner, fill = (x - 6, y - ROW / 2 + 2), (theme.BETTER, 0.6 * min(max(shade, 0), 1))
@@ -104,5 +106,5 @@ def _range_bar(canvas: Canvas, bar: RangeBar, column: Sequence[RangeBar], x: flo
 
 def _arrow(canvas: Canvas, start: float, tip: float, y: float) -> None:
     canvas.add(Line2D([start] * 2, [y - ROW / 2, y + ROW / 2], color=theme.GRID, linewidth=3, zorder=0.5))
-    head = {"head_width": 26, "head_length": min(16, abs(tip - start)), "length_includes_head": True}
+    head: dict[str, Any] = {"head_width": 26, "head_length": min(16, abs(tip - start)), "length_includes_head": True}
     canvas.add(FancyArrow(start, y, tip - start, 0, width=12, color=_NEWS[tip > start], linewidth=0, **head))
