@@ -1,6 +1,7 @@
 """Steamer's and ZiPS's preseason lines, which MLB's API serves. They are optional inputs, never shown as ours."""
 
 from enum import StrEnum
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -16,7 +17,7 @@ class Publisher(StrEnum):
     ZIPS = "zips"  # It gives minor leaguers full seasons, so its playing time says little.
 
 
-class PublishedLine(Struct, frozen=True, omit_defaults=True):
+class PublishedLine(Struct, frozen=True, omit_defaults=True, dict=True):
     """One publisher's line for one season, in a box score's columns. A pitcher's are what he allows."""
 
     player_id: int
@@ -49,7 +50,7 @@ class PublishedLine(Struct, frozen=True, omit_defaults=True):
         """Steamer gives one plate appearance or one inning to thousands whom it does not expect to play."""
         return self.pa <= 1 and self.outs <= 3
 
-    @property
+    @cached_property
     def line(self) -> Line:
         """The same figures as outcomes. Batters faced are worked out, since not every source has them."""
         if self.role is Role.HITTER:

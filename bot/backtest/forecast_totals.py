@@ -1,6 +1,7 @@
 """The file of rest-of-season totals."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 import pandas as pd
@@ -11,7 +12,7 @@ from core.errors import Refusal
 from core.house.model import House
 from core.house.parameters import HouseParameters
 from core.house.totals.parameters import TotalsParameters
-from core.outcomes import Role
+from core.outcomes import EMPTY, Role
 from core.outlook import project_all
 from core.stats import STATS
 
@@ -36,10 +37,11 @@ def forecast_totals(archive: Archive, house: House, days: Sequence[date]) -> pd.
             players = archive.players(role, day)
             if not players:
                 raise Refusal(f"{archive.data} has no {role}s in {day.year} or the three seasons before it.")
-            outlooks = house.outlooks(players, league)
+            # With nothing banked, the final line is the rest of the season.
+            outlooks = [replace(view, banked=EMPTY) for view in house.outlooks(players, league)]
             for stat in (STATS[key] for key in keys):
                 for facts, projection in zip(players, project_all(stat, outlooks), strict=True):
-                    spread = projection.rest.spread
+                    spread = projection.final.spread
                     # A rate over all his innings is his true one. The mean of short seasons' rates is another thing.
                     mean = spread.mean if stat.is_count else projection.basis.rate.humps[0].mean
                     rows.append((day.isoformat(), facts.player.id, stat.key, mean, spread.p10, spread.p90))
