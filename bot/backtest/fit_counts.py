@@ -4,15 +4,15 @@ import numpy as np
 from scipy.optimize import minimize
 
 from bot.backtest.totals_samples import TotalsSample
+from core.house.features import Features, stacked
 from core.house.totals.counts import CountFeatures, weighed
-from core.house.totals.network import Features, table_of
 from core.house.totals.parameters import CountParameters
 from core.house.totals.work import COUNTS, Work, work_of_one_turn
 from core.outcomes import Floats, Role
 from core.stats import MIX_STATS
 
 _RIDGE = 30.0
-_FEWEST_TURNS = 40  # For a season's spread to be learnt from.
+_FEWEST_TURNS = 40  # For a season's spread to be learned from.
 _STRONGEST_FORM = 1.5  # A count's can pass 1, because luck earns playing time as well as talent does.
 _STRONGEST_CORRELATION = 0.7
 
@@ -67,7 +67,7 @@ def _slope(values: Floats, along: Floats, most: float) -> float:
 
 def _poisson(features: Features, counts: Floats, due: Floats, weights: Floats) -> dict[str, float]:
     """Fit counts ~ Poisson(due * exp(features . slopes)) by Newton's method, with a ridge."""
-    table, slopes = table_of(features, features), np.zeros(len(features))
+    table, slopes = stacked(features), np.zeros(len(features))
     for _ in range(8):
         mean = due * np.exp(table @ slopes)
         curvature = table.T * (weights * mean) @ table + _RIDGE * np.eye(len(slopes))
@@ -80,20 +80,20 @@ def _spread(
     features: Features, known_doubt: Floats, counts: Floats, mean: Floats, ranks: Floats, is_count: bool
 ) -> tuple[dict[str, float], float, float]:
     """Fit a normal curve of mean m (1 + form s rank) and variance dispersion m + (s m)², where s² is the doubt."""
-    table, ranks = table_of(features, features), ranks - np.average(ranks, weights=mean)
+    table, ranks = stacked(features), ranks - np.average(ranks, weights=mean)
 
     def curve(numbers: Floats) -> tuple[Floats, Floats]:
         dispersion, form, doubt = np.exp(numbers[0]), numbers[1], known_doubt + np.exp(table @ numbers[2:])
-        centre = mean * np.maximum(1 + is_count * form * np.minimum(np.sqrt(doubt), 0.5) * ranks, 0.2)
-        return centre, dispersion * centre + doubt * centre**2
+        center = mean * np.maximum(1 + is_count * form * np.minimum(np.sqrt(doubt), 0.5) * ranks, 0.2)
+        return center, dispersion * center + doubt * center**2
 
     def loss(numbers: Floats) -> float:
-        centre, variance = curve(numbers)
-        return float(np.mean(np.log(variance) + (counts - centre) ** 2 / variance) + 1e-3 * numbers[3:] @ numbers[3:])
+        center, variance = curve(numbers)
+        return float(np.mean(np.log(variance) + (counts - center) ** 2 / variance) + 1e-3 * numbers[3:] @ numbers[3:])
 
     start = np.array([0.0, 0.0, *(-5.0 * (name == "one") for name in features)])
     bounds = [(-2, 2), (-_STRONGEST_FORM, _STRONGEST_FORM), *[(-8, 3)] * len(features)]
     best = minimize(loss, start, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-6}).x
-    centre, variance = curve(best)
-    form = best[1] if is_count else _slope((centre - counts) / np.sqrt(variance), ranks, _STRONGEST_CORRELATION)
+    center, variance = curve(best)
+    form = best[1] if is_count else _slope((center - counts) / np.sqrt(variance), ranks, _STRONGEST_CORRELATION)
     return dict(zip(features, best[2:].tolist(), strict=True)), float(np.exp(best[0])), float(form)

@@ -8,11 +8,12 @@ from bot.backtest.jobs import FitJob
 from bot.backtest.networks import train
 from bot.backtest.totals_samples import TotalsSample, season_sample, with_gaps
 from core.errors import Refusal
+from core.house.features import Features
 from core.house.parameters import HouseParameters
 from core.house.rows import chosen, joined
 from core.house.talent_model import TalentModel
 from core.house.totals.counts import SAVE_RATES
-from core.house.totals.network import Features, Network
+from core.house.totals.network import Network
 from core.house.totals.parameters import NetworkParameters, RoleTotalsParameters, TotalsParameters
 from core.house.totals.playing_time import (
     SHARES,

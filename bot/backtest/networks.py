@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.house.totals.network import Features, forward, shapes, table_of
+from core.house.features import Features, stacked
+from core.house.totals.network import forward, shapes
 from core.house.totals.parameters import NetworkParameters
 from core.outcomes import Floats, Ints
 
@@ -22,7 +23,7 @@ def train(
 ) -> NetworkParameters:
     """Fit by Adam with weight decay. Rows are drawn in proportion to their weights."""
     names = [name for name in features if name != "one"]
-    table, shares = table_of(features, names), weights / weights.sum()
+    table, shares = stacked({name: features[name] for name in names}), weights / weights.sum()
     middle = shares @ table
     size = np.sqrt(shares @ (table - middle) ** 2)
     # A feature that the history lacks must count for nothing when the bot has it.

@@ -37,7 +37,7 @@ class TotalsSample(NamedTuple):
 
 def season_sample(archive: Archive, role: Role, year: int, talent: TalentModel) -> list[TotalsSample]:
     opening, length = season_days(archive.season(year))
-    # Days differ from year to year, so that no weekday or deadline is learnt by heart.
+    # Days differ from year to year, so that no weekday or deadline is learned by heart.
     days = [opening, *(opening + round(length * share) + year % 5 - 2 for share in _SHARES_PLAYED)]
     return [day_sample(archive, role, date.fromordinal(day), talent) for day in days]
 

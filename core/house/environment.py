@@ -14,9 +14,9 @@ from core.people import Season
 
 YEARS_BACK = 6
 FULL_SEASON_PA = 182_000
-_FEWEST_LEAGUE_PA = 20_000  # A smaller total is a fragment of a season.
+FEWEST_LEAGUE_PA = 20_000  # A smaller total is a fragment of a season.
 _PITCH_BALLAST = 3000  # The trials at which this season counts as much as the usual.
-_DAYS_PER_GAME = 186 / 162
+DAYS_PER_GAME = 186 / 162
 _EARLIEST_SERIES = 10  # Days before the rest of the league opens.
 _TYPICAL_RATES = (0.22, 0.1, 0.015, 0.045, 0.29, 0.25, 0.08, 0.003, 0.003, 0.46)  # For a link with no trials at all.
 
@@ -37,7 +37,7 @@ def season_days(season: Season) -> tuple[int, int]:
     """Return the ordinal of the day that most clubs open, which a series abroad can precede, and the days from it."""
     end = season.last_day.toordinal() + 1
     span = max(end - season.first_day.toordinal(), 1)
-    days = min(span, max(round(season.games * _DAYS_PER_GAME) + 1, span - _EARLIEST_SERIES))
+    days = min(span, max(round(season.games * DAYS_PER_GAME) + 1, span - _EARLIEST_SERIES))
     return end - days, days
 
 
@@ -70,7 +70,7 @@ class League:
 
     def _learn(self, league: LeagueFacts) -> RunEnvironment:
         """Start from last season's level and learn this one's, allowing for the cold of spring."""
-        known = {**self._seasons, **{year: line for year, line in league.past.items() if line.pa >= _FEWEST_LEAGUE_PA}}
+        known = {**self._seasons, **{year: line for year, line in league.past.items() if line.pa >= FEWEST_LEAGUE_PA}}
         year = league.season.year
         earlier = sorted(other for other in known if other < year) or [min(known)]
         wanted = range(year - 1, year - YEARS_BACK - 1, -1)

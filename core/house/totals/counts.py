@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from core.house.features import Features, stacked
 from core.house.talent_model import Mixes
-from core.house.totals.network import Features, table_of
 from core.house.totals.parameters import CountParameters
 from core.house.totals.work import COUNTS, Work, work_of_one_turn
 from core.house.totals.workload import VIEWS, Workload
@@ -40,7 +40,7 @@ _IN_SEASON = {
 
 
 def weighed(features: Features, weights: Mapping[str, float]) -> Floats:
-    return table_of(features, weights) @ np.fromiter(weights.values(), np.float64)
+    return stacked({name: features[name] for name in weights}) @ np.fromiter(weights.values(), np.float64)
 
 
 class CountFeatures:

@@ -7,9 +7,10 @@ import numpy as np
 
 from core.belief import Hump
 from core.house.facts import LeagueFacts, PlayerFacts
+from core.house.features import Features
 from core.house.talent_model import Mixes
 from core.house.totals.counts import SAVE_RATES, CountFeatures
-from core.house.totals.network import Features, Network
+from core.house.totals.network import Network
 from core.house.totals.parameters import RoleTotalsParameters, TotalsParameters
 from core.house.totals.playing_time import Timekeeper, features_of
 from core.house.totals.workload import Workload, read

@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from core.house.totals.network import Features, Network
+from core.house.features import Features
+from core.house.totals.network import Network
 from core.house.totals.parameters import NetworkParameters
 from core.house.totals.work import Work, work_of_one_turn
 from core.house.totals.workload import PUBLISHERS, REST, STATUSES, VIEWS, Workload

@@ -10,8 +10,9 @@ import numpy as np
 from core.outcomes import OUTCOME_COUNT, OUTS_PER_OUTCOME, Floats, Line, Role
 
 _OUTCOMES = Line._fields[:OUTCOME_COUNT]
-_OUTS = dict(zip(_OUTCOMES, OUTS_PER_OUTCOME, strict=True))
-# Runs above an out. Pitchers' season lines do not tell doubles from singles, so their hits are all worth the same.
+# A history's season lines do not tell a pitcher's doubles from his singles, so here they are worth the same.
+_OUTS = dict(zip(_OUTCOMES, OUTS_PER_OUTCOME, strict=True)) | dict.fromkeys(("single", "double", "triple"), 0.035)
+# Runs above an out.
 _RUNS = {
     Role.HITTER: {"bb": 0.56, "ibb": 0.4, "hbp": 0.58, "single": 0.72, "double": 1.02, "triple": 1.29, "hr": 1.66},
     Role.PITCHER: {"bb": 0.56, "ibb": 0.4, "hbp": 0.58, "single": 0.8, "double": 0.8, "triple": 0.8, "hr": 1.66},

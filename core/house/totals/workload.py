@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.house.environment import FULL_SEASON_PA, season_days
+from core.house.environment import DAYS_PER_GAME, FEWEST_LEAGUE_PA, FULL_SEASON_PA, season_days
 from core.house.facts import Appearance, ClubRuns, LeagueFacts, PlayerFacts
 from core.house.totals.work import COLUMN, COUNTS, Work, columns_of
 from core.outcomes import EMPTY, Floats, Ints, Line, Role
@@ -19,9 +19,7 @@ STATUSES = tuple(RosterStatus)
 PUBLISHERS = tuple(Publisher)
 REST = {Role.HITTER: 2, Role.PITCHER: 5}  # So many days without a game are no sign of anything.
 _LONGEST_GAP = {Role.HITTER: 3, Role.PITCHER: 7}  # Days. The rest of a gap is an absence, and says nothing of his job.
-_GAMES_A_DAY = 162 / 186
 _SPRING = timedelta(days=45)  # The 60-day list opens about this long before the season.
-_FEWEST_LEAGUE_PA = 20_000  # A smaller total is a fragment of a season.
 _LEVEL_BALLAST = {"sb": 10_000}  # The plate appearances that last season's level is worth. A new rule shows at once.
 _USUAL_BALLAST = 60_000
 _CLUB_BALLAST = 50  # Games.
@@ -84,7 +82,7 @@ def read(players: Sequence[PlayerFacts], league: LeagueFacts, places: Sequence[i
     horizon = np.where(np.isnan(scheduled), calendar(today), scheduled) + calendar(day) - calendar(today)
     if role is Role.PITCHER:
         # A starter's days of rest bring his next turn nearer, so they must not wear his projection down.
-        waited = _GAMES_A_DAY * np.clip(day - last_day - 1, 0, 4) - 2
+        waited = np.clip(day - last_day - 1, 0, 4) / DAYS_PER_GAME - 2
         horizon = np.clip(horizon + waited * before.starts / (before.games + 1e-9), horizon / 3, horizon * 3)
 
     statuses = [_status(facts, league, playing) for facts, playing in zip(players, more.tolist(), strict=True)]
@@ -174,7 +172,7 @@ class _Levels(NamedTuple):
 def _levels(league: LeagueFacts, role: Role) -> _Levels:
     """Measure each count against what the league's outcomes were due: in 2023, half as many steals again."""
     lines = [league.past.get(league.season.year - back, EMPTY) for back in range(1, YEARS + 1)]
-    lines = [league.so_far, *(line if line.pa >= _FEWEST_LEAGUE_PA else EMPTY for line in lines)]
+    lines = [league.so_far, *(line if line.pa >= FEWEST_LEAGUE_PA else EMPTY for line in lines)]
     work = Work.of(columns_of(lines, role))
     fields = [count.league_field for count in COUNTS[role]]
     counts = np.array([[getattr(line, field) if field else 0 for field in fields] for line in lines])

@@ -10,6 +10,7 @@ import pytest
 from msgspec import structs
 
 from bot.backtest.archive import Archive
+from bot.backtest.forecast_totals import SCORED
 from bot.clock import SetClock
 from bot.parameters import load_parameters
 from core.house.talent_model import TalentModel
@@ -93,7 +94,7 @@ async def test_the_bot_and_the_backtest_give_the_same_numbers(data, sqlite_url):
         async with Bot.running(mlb, sqlite_url) as bot:
             assert await bot.app.daily_sync.sync()
             await bot.app.backfill.run(pause=0)
-            for role, stat in ((Role.HITTER, STATS["hr"]), (Role.PITCHER, STATS["p_so"])):
+            for role, keys in SCORED.items():
                 facts = [f for f in archive.players(role, AS_OF) if f.player.team_id == RED_SOX and len(f.games) > 1]
                 facts = list(map(as_the_loopback_has_it, facts))
                 players = [bot.app.directory.players[f.player.id] for f in facts]
@@ -108,6 +109,8 @@ async def test_the_bot_and_the_backtest_give_the_same_numbers(data, sqlite_url):
                 assert any(record.published and len(record.statcast) == 3 for record in records)
                 assert any(game.line.whiffs and game.batted_balls for game in games)
                 assert any(game.pitch_speed for game in games) == (role is Role.PITCHER)
+                assert any(game.slot for game in games) == (role is Role.HITTER)
+                assert live.clubs[RED_SOX] == league.clubs[RED_SOX]
                 parks = [{p for p in each.parks if p.season == 2023 and p.home.pa} for each in (live, league)]
                 assert (
                     {(p.team_id, p.home.hr, p.away.pa) for p in parks[0]}
@@ -129,4 +132,7 @@ async def test_the_bot_and_the_backtest_give_the_same_numbers(data, sqlite_url):
                 pairs = zip(bot.app.book.outlooks(records), bot.app.book.house.outlooks(facts, league), strict=True)
                 for ours, backtest in pairs:
                     np.testing.assert_allclose(ours.mix, backtest.mix, rtol=1e-6)
-                    np.testing.assert_allclose(ours.project(stat).rest.pmf, backtest.project(stat).rest.pmf, atol=1e-6)
+                    for stat in map(STATS.get, keys):
+                        np.testing.assert_allclose(
+                            *(view.project(stat).final.spread for view in (ours, backtest)), 1e-5
+                        )
