@@ -36,7 +36,8 @@ def fit_house(archive: Archive, before: int, progress: Progress = lambda steps, 
         replays = progress(seasons, f"Replaying {role}s")
         sample = combined([season_sample(archive, role, year, leagues[year], history, contact) for year in replays])
         roles += [fit_role(sample, role, history) for _ in progress([0], f"Fitting {role}s")]
-    return HouseParameters(seasons, league, *roles, contact)
+    hitters, pitchers = roles
+    return HouseParameters(seasons, league, hitters, pitchers, contact)
 
 
 def fit_role(sample: TalentSample, role: Role, history: HistoryParameters) -> TalentParameters:

@@ -78,7 +78,9 @@ def fit_in_season(sample: TalentSample, expected: Expected, role: Role) -> InSea
                 [part[:, link] for part in evidence],
                 inputs[:, used],
                 spread_inputs[:, :, link],
-                *(part[:, link] for part in (days.successes, days.tries, days.setting)),
+                days.successes[:, link],
+                days.tries[:, link],
+                days.setting[:, link],
                 sample.seasons.recency[days.owner],
             )
             nudges[used, link], spread[:, link] = _fit_link(

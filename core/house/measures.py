@@ -169,7 +169,7 @@ class _BoardSeasons(NamedTuple):
             if first <= row.season <= last
         ]
         owners, years, pa = np.array([(o, row.season, pa) for o, row, pa in found], np.int64).reshape(-1, 3).T
-        return cls(owners, years, 1.0 * pa, Boards([row.measures for _, row, _ in found]))
+        return cls(owners, years, pa.astype(np.float64), Boards([row.measures for _, row, _ in found]))
 
 
 def tracking(

@@ -213,4 +213,4 @@ def for_strangers(role: Role, start: Start, strangers: Floats, league: Floats) -
     centre = league - expected_log_odds(np.zeros_like(scale), scale**2 * TAIL / (TAIL - 2), league)
     unknown = strangers[:, None] > 0
     prior = LinkPrior(np.where(unknown, centre, start.prior.centre), np.where(unknown, scale, start.prior.scale))
-    return start._replace(prior=prior, heeding=1.0 * ~unknown)
+    return start._replace(prior=prior, heeding=np.where(unknown, 0.0, 1.0))
