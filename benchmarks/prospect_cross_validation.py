@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from bot.backtest import prospect_history as history
 from bot.backtest.prospect_fit import fit_role, judged_listings, major_league_lines
 from core.outcomes import Role
-from core.prospects import calibrated, classic
+from core.prospects import classic, default
 from core.prospects.parameters import ProspectParameters
 from core.prospects.prospect import Opinion
 from core.prospects.tiers import TIER_FLOORS
@@ -22,31 +22,37 @@ BEFORE, FOLDS = 2010, 5
 FIRST_SCORED = 1994  # The minor-league lines begin in 1992.
 
 
-def odds_by_method(prospect, day, parameters):
-    before, after = calibrated.outlooks(prospect, day, parameters)
+def odds_by_method(march, october, year, parameters):
+    day = history.list_day(year)
     return {
-        "ranking group": parameters.roles[prospect.role].group_odds[classic.group_of(prospect.opinion.rank)],
-        "classic": classic.outlooks(prospect, day, parameters, classic.Extras())[1].odds,
-        "default, before the record": before.odds,
-        "default, rank withheld": calibrated.outlooks(replace(prospect, opinion=Opinion()), day, parameters)[1].odds,
-        "default": after.odds,
+        "ranking group": parameters.roles[march.role].group_odds[classic.group_of(march.opinion.rank)],
+        "classic": classic.careers_of(march, day, parameters, classic.Extras())[1].odds,
+        "default, before the record": default.revise(march, day, parameters)[0].odds,
+        "default, rank withheld": default.careers_of(replace(march, opinion=Opinion()), day, parameters).odds,
+        "default": default.careers_of(march, day, parameters).odds,
+        "default, in October": default.careers_of(october, history.season_over(year), parameters).odds,
     }
 
 
 def held_out_losses(data):
-    listings, minors, majors = judged_listings(data, BEFORE), history.read_minors(data), major_league_lines(data)
+    seasons, minors, majors = history.read(data, "war_seasons"), history.read_minors(data), major_league_lines(data)
+    listings = judged_listings(history.read_listings(data), seasons, BEFORE)
     environment = history.environment_before(minors[Role.HITTER], BEFORE)
+    seasons = seasons[seasons.season < BEFORE]
+    debuts = history.debuts_of(seasons)
     for role in Role:
         rows, lines = listings[listings.role == role], minors[role].query("season < @BEFORE")
         for fold in range(FOLDS):
             held = rows.mlbam_id % FOLDS == fold
-            fitted = fit_role(role, rows[~held], lines, majors[role], environment)
+            fitted = fit_role(role, rows[~held], lines, majors[role], seasons, environment)
             parameters = ProspectParameters({role: fitted}, environment, BEFORE - 1)
             scored = rows[held & rows["rank"].notna() & (rows.year >= FIRST_SCORED)]
-            tiers = np.searchsorted(TIER_FLOORS, scored.war)
-            for prospect, day, tier in zip(history.prospects_of(scored, {role: lines}), scored.day, tiers, strict=True):
-                for method, odds in odds_by_method(prospect, day, parameters).items():
-                    yield role, method, -np.log(max(odds[tier], 1e-9))
+            in_march = history.prospects_of(scored, {role: lines}, debuts)
+            later = scored.assign(day=scored.year.map(history.season_over))
+            in_october = history.prospects_of(later, {role: lines}, debuts)
+            for march, october, year, war in zip(in_march, in_october, scored.year, scored.war, strict=True):
+                for method, odds in odds_by_method(march, october, year, parameters).items():
+                    yield role, method, -np.log(max(odds[np.searchsorted(TIER_FLOORS, war)], 1e-9))
 
 
 if __name__ == "__main__":

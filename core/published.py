@@ -29,6 +29,7 @@ class PublishedLine(Struct, frozen=True, omit_defaults=True, dict=True):
     hr: int = 0
     walks: int = 0
     so: int = 0
+    war: float | None = None
     # A hitter's only.
     pa: int = 0
     ab: int = 0

@@ -33,7 +33,7 @@ class Shelf(NamedTuple):
         query = select(self.table).where(owner == self.owner_id)
         rows = await connection.execute(query if player_ids is None else query.where(player.in_(player_ids)))
         return {
-            player_id: Saved(player_id, name, msgspec.json.decode(opinion, type=Opinion), day, origin)
+            player_id: Saved(player_id, name, _opinion(opinion, day), day, origin)
             for _, player_id, name, opinion, day, origin in rows
         }
 
@@ -60,4 +60,10 @@ def rankings_of(scope_id: int) -> Shelf:
 async def rankings_of_player(connection: AsyncConnection, player_id: int) -> dict[int, Opinion]:
     """Return every server's ranking of one prospect, by server."""
     rows = await connection.execute(select(prospect_rankings).where(prospect_rankings.c.player_id == player_id))
-    return {row.scope_id: msgspec.json.decode(row.opinion, type=Opinion) for row in rows}
+    return {row.scope_id: _opinion(row.opinion, row.saved_day) for row in rows}
+
+
+def _opinion(stored: str, saved_day: date) -> Opinion:
+    """Read an opinion. One that was saved without a date dates from its saving."""
+    opinion = msgspec.json.decode(stored, type=Opinion)
+    return msgspec.structs.replace(opinion, day=opinion.day or saved_day)

@@ -11,7 +11,7 @@ from bot.backtest import prospect_history as history
 from bot.backtest.jobs import ForecastJob
 from core.errors import Refusal
 from core.outcomes import Role
-from core.prospects.calibrated import outlooks
+from core.prospects.default import careers_of
 from core.prospects.parameters import ProspectParameters
 from core.prospects.tiers import TIERS
 
@@ -24,7 +24,7 @@ def prospect_forecasts(job: ForecastJob) -> pd.DataFrame:
 
 
 def forecast_prospects(data: Path, days: Sequence[date], parameters: ProspectParameters) -> pd.DataFrame:
-    """Return `as_of`, `mlbam_id` and the four tiers' odds, from the seasons before each day's year."""
+    """Return `as_of`, `mlbam_id` and the four tiers' odds, from that year's list and the seasons over by each day."""
     top = history.read_listings(data).dropna(subset=["rank", "mlbam_id"])
     minors = history.read_minors(data)
     rows = []
@@ -36,6 +36,7 @@ def forecast_prospects(data: Path, days: Sequence[date], parameters: ProspectPar
         # The seasons since the fit have their own averages, and these are known by the day.
         since = history.environment_before(minors[Role.HITTER], day.year)
         known = replace(parameters, environment=parameters.environment | since)
-        for player, prospect in zip(listings.mlbam_id, history.prospects_of(listings, minors), strict=True):
-            rows.append((day.isoformat(), int(player), *outlooks(prospect, day, known)[1].odds))
+        debuts = history.debuts_before(data, day) if day > history.list_day(day.year) else {}
+        for player, prospect in zip(listings.mlbam_id, history.prospects_of(listings, minors, debuts), strict=True):
+            rows.append((day.isoformat(), int(player), *careers_of(prospect, day, known).odds))
     return pd.DataFrame(rows, columns=["as_of", "mlbam_id", *TIERS])

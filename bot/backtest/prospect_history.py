@@ -1,7 +1,7 @@
 """Prospect lists, minor-league lines and careers, read from a history folder."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from core.errors import Refusal
 from core.outcomes import Role
 from core.people import Level
 from core.prospects.prospect import Opinion, Prospect
-from core.prospects.record import Averages, Environment, Stint, age_on, woba_of_slash
+from core.prospects.record import Averages, LevelAverages, Stint, age_on, woba_of_slash
 from core.prospects.tiers import CONTROL_YEARS
 
 TOP_100, CLUB_LISTS = "ba_top100", "ba_org_top30"
@@ -25,12 +25,21 @@ _LEVELS = {
 _MINORS = "mlbam_id season level source preferred"
 _COLUMNS = {
     "prospect_ranks": "mlbam_id source year rank org_rank role birth_date",
-    "war_seasons": "mlbam_id season fwar",
+    "war_seasons": "mlbam_id season age pa ip fwar",
     "minor_league_batting": f"{_MINORS} pa obp slg k_pct bb_pct",
     "minor_league_pitching": f"{_MINORS} g gs outs whip k9 bb9 hr9",
 }
 _RATES = ["woba", "strikeouts", "walks"]
 _STINT = ["season", "level", "pa", *_RATES, "start_share"]
+
+
+def list_day(year: int) -> date:
+    return date(year, 3, 1)
+
+
+def season_over(year: int) -> date:
+    """Return the day from which a season's minor-league lines are known. The history has no games of them."""
+    return date(year, 10, 1)
 
 
 def read(data: Path, name: str) -> pd.DataFrame:
@@ -49,12 +58,19 @@ def read_listings(data: Path) -> pd.DataFrame:
     return rows[rows.mlbam_id.isna() | ~rows.duplicated(["year", "mlbam_id"])].reset_index(drop=True)
 
 
-def career_war(listings: pd.DataFrame, data: Path) -> "pd.Series[float]":
+def career_war(listings: pd.DataFrame, seasons: pd.DataFrame) -> "pd.Series[float]":
     """Return each listing's WAR in the six years from his first major-league season since the list."""
-    war = read(data, "war_seasons")[["mlbam_id", "season", "fwar"]].dropna(subset="mlbam_id")
-    seasons = listings[["mlbam_id", "year"]].reset_index(names="listing").merge(war).query("season >= year")
-    control = seasons[seasons.season < seasons.groupby("listing").season.transform("min") + CONTROL_YEARS]
+    war = seasons[["mlbam_id", "season", "fwar"]].dropna(subset="mlbam_id")
+    rows = listings[["mlbam_id"]].assign(first=first_seasons(listings, seasons)).reset_index(names="listing").merge(war)
+    control = rows[(rows.season - rows["first"]).between(0, CONTROL_YEARS - 1)]
     return control.groupby("listing").fwar.sum().round(1).reindex(listings.index, fill_value=0.0)
+
+
+def first_seasons(listings: pd.DataFrame, seasons: pd.DataFrame) -> "pd.Series[float]":
+    """Return each listing's first major-league season since the list, blank if he had none."""
+    played = seasons[["mlbam_id", "season"]].dropna()
+    rows = listings[["mlbam_id", "year"]].reset_index(names="listing").merge(played).query("season >= year")
+    return rows.groupby("listing").season.min().reindex(listings.index)
 
 
 def batting_rates(rows: pd.DataFrame) -> pd.DataFrame:
@@ -99,7 +115,7 @@ def level_averages(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     return totals[_RATES].div(totals.pa, axis=0)
 
 
-def environment_before(batting: pd.DataFrame, year: int) -> Environment:
+def environment_before(batting: pd.DataFrame, year: int) -> LevelAverages:
     """Return the averages of each level and earlier season."""
     rows = batting[batting.season < year]
     rows = rows.assign(regulars_only=rows.source.str.contains("qualified"))
@@ -109,13 +125,33 @@ def environment_before(batting: pd.DataFrame, year: int) -> Environment:
     flattery = both.mean().fillna(0.0)
     means = level_averages(rows[rows.preferred == 1], keys).reset_index()
     means[_RATES] -= np.outer(means.regulars_only, flattery)
-    environment: Environment = {}
+    environment: LevelAverages = {}
     for level, season, *rates in means.drop_duplicates(["level", "season"])[[*keys[1:], *_RATES]].to_numpy().tolist():
         environment.setdefault(Level(int(level)), {})[int(season)] = Averages(*(round(rate, 4) for rate in rates))
     return environment
 
 
-def prospects_of(listings: pd.DataFrame, minors: dict[Role, pd.DataFrame]) -> Iterator[Prospect]:
+def debuts_of(seasons: pd.DataFrame) -> dict[int, date]:
+    """Return a day by which each player had debuted. Season totals do not say which."""
+    first = seasons.groupby("mlbam_id").season.min()
+    return dict(zip(first.index.astype(int), map(season_over, first), strict=True))
+
+
+def debuts_before(data: Path, day: date) -> dict[int, date]:
+    """Return the debuts known on a day: its own season's come from the plate appearances, where there are any."""
+    plays = read_table(data, f"plate_appearances/{day.year}", "date batter_id pitcher_id")
+    if plays is None:
+        return {}
+    turns = plays[plays.date < day.isoformat()].melt("date", ["batter_id", "pitcher_id"])
+    first = turns.sort_values("date").drop_duplicates("value")
+    seasons = read(data, "war_seasons")
+    earlier = debuts_of(seasons[seasons.season < day.year])
+    return dict(zip(first.value, map(date.fromisoformat, first.date), strict=True)) | earlier
+
+
+def prospects_of(
+    listings: pd.DataFrame, minors: dict[Role, pd.DataFrame], debuts: Mapping[int, date]
+) -> Iterator[Prospect]:
     """Yield what was known of each listed player on the row's `day`."""
     records: dict[tuple[Role, float], list[Stint]] = defaultdict(list)
     for role, rows in minors.items():
@@ -124,10 +160,11 @@ def prospects_of(listings: pd.DataFrame, minors: dict[Role, pd.DataFrame]) -> It
             known = (None if np.isnan(rate) else rate for rate in rates)
             records[role, player].append(Stint(int(season), Level(int(level)), pa, *known))
     for row in listings.to_dict("records"):
-        role, born = Role(row["role"]), row["birth_date"]
+        role, born, debut = Role(row["role"]), row["birth_date"], debuts.get(row["mlbam_id"])
         yield Prospect(
             role,
-            Opinion(ranks=() if np.isnan(row["rank"]) else (int(row["rank"]),)),
+            Opinion(() if np.isnan(row["rank"]) else (int(row["rank"]),), day=list_day(row["year"])),
             age_on(row["day"], date.fromisoformat(born) if isinstance(born, str) else None),
-            tuple(stint for stint in records[role, row["mlbam_id"]] if stint.season < row["day"].year),
+            tuple(stint for stint in records[role, row["mlbam_id"]] if season_over(stint.season) <= row["day"]),
+            debut if debut and debut <= row["day"] else None,
         )

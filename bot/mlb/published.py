@@ -41,6 +41,7 @@ class _Figures(Shape):
     wins: _Amount = 0
     saves: _Amount = 0
     era: _Amount | str = 0  # "3.57", or "-.--".
+    war: Annotated[float, Meta(ge=-50, le=50)] | None = None
 
 
 class _Projected(Shape):
@@ -64,7 +65,7 @@ def published_lines(rows: Iterable[_Projected], publisher: Publisher, role: Role
     for row in rows:
         counts = {name: round(getattr(row.stat, column)) for name, column in (_COLUMNS | _OWN_COLUMNS[role]).items()}
         era = float(row.stat.era) if re.fullmatch(r"[0-9]{1,3}(\.[0-9]*)?", str(row.stat.era)) else 0.0
-        line = PublishedLine(row.player.id, role, season, publisher, **counts, era=era)
+        line = PublishedLine(row.player.id, role, season, publisher, **counts, era=era, war=row.stat.war)
         if row.player.id and row.season in ("", str(season)) and not line.is_placeholder:
             lines[row.player.id] = line
     return list(lines.values())

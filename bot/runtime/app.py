@@ -35,7 +35,8 @@ from bot.features.priors.taps import Taps
 from bot.features.privacy.privacy import UserData
 from bot.features.projections.stories import Stories
 from bot.features.projections.subjects import Projector
-from bot.features.prospects.valuing import Appraiser
+from bot.features.prospects.appraisal import Appraiser
+from bot.features.prospects.finding import ProspectFinder
 from bot.features.results.entries import Scorebook
 from bot.features.teams.answers import ClubAnswers
 from bot.features.teams.clinches import ClinchReporter
@@ -122,7 +123,8 @@ class App:
         self.importer = Importer(clock, db, directory, finder, book, self.priors)
         self.previews = Previews(clock)
 
-        self.appraiser = Appraiser(settings, clock, db, parameters, self.search)
+        self.prospect_finder = ProspectFinder(clock, db, mlb, self.search)
+        self.appraiser = Appraiser(settings, clock, db, parameters, self.prospect_finder)
 
         self.follows = Follows(clock, db, outbox, directory, fetcher, self.search)
         self.game_views = views = GameViews(directory, parameters.win_probability, self.race_lines)

@@ -35,7 +35,7 @@ def topics_of(app: App) -> list[Topic]:
         PriorCommands(replies, app.prior_subjects, app.priors, app.taps),
         PrivacyCommands(replies, app.user_data),
         ProjectionCommands(replies, app.stories, app.clubs),
-        ProspectCommands(replies, app.settings, app.clock, app.db, app.search, app.appraiser),
+        ProspectCommands(replies, app.settings, app.clock, app.db, app.prospect_finder, app.appraiser),
         QuestionCommands(replies, app.questions, app.clubs),
         ResultCommands(replies, app.clock, app.finder, app.scorebook),
         Suggestions(replies, app.directory, app.finder, app.search),

@@ -15,10 +15,10 @@ from core.people import Level
 from core.prospects.parameters import ProspectParameters
 from core.prospects.prospect import Prospect
 from core.prospects.record import LADDER, Stint, averages_at
-from core.prospects.tiers import CONTROL_YEARS, TIERS, Odds, Outlook
+from core.prospects.tiers import CONTROL_YEARS, TIERS, Careers, TierOdds
 
 GROUP_ENDS = (10, 25, 50, 75, 100)
-PUBLISHED_ODDS = {(Role.HITTER, 1): Odds(0.214, 0.5, 0.2, 0.086)}
+PUBLISHED_ODDS = {(Role.HITTER, 1): TierOdds(0.214, 0.5, 0.2, 0.086)}
 LEAGUE_WOBA = 0.338
 TIER_WOBAS = (0.307, 0.321, 0.355, 0.388)
 SEASON_PA = 625
@@ -80,14 +80,14 @@ def translation(role: Role, level: Level, season: int, parameters: ProspectParam
     return LEAGUE_WOBA / usual * parameters.roles[role].translations[level]
 
 
-def outlooks(
+def careers_of(
     prospect: Prospect, today: date, parameters: ProspectParameters, extras: Extras
-) -> tuple[Outlook, Outlook, Steps | None]:
-    """Return his outlook before and after his record, and the working if he has one."""
+) -> tuple[Careers, Careers, Steps | None]:
+    """Return his careers before and after his record, and the working if he has one."""
     latest = max((stint.season for stint in prospect.stints), default=today.year)
     recent = [stint for stint in prospect.stints if stint.season > latest - _SEASONS_COUNTED]
     war = CONTROL_YEARS * war_of(np.array(TIER_WOBAS), SEASON_PA)
-    before = Outlook(war, np.arange(len(TIERS)), np.array(_prior(prospect, parameters)))
+    before = Careers(war, np.arange(len(TIERS)), np.array(_prior(prospect, parameters)))
     if not recent:
         return before, before, None
     pa, translated, earned = _performance(prospect.role, recent, parameters, extras)
@@ -100,10 +100,10 @@ def outlooks(
     with np.errstate(divide="ignore"):
         posterior, _ = bayes(np.log(before.chances), log_likelihoods)
     steps = Steps(trials, translated, earned, equivalent, successes, tuple(np.exp(log_likelihoods).tolist()))
-    return before, Outlook(war, before.tiers, np.exp(posterior)), steps
+    return before, Careers(war, before.tiers, np.exp(posterior)), steps
 
 
-def _prior(prospect: Prospect, parameters: ProspectParameters) -> Odds:
+def _prior(prospect: Prospect, parameters: ProspectParameters) -> TierOdds:
     opinion = prospect.opinion
     if opinion.odds:
         return opinion.odds

@@ -16,13 +16,21 @@ class Money(Struct, frozen=True):
     discount_rate: float
     sources: dict[str, str]  # By the name of each figure above.
 
-    def surplus(self, war: Floats) -> Floats:
-        """Return the value, as of his first season, of six-year WAR totals spread evenly over those years."""
-        market = war[:, None] / CONTROL_YEARS * self.dollars_per_win
-        shares = np.pad(self.arbitration_shares, (CONTROL_YEARS - len(self.arbitration_shares), 0))
+    def pay(self, market: Floats) -> Floats:
+        """Return the usual pay for seasons of these market values, the last axis ending with his club's control."""
+        years = market.shape[-1]
+        shares = np.pad(self.arbitration_shares, (years, 0))[-years:]
+        return np.asarray(np.maximum(market * shares, self.minimum_salary))
+
+    def discount(self, years: Floats) -> Floats:
+        return np.asarray((1 + self.discount_rate) ** -years)
+
+    def surplus(self, war: Floats, wait: float = 0.0) -> Floats:
+        """Return today's value of six-year WAR totals, spread evenly over years that begin `wait` years from now."""
+        market = np.outer(war, np.full(CONTROL_YEARS, self.dollars_per_win / CONTROL_YEARS))
         # A club releases a player who is not worth his pay, so no season is a loss.
-        gain = np.maximum(market - np.maximum(market * shares, self.minimum_salary), 0)
-        return np.asarray(gain @ (1 + self.discount_rate) ** -np.arange(CONTROL_YEARS))
+        gain = np.maximum(market - self.pay(market), 0)
+        return np.asarray(gain @ self.discount(wait + np.arange(CONTROL_YEARS, dtype=float)))
 
 
 _WANG = "Beyond the Box Score's 2010 pricing of Victor Wang's values"

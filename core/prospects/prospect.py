@@ -1,13 +1,16 @@
 """What is known about one prospect."""
 
+from datetime import date
 from statistics import fmean
 
 from msgspec import Struct
 
 from core.outcomes import Role
 from core.prospects.record import Stint
-from core.prospects.tiers import Odds
+from core.prospects.tiers import TierOdds
 
+# Major-league plate appearances, or batters faced, past which a minor-league record no longer says what he is.
+ESTABLISHED_PA = 300
 # Average WAR under club control by future value grade, for hitters and pitchers: Ben Clemens, FanGraphs, 2026.
 GRADE_WAR = {
     "70": (27.5, 27.0),
@@ -23,12 +26,14 @@ GRADE_WAR = {
 }
 
 
-class Opinion(Struct, frozen=True):
+class Opinion(Struct, frozen=True, omit_defaults=True):
     """What people think of him. Tier odds replace the rest; rankings and a grade count equally."""
 
     ranks: tuple[int, ...] = ()
     grade: str | None = None  # A key of `GRADE_WAR`.
-    odds: Odds | None = None
+    odds: TierOdds | None = None
+    day: date | None = None  # When they thought so. By default, the last preseason.
+    seen: tuple[Stint, ...] | None = None  # His season until that day, if it fell in mid-season and MLB has said.
 
     @property
     def rank(self) -> float | None:
@@ -43,3 +48,4 @@ class Prospect(Struct, frozen=True):
     opinion: Opinion
     age: float | None = None
     stints: tuple[Stint, ...] = ()
+    debut: date | None = None  # His first day in the majors.

@@ -1,5 +1,6 @@
 """A prospect's minor-league record, measured against the levels where he made it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from math import sqrt
@@ -10,7 +11,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from core.outcomes import Floats, Role
+from core.outcomes import Floats, Line, Role
 from core.people import Level, SeasonLine
 
 _Rates = TypeVar("_Rates", float, Floats)
@@ -46,10 +47,10 @@ class Averages(Struct, frozen=True, array_like=True):
     walks: float
 
 
-Environment = dict[Level, dict[int, Averages]]
+LevelAverages = dict[Level, dict[int, Averages]]
 
 
-def averages_at(environment: Environment, level: Level, season: int) -> Averages:
+def averages_at(environment: LevelAverages, level: Level, season: int) -> Averages:
     """Return that season's averages, else the mean of the last three seasons known before it."""
     seasons = environment[level]
     if season in seasons:
@@ -63,7 +64,7 @@ def woba_of_slash(on_base: _Rates, slugging: _Rates) -> _Rates:
     return 0.617 * on_base + 0.324 * slugging
 
 
-class Stint(Struct, frozen=True):
+class Stint(Struct, frozen=True, omit_defaults=True):
     """A line at one level in one season. A pitcher's figures are those of the hitters he faced."""
 
     season: int
@@ -74,14 +75,18 @@ class Stint(Struct, frozen=True):
     walks: float | None = None
     start_share: float | None = None  # Of a pitcher's games.
     equivalent: float | None = None  # The major-league wOBA that was typed, if `woba` was worked back from one.
+    after_rank: bool | None = None  # Of a typed line, which has no dates to tell by.
 
 
 def stints_of(lines: Sequence[SeasonLine]) -> tuple[Stint, ...]:
-    """Read official lines, leaving out the major leagues."""
+    """Read one player's official lines as a stint for each season and level, leaving out the major leagues."""
+    totals: dict[tuple[int, Level, Role], Line] = defaultdict(Line)
+    for row in lines:
+        totals[row.season, row.level, row.role] = totals[row.season, row.level, row.role].plus(row.line)
     return tuple(
         Stint(
-            row.season,
-            row.level,
+            season,
+            level,
             line.pa,
             woba_of_slash(
                 (line.hits + line.walks + line.hbp) / line.pa,
@@ -89,10 +94,10 @@ def stints_of(lines: Sequence[SeasonLine]) -> tuple[Stint, ...]:
             ),
             line.so / line.pa,
             line.walks / line.pa,
-            line.starts / line.games if row.role is Role.PITCHER and line.games else None,
+            line.starts / line.games if role is Role.PITCHER and line.games else None,
         )
-        for row in lines
-        if (line := row.line).pa and row.level in LADDER
+        for (season, level, role), line in totals.items()
+        if line.pa and level in LADDER
     )
 
 
@@ -129,14 +134,14 @@ class Habits(Struct, frozen=True):
 
 
 def read_record(
-    stints: Sequence[Stint], age: float | None, today: date, environment: Environment, habits: Habits
+    stints: Sequence[Stint], age: float | None, today: date, environment: LevelAverages, habits: Habits
 ) -> tuple[Floats, float]:
     """Return the record's average `Signs`, and its plate appearances discounted for level and for time gone by."""
     now = decimal_year(today)
     rows, weights = [], []
     for stint in stints:
         rung, usual = LADDER[stint.level], averages_at(environment, stint.level, stint.season)
-        years_ago = now - stint.season - _MIDSEASON
+        years_ago = max(now - stint.season - _MIDSEASON, 0)
         woba = 0.0 if stint.woba is None else (stint.woba - usual.woba) / 0.04
         rows.append(
             Signs(

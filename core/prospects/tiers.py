@@ -15,14 +15,19 @@ TIER_FLOORS = (0.0, 12.0, 24.0)
 LIKELY = (0.1, 0.9)
 
 
-class Odds(NamedTuple):
+class TierOdds(NamedTuple):
     bust: float
     contributor: float
     everyday: float
     star: float
 
+    @property
+    def regular(self) -> float:
+        """The chance of an everyday player or better."""
+        return self.everyday + self.star
+
     @classmethod
-    def of_percentages(cls, percentages: Sequence[float]) -> "Odds":
+    def of_percentages(cls, percentages: Sequence[float]) -> "TierOdds":
         """Read four chances that add up to 100, give or take their rounding."""
         total = sum(percentages)
         if not (all(0 <= chance <= 100 for chance in percentages) and abs(total - 100) <= 2):
@@ -33,7 +38,7 @@ class Odds(NamedTuple):
         return cls(*(chance / total for chance in percentages))
 
 
-TIERS = Odds._fields
+TIERS = TierOdds._fields
 
 
 class Estimate(NamedTuple):
@@ -43,9 +48,15 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    @classmethod
+    def of(cls, values: Floats, chances: Floats) -> "Estimate":
+        """Summarize outcomes that are in rising order."""
+        low, high = values[np.searchsorted(chances.cumsum(), LIKELY)].tolist()
+        return cls(float(chances @ values), low, high)
+
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class Careers:
     """Possible careers from worst to best, each with its six-year WAR, its tier and its chance."""
 
     war: Floats
@@ -53,10 +64,5 @@ class Outlook:
     chances: Floats
 
     @property
-    def odds(self) -> Odds:
-        return Odds(*np.bincount(self.tiers, self.chances, len(TIERS)).tolist())
-
-    def estimate(self, values: Floats) -> Estimate:
-        """Summarise a quantity that has one value a career and never falls as careers get better."""
-        low, high = values[np.searchsorted(self.chances.cumsum(), LIKELY)].tolist()
-        return Estimate(float(self.chances @ values), low, high)
+    def odds(self) -> TierOdds:
+        return TierOdds(*np.bincount(self.tiers, self.chances, len(TIERS)).tolist())

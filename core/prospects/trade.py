@@ -1,33 +1,57 @@
-"""Two packages of prospects, weighed against each other."""
+"""Two sides of a trade, weighed against each other."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from core.outcomes import Floats
-from core.prospects.tiers import Outlook
+from core.prospects.tiers import Estimate
 
-_WAR_STEP = 0.1
-
-
-class Verdict(NamedTuple):
-    """The chances that the first package produces more WAR, the same (mostly when all bust), or less."""
-
-    first: float
-    level: float
-    second: float
+_STEPS = 4_000  # From the worst that a trade could go to the best.
 
 
-def weigh(first: Sequence[Outlook], second: Sequence[Outlook]) -> Verdict:
-    """Compare the packages' total WAR, taking careers to be independent."""
-    ours, theirs = _total_war(first), _total_war(second)
-    margin, even = np.convolve(ours, theirs[::-1]), len(theirs) - 1
-    return Verdict(float(margin[even + 1 :].sum()), float(margin[even]), float(margin[:even].sum()))
+@dataclass(frozen=True, eq=False)
+class Worth:
+    """What a player may bring while his club controls him, from worst to best."""
+
+    wins: Floats
+    dollars: Floats  # Of surplus value, today.
+    chances: Floats
+
+    @property
+    def war(self) -> Estimate:
+        return Estimate.of(self.wins, self.chances)
+
+    @property
+    def surplus(self) -> Estimate:
+        return Estimate.of(self.dollars, self.chances)
 
 
-def _total_war(package: Sequence[Outlook]) -> Floats:
-    """Return the chance of each total, in steps of `_WAR_STEP` from zero."""
-    each = (np.bincount(np.rint(one.war / _WAR_STEP).astype(int), one.chances) for one in package)
-    return np.asarray(reduce(np.convolve, each), dtype=np.float64)
+class Margin(NamedTuple):
+    """What you get less what you give, and the chances that it is above, at and below zero."""
+
+    size: Estimate
+    ahead: float
+    level: float  # Mostly when all of them bust.
+    behind: float
+
+
+def weigh(get: Sequence[Worth], give: Sequence[Worth]) -> tuple[Margin, Margin]:
+    """Return the margins in surplus value and in WAR, taking careers to be independent."""
+    signed = [(1, one) for one in get] + [(-1, one) for one in give]
+    return (
+        _margin([(sign * one.dollars, one.chances) for sign, one in signed]),
+        _margin([(sign * one.wins, one.chances) for sign, one in signed]),
+    )
+
+
+def _margin(parts: Sequence[tuple[Floats, Floats]]) -> Margin:
+    step = sum(np.ptp(values) for values, _ in parts) / _STEPS or 1.0
+    steps = [(np.rint(values / step).astype(int), chances) for values, chances in parts]
+    chances = reduce(np.convolve, (np.bincount(each - each.min(), chances) for each, chances in steps))
+    totals = (np.arange(len(chances)) + sum(each.min() for each, _ in steps)) * step
+    size = Estimate.of(totals, chances)._replace(mean=float(sum(values @ chances for values, chances in parts)))
+    return Margin(size, *(float(chances[side].sum()) for side in (totals > 0, totals == 0, totals < 0)))

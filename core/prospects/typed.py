@@ -4,11 +4,13 @@ import re
 from datetime import date
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from core.errors import Refusal
 from core.outcomes import Role
 from core.people import Level
 from core.prospects import classic
+from core.prospects.dates import latest_season, ranked_on, read_day, share_since
 from core.prospects.parameters import ProspectParameters
 from core.prospects.prospect import GRADE_WAR, Opinion, Prospect
 from core.prospects.record import Stint
@@ -24,7 +26,6 @@ MAX_RECORD_PA = 5_000
 AGES = (15, 40)
 _MOST_RUNS_PER_PA = 0.2
 _WAR_PER_PA = (-0.02, 0.04)
-_FIRST_MONTH = 4  # Of the minor-league season.
 _LEVELS = {
     Level.TRIPLE_A: ("aaa", "triplea", "3a"),
     Level.DOUBLE_A: ("aa", "doublea", "2a"),
@@ -49,7 +50,7 @@ class TypedLine(Struct, frozen=True):
         return self != TypedLine()
 
 
-class Request(Struct, frozen=True):
+class ValueRequest(Struct, frozen=True):
     """Everything typed about one prospect. Each part given replaces what is known of him."""
 
     opinion: Opinion
@@ -60,22 +61,38 @@ class Request(Struct, frozen=True):
     fielding_runs: float | None = None
     position: str | None = None
     level_weights: bool = False
+    before_rank: bool = False  # Whether the typed line was.
 
 
 def read_request(
-    request: Request, known: Prospect, today: date, parameters: ProspectParameters
+    request: ValueRequest, known: Prospect, today: date, parameters: ProspectParameters
 ) -> tuple[Prospect, classic.Extras]:
     if request.age is not None and not AGES[0] <= request.age <= AGES[1]:
         raise Refusal(f"A prospect's age is from {AGES[0]} to {AGES[1]}. Try `21`.")
     if request.level_weights and request.line and request.line.level is None:
         raise Refusal("Level weights need the level of his line, such as `AAA`.")
-    stints = (_read_line(request.line, known.role, today, parameters),) if request.line else known.stints
-    prospect = Prospect(known.role, request.opinion or known.opinion, request.age or known.age, stints)
+    if request.before_rank and not request.line:
+        raise Refusal("Only a typed line can be put before the rank. For his real record, give the ranking's date.")
+    opinion, stints = request.opinion or known.opinion, known.stints
+    if request.line:
+        season, day = latest_season(today), request.opinion.day
+        # A ranking typed with a date since which nothing has been played has seen the line.
+        after_rank = not request.before_rank and (day is None or share_since(day, season, today) > 0)
+        season = max(season, ranked_on(opinion, today).year) if after_rank else season
+        stints = (replace(_read_line(request.line, known.role, season, parameters), after_rank=after_rank),)
+    prospect = replace(known, opinion=opinion, age=request.age or known.age, stints=stints)
     return prospect, _read_extras(request, sum(stint.pa for stint in stints))
 
 
 def read_opinion(ranks: str | None, grade: str | None) -> Opinion:
     return Opinion(() if ranks is None else _read_ranks(ranks), None if grade is None else _read_grade(grade))
+
+
+def dated(opinion: Opinion, text: str | None, today: date) -> Opinion:
+    """Give an opinion the date that was typed for it, if one was."""
+    if text is not None and not opinion:
+        raise Refusal("A date needs the rank or grade that he had then, such as rank `22`.")
+    return opinion if text is None else replace(opinion, day=read_day(text, today))
 
 
 def _read_ranks(text: str) -> tuple[int, ...]:
@@ -115,7 +132,7 @@ def _read_level(text: str) -> Level:
     raise Refusal(f"I don't know the minor-league level {quote(text)}. Try `AAA`, `AA`, `A+`, `A`, `A-` or `Rookie`.")
 
 
-def _read_extras(request: Request, pa: float) -> classic.Extras:
+def _read_extras(request: ValueRequest, pa: float) -> classic.Extras:
     fielding_runs, position = request.fielding_runs, request.position
     if position is not None and (position := position.strip().upper()) not in classic.POSITION_RUNS:
         raise Refusal(f"I don't know the position {quote(position)}. Try one of {', '.join(classic.POSITION_RUNS)}.")
@@ -124,8 +141,7 @@ def _read_extras(request: Request, pa: float) -> classic.Extras:
     return classic.Extras(fielding_runs or 0.0, position, request.level_weights)
 
 
-def _read_line(typed: TypedLine, role: Role, today: date, parameters: ProspectParameters) -> Stint:
-    """Read a line, which is taken to be from the latest season."""
+def _read_line(typed: TypedLine, role: Role, season: int, parameters: ProspectParameters) -> Stint:
     level = None if typed.level is None else _read_level(typed.level)
     woba, strikeouts, walks = _rate(typed.woba, "woba"), _rate(typed.strikeouts, "k"), _rate(typed.walks, "bb")
     if typed.pa is None or (woba, typed.war, strikeouts, walks) == (None,) * 4:
@@ -139,7 +155,6 @@ def _read_line(typed: TypedLine, role: Role, today: date, parameters: ProspectPa
         raise Refusal("His strikeout and walk rates add up to over 100%. Try `22%` and `9%`.")
     if level is None and (strikeouts or walks):
         raise Refusal("Strikeout and walk rates need the level where he had them, such as `AA`.")
-    season = today.year - (today.month < _FIRST_MONTH)
     equivalent = woba if level is None else None
     if typed.war is not None:
         if woba is not None or not _WAR_PER_PA[0] <= typed.war / typed.pa <= _WAR_PER_PA[1]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from bot.features.following.follows import Followed
-from bot.features.prospects.valuing import is_established
 from bot.ui import words
 from bot.ui.card import Card, Field, Tone
 from bot.ui.page_buttons import page_buttons
@@ -32,7 +31,8 @@ def followed_card(followed: Followed, sample: Card | None) -> Card:
     promise = f"{words.join([each for each in posts if each])}, plus roster news"
     text = f"This channel gets {promise}."
     if isinstance(target, Player) and target.level is not Level.MAJORS:
-        odds = "" if is_established(target) else ", with his odds as a prospect"
+        # One who has been in the majors may be past being a prospect, and only his career can tell.
+        odds = "" if target.debut or target.prominence else ", with his odds as a prospect"
         text = (
             f"While he is in the minors, this channel gets one post after each of his games{odds}, and none during "
             f"them. Once he is in the majors, it gets {promise}."

@@ -43,7 +43,7 @@ _PAGES = {
     "Prospects": (
         "What is a prospect worth?",
         "`/prospect value` gives the odds of bust, contributor, everyday player and star, with wins and dollars.\n"
-        "`/prospect trade` weighs two packages.\n"
+        "`/prospect trade` weighs a trade of prospects, major leaguers or both.\n"
         "`/prospect odds` saves your own odds on him, and `/prospect rank` his ranking for this server. "
         "`/prospect list` and `/prospect forget` look after both.",
     ),

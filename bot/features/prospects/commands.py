@@ -9,11 +9,12 @@ from discord.app_commands import Choice, Range
 
 from bot.clock import Clock
 from bot.features.options import ANY_PLAYER_HINT, AnyPlayerOption, player_choices
-from bot.features.prospects import cards, opinions
+from bot.features.prospects import cards, saving
+from bot.features.prospects.appraisal import Appraiser
+from bot.features.prospects.finding import ProspectFinder
 from bot.features.prospects.money import money_of
+from bot.features.prospects.trade_card import trade_card
 from bot.features.prospects.valuation_card import money_card
-from bot.features.prospects.valuing import Appraiser
-from bot.ingest.search import PlayerSearch
 from bot.settings import Settings
 from bot.ui.caller import Caller
 from bot.ui.card import Card
@@ -23,7 +24,7 @@ from core.outcomes import Role
 from core.prospects.classic import POSITION_RUNS
 from core.prospects.prospect import GRADE_WAR
 from core.prospects.record import LADDER
-from core.prospects.typed import Request, TypedLine, read_opinion
+from core.prospects.typed import TypedLine, ValueRequest, dated, read_opinion
 from core.prospects.valuation import Method
 from storage.database import Database
 
@@ -31,6 +32,7 @@ _Shelf = Literal["server ranking", "my odds"]
 _Percent = Range[float, 0, 100]
 _RANK = "His place among all prospects, such as 22, or several to average: 31, 14, 22"
 _GRADE = "His scouting grade (future value)"
+_RANKED = "When he got that rank or grade, such as today or July 15. By default, the last preseason"
 _GRADES = [Choice(name=grade, value=grade) for grade in GRADE_WAR]
 
 
@@ -39,7 +41,7 @@ class ProspectCommands(Topic):
     settings: Settings
     clock: Clock
     db: Database
-    search: PlayerSearch
+    finder: ProspectFinder
     appraiser: Appraiser
 
     prospect = app_commands.Group(name="prospect", description="What a minor leaguer may become, and what he is worth")
@@ -49,12 +51,14 @@ class ProspectCommands(Topic):
         player=f"{ANY_PLAYER_HINT}; or leave this out and type his numbers",
         rank=_RANK,
         fv=_GRADE,
+        ranked=_RANKED,
         age="His age now",
         level="Where he made the line that you type; without it, the wOBA is a major-league equivalent",
         pa="Plate appearances, or batters faced, in that line",
         woba="His wOBA, such as .370; for a pitcher, the wOBA he allowed",
         strikeouts="His strikeout rate, such as 21%",
         walks="His walk rate, such as 10%",
+        before_rank="The line that you type came before his rank, so the scouts had seen it. By default it came after",
         role="By default his usual one, or a hitter",
         method="The default is calibrated; classic is Victor Wang's method of 2008",
         fielding_runs="Classic only: runs above an average fielder, over his whole record",
@@ -72,12 +76,14 @@ class ProspectCommands(Topic):
         player: AnyPlayerOption | None = None,
         rank: str | None = None,
         fv: str | None = None,
+        ranked: str | None = None,
         age: float | None = None,
         level: str | None = None,
         pa: int | None = None,
         woba: str | None = None,
         strikeouts: str | None = None,
         walks: str | None = None,
+        before_rank: bool = False,
         role: Literal["hitter", "pitcher"] | None = None,
         method: Literal["default", "classic"] = "default",
         fielding_runs: float | None = None,
@@ -86,22 +92,22 @@ class ProspectCommands(Topic):
     ) -> None:
         async def work(caller: Caller) -> Card:
             line = TypedLine(level, pa, woba, strikeouts=strikeouts, walks=walks)
-            chosen = Role(role) if role else None
-            request = Request(
-                read_opinion(rank, fv), line, chosen, age, Method(method), fielding_runs, position, level_weights
+            opinion, chosen = dated(read_opinion(rank, fv), ranked, self.clock.today()), Role(role) if role else None
+            request = ValueRequest(
+                opinion, line, chosen, age, Method(method), fielding_runs, position, level_weights, before_rank
             )
             return cards.appraisal_card(await self.appraiser.appraise(caller, player, request))
 
         await self.reply(interaction, work)
 
-    @prospect.command(description="Weigh two packages of prospects")
+    @prospect.command(description="Weigh a trade of prospects, major leaguers or both")
     @app_commands.describe(
-        give="Names with any rank or grade, between commas: Kevin McGonigle #2, Jonah Tong 55 FV",
-        get="The same, or nameless prospects: #22 hitter, 50 FV pitcher",
+        give="Prospects with any rank or grade, between commas: Kevin McGonigle #2, 50 FV pitcher",
+        get="The same, or major leaguers with their control and yearly pay: Tarik Skubal 6 WAR 2 years $20M",
     )
     async def trade(self, interaction: discord.Interaction, give: str, get: str) -> None:
         async def work(caller: Caller) -> Card:
-            return cards.trade_card(await self.appraiser.trade(caller, give, get))
+            return trade_card(await self.appraiser.trade(caller, give, get))
 
         await self.reply(interaction, work)
 
@@ -124,22 +130,24 @@ class ProspectCommands(Topic):
     ) -> None:
         async def work(caller: Caller) -> Card:
             percentages = (bust, contributor, everyday, star)
-            return cards.saved_card(
-                *await opinions.save_odds(self.clock, self.db, self.search, caller, player, percentages)
-            )
+            return cards.saved_card(*await saving.save_odds(self.db, self.finder, caller, player, percentages))
 
         await self.reply(interaction, work)
 
     @prospect.command(description="Save a prospect's ranking or grade for this server")
-    @app_commands.describe(player=ANY_PLAYER_HINT, rank=_RANK, fv=_GRADE)
+    @app_commands.describe(player=ANY_PLAYER_HINT, rank=_RANK, fv=_GRADE, ranked=_RANKED)
     @app_commands.choices(fv=_GRADES)
     async def rank(
-        self, interaction: discord.Interaction, player: AnyPlayerOption, rank: str | None = None, fv: str | None = None
+        self,
+        interaction: discord.Interaction,
+        player: AnyPlayerOption,
+        rank: str | None = None,
+        fv: str | None = None,
+        ranked: str | None = None,
     ) -> None:
         async def work(caller: Caller) -> Card:
-            return cards.saved_card(
-                *await opinions.save_ranking(self.clock, self.db, self.search, caller, player, rank, fv)
-            )
+            opinion = dated(read_opinion(rank, fv), ranked, self.clock.today())
+            return cards.saved_card(*await saving.save_ranking(self.db, self.finder, caller, player, opinion))
 
         await self.reply(interaction, work)
 
@@ -153,14 +161,14 @@ class ProspectCommands(Topic):
     @app_commands.describe(what="Which to remove", player="A saved prospect")
     async def forget(self, interaction: discord.Interaction, what: _Shelf, player: str) -> None:
         async def work(caller: Caller) -> Card:
-            return cards.forgotten_card(await opinions.forget(self.db, caller, player, ranking=what != "my odds"))
+            return cards.forgotten_card(await saving.forget(self.db, caller, player, ranking=what != "my odds"))
 
         await self.reply(interaction, work, private=what == "my odds")
 
     @forget.autocomplete("player")
     async def suggest_saved(self, interaction: discord.Interaction, text: str) -> list[Choice[str]]:
         ranking = interaction.namespace.what != "my odds"
-        return player_choices(await opinions.suggest_saved(self.db, caller_of(interaction), text, ranking=ranking))
+        return player_choices(await saving.suggest_saved(self.db, caller_of(interaction), text, ranking=ranking))
 
     @button("prospect_money", private=True)
     async def money(self, _caller: Caller) -> Card:
@@ -168,9 +176,9 @@ class ProspectCommands(Topic):
 
     @button("prospect_rankings", edit=True)
     async def rankings_page(self, caller: Caller, index: str) -> Card:
-        return cards.saved_list_card(await opinions.list_saved(self.db, caller, int(index), ranking=True), ranking=True)
+        return cards.saved_list_card(await saving.list_saved(self.db, caller, int(index), ranking=True), ranking=True)
 
     @button("prospect_odds", edit=True)
     async def odds_page(self, caller: Caller, index: str) -> Card:
-        page = await opinions.list_saved(self.db, caller, int(index), ranking=False)
+        page = await saving.list_saved(self.db, caller, int(index), ranking=False)
         return cards.saved_list_card(page, ranking=False)

@@ -1,84 +1,77 @@
 """A prospect's valuation, and the money behind it."""
 
+from collections.abc import Sequence
+
+from bot.features.prospects.wording import dollars, likely_dollars, odds_line, standing, when, wins
 from bot.ui.card import Button, Card, Field, Tone, button_id
 from bot.ui.charts.spec import Bars, BarSeries, Chart, Ink, Style
 from bot.ui.words import chance, join, number, plain, turns
 from core.outcomes import Role
 from core.prospects import classic
+from core.prospects.default import EXPECTATIONS, Cause, Revision
 from core.prospects.money import Money
 from core.prospects.prospect import Opinion, Prospect
-from core.prospects.record import LADDER
-from core.prospects.tiers import TIERS, Estimate, Odds
+from core.prospects.record import LADDER, Stint
+from core.prospects.tiers import TIERS, TierOdds
 from core.prospects.valuation import Method, Valuation
 from core.stats import STATS
 
 MONEY_BUTTONS = ((Button("Money settings", button_id("prospect_money")),),)
-_MEANINGS = ("never arrives, or adds nothing", "under 2 WAR a year", "2 to 4 WAR a year", "4 or more WAR a year")
+_HEADINGS = {
+    Cause.WHOLE_RECORD: "His record",
+    Cause.BEFORE_RANK: "His record before that",
+    Cause.OLD_RANK: "An old ranking",
+    Cause.SINCE_RANK: "His record since",
+    Cause.CALL_UP: "Called up to the majors",
+}
+_OLD_NEWS = (Cause.WHOLE_RECORD, Cause.BEFORE_RANK)
+_MEANINGS = ("under 2 WAR a year", "2 to 4 WAR a year", "4 or more WAR a year")
+_NO_RECORD = "He has no minor-league line that counts here. You can type one: level, pa and woba."
 _SEASONS_SHOWN = 3
+_STINTS_SHOWN = 5
 _VISIBLE_MOVE = 0.02
 _VISIBLE_PULL = 0.04
 _SIGN_WORDS = {
-    "level": "his level",
-    "age": "his age",
-    "woba": "wOBA",
-    "strikeouts": "strikeouts",
-    "walks": "walks",
-    "starting": "his share of starts",
+    EXPECTATIONS: ("a low bar to clear", "how much was already expected of him"),
+    "level": ("how near he is to the majors", "how far he is from the majors"),
+    "age": ("his youth", "his age"),
+    "woba": ("wOBA", "wOBA"),
+    "strikeouts": ("strikeouts", "strikeouts"),
+    "walks": ("walks", "walks"),
+    "starting": ("being a starter", "working in relief"),
 }
-
-
-def dollars(amount: float) -> str:
-    millions = amount / 1e6
-    return "$0" if millions < 0.05 else f"${millions:,.{millions < 9.95:d}f}M"
-
-
-def worth(surplus: Estimate) -> str:
-    return f"{dollars(surplus.mean)}, likely {dollars(surplus.low)} to {dollars(surplus.high)}"
-
-
-def wins(war: Estimate) -> str:
-    return f"{war.mean:.1f} WAR, likely {war.low:.0f} to {war.high:.0f}"
-
-
-def odds_line(odds: Odds) -> str:
-    """Print "20% bust, 50% contributor, 20% everyday, 10% star"."""
-    return ", ".join(f"{chance(share)} {tier}" for tier, share in zip(TIERS, odds, strict=True))
-
-
-def standing(opinion: Opinion) -> str:
-    """Print "No. 22 (average of 31, 14 and 22), 55 FV"."""
-    if opinion.odds:
-        return ", ".join(f"{100 * share:.3g}% {tier}" for tier, share in zip(TIERS, opinion.odds, strict=True))
-    averaged = f" (average of {join([str(rank) for rank in opinion.ranks])})" if len(opinion.ranks) > 1 else ""
-    parts = (opinion.rank and f"No. {int(opinion.rank + 0.5)}{averaged}", opinion.grade and f"{opinion.grade} FV")
-    return ", ".join(part for part in parts if part) or "unranked"
 
 
 def valuation_card(name: str | None, valuation: Valuation, own: Valuation | None = None, note: str = "") -> Card:
     """Show a valuation, beside the one from the caller's own odds if given."""
-    prospect, before, after = valuation.prospect, valuation.before.odds, valuation.after.odds
-    regular = after.everyday + after.star
-    move = regular - before.everyday - before.star
-    was = chance(regular - move)
-    moved = "" if was == chance(regular) else f", {'up' if move > 0 else 'down'} from {was} before his record"
+    prospect, worth, after = valuation.prospect, valuation.worth, valuation.after.odds
+    before, then = _baseline(valuation)
+    move, was = after.regular - before.regular, chance(before.regular)
+    moved = "" if was == chance(after.regular) else f", {'up' if move > 0 else 'down'} from {was} {then}"
     age = "" if prospect.age is None else f", age {int(prospect.age)}"
     fields = [
-        Field("What he may become", _tiers(before, after)),
+        Field("What he may become", _tiers(before, after, has_debuted=prospect.debut is not None)),
         Field("Starting point", f"{prospect.role.title()}{age}: {_starting_point(valuation)}{note}"),
-        Field("His record", _record(prospect) + _reasons(valuation)),
+        *(_revision(revision, prospect) for revision in valuation.revisions),
     ]
+    if not any(revision.stints for revision in valuation.revisions):
+        fields.append(Field("His record", _record(prospect.stints, prospect.role) or _NO_RECORD))
     if valuation.steps:
         fields.append(Field("The classic method's working", _working(prospect.role, valuation.steps)))
     if own:
-        summary = f"{wins(own.war)}. Surplus value {worth(own.surplus)}."
+        summary = (
+            f"{wins(own.worth.war)}. Worth {dollars(own.worth.surplus.mean)}, {likely_dollars(own.worth.surplus)}."
+        )
         fields.append(Field("From your own odds", f"{odds_line(own.after.odds)}.\n{summary}"))
     footer = f"Likely is the middle 80% of outcomes. Surplus is value less pay, in {valuation.money.year} money."
     if valuation.method is Method.CLASSIC:
         footer = f"The classic method is far too sure of itself: the default's odds hold up better. {footer}"
+    arrival = f" from about {valuation.arrival}" if valuation.arrival else ""
     return Card(
-        f"{plain(name) if name else 'This prospect'}: worth about {dollars(valuation.surplus.mean)}",
-        f"**{chance(regular).capitalize()}** to be an everyday player or better{moved}.\n"
-        f"Over six years of club control: **{wins(valuation.war)}**. Surplus value **{worth(valuation.surplus)}**.",
+        f"{plain(name) if name else 'This prospect'}: worth about {dollars(worth.surplus.mean)}",
+        f"**{chance(after.regular).capitalize()}** to be an everyday player or better{moved}.\n"
+        f"Over six years of club control{arrival}: **{wins(worth.war)}**. "
+        f"His surplus value is {likely_dollars(worth.surplus)}.",
         tuple(fields),
         footer,
         Tone.NEUTRAL if abs(move) < _VISIBLE_MOVE else Tone.GOOD if move > 0 else Tone.BAD,
@@ -97,35 +90,56 @@ def money_card(money: Money) -> Card:
     }
     return Card(
         f"The money behind surplus value ({money.year})",
-        "Surplus is what his wins would cost on the open market, less his pay. His WAR is spread evenly over six "
-        "years and discounted to the first. He earns the minimum until arbitration, and no year counts as a loss.",
+        "Surplus is what his wins would cost on the open market, less his pay, discounted to today. A prospect's WAR "
+        "is spread evenly over six years from his likely arrival. He earns the minimum until arbitration, and no year "
+        "counts as a loss. A major leaguer's typed salary is owed however he plays.",
         tuple(Field(name, f"{figure}\nFrom {money.sources[key]}.") for key, (name, figure) in figures.items()),
     )
 
 
-def _reasons(valuation: Valuation) -> str:
-    """Say which parts of the record counted, since a high wOBA can come with falling odds."""
-    if not valuation.pulls:
-        return ""
-    prospect = valuation.prospect
-    # A rate that was not typed is inferred from wOBA, and is no reason of its own.
-    unknown = {name for name in ("strikeouts", "walks") if any(getattr(s, name) is None for s in prospect.stints)}
-    pulls = {words: getattr(valuation.pulls, name) for name, words in _SIGN_WORDS.items() if name not in unknown}
-    sentences = [
-        f"{heading}: {join(found)}."
-        for heading, sign in (("In his favour", 1), ("Against him", -1))
-        if (found := [words for words, pull in pulls.items() if sign * pull > _VISIBLE_PULL])
-    ]
-    if sentences and prospect.opinion:
-        sentences.append("Scouts have seen his results too, so the higher his standing, the more it takes to raise it.")
-    before, after = valuation.before.odds, valuation.after.odds
-    if after.bust < before.bust and after.star < before.star:
-        sentences.append("Knowing more about him makes both surprises, bust and star, less likely.")
-    return f"\n{' '.join(sentences)}" if sentences else ""
+def _baseline(valuation: Valuation) -> tuple[TierOdds, str]:
+    """Return the odds that today's are set against, and when they held."""
+    news = [revision for revision in valuation.revisions if revision.cause not in _OLD_NEWS]
+    if not news:
+        return valuation.before.odds, "before his record"
+    return news[0].before.odds, "when you gave your odds" if valuation.prospect.opinion.odds else "when he was ranked"
 
 
-def _tiers(before: Odds, after: Odds) -> str:
-    rows = zip(TIERS, map(chance, before), map(chance, after), _MEANINGS, strict=True)
+def _revision(revision: Revision, prospect: Prospect) -> Field:
+    then, now = chance(revision.before.odds.regular), chance(revision.after.odds.regular)
+    heading = f"{_HEADINGS[revision.cause]}: {f'still {now}' if then == now else f'{then} → {now}'}"
+    if revision.cause is Cause.OLD_RANK:
+        return Field(heading, "A rank fades once it is a year old and he is not yet a regular. Give a newer one.")
+    if revision.cause is Cause.CALL_UP:
+        return Field(heading, "His club thought him ready. How he has done there is for `/project`.")
+    lines = [_record(revision.stints, prospect.role)]
+    if any(stint.pa % 1 for stint in revision.stints):
+        lines.append("That season is divided by the calendar, not game by game.")
+    if revision.cause is Cause.BEFORE_RANK:
+        lines.append("The scouts had seen this, so only what they tend to underrate counts for much.")
+    if then != now:
+        lines.append(_reasons(revision))
+    return Field(heading, "\n".join(lines))
+
+
+def _reasons(revision: Revision) -> str:
+    """Name what moved him, strongest first, and then what pulled the other way."""
+    direction = 1 if revision.after.odds.regular > revision.before.odds.regular else -1
+    pulls = sorted(revision.pulls.items(), key=lambda each: -abs(each[1]))
+    sentences = []
+    for sign in (direction, -direction):
+        side = [(name, abs(pull)) for name, pull in pulls if sign * pull > 0]
+        # However small the move, it has a reason.
+        names = [name for name, size in side if size > _VISIBLE_PULL] or [name for name, _ in side][: sign == direction]
+        if names:
+            words = join([_SIGN_WORDS[name][sign < 0] for name in names])
+            sentences.append(f"{'In his favor' if sign > 0 else 'Against him'}: {words}.")
+    return " ".join(sentences)
+
+
+def _tiers(before: TierOdds, after: TierOdds, *, has_debuted: bool) -> str:
+    meanings = ("adds nothing" if has_debuted else "never arrives, or adds nothing", *_MEANINGS)
+    rows = zip(TIERS, map(chance, before), map(chance, after), meanings, strict=True)
     return "\n".join(
         f"{tier.title()}: {'' if old == new else f'{old} → '}**{new}** ({meaning})" for tier, old, new, meaning in rows
     )
@@ -139,26 +153,24 @@ def _starting_point(valuation: Valuation) -> str:
         return "no rank or grade, so he starts as a typical member of a club's top 30. A rank sharpens this a lot."
     if valuation.method is Method.CLASSIC and opinion.rank:
         return f"{standing(Opinion(opinion.ranks))}, in the {classic.group_name(classic.group_of(opinion.rank))} group."
-    return f"{standing(opinion)}."
+    return f"{standing(opinion)} {when(opinion)}."
 
 
-def _record(prospect: Prospect) -> str:
-    if not prospect.stints:
-        return "He has no minor-league line here, so nothing has moved. You can type one: level, pa and woba."
-    stints = sorted(prospect.stints, key=lambda stint: (-stint.season, stint.level))
-    shown = [stint for stint in stints if stint.season > stints[0].season - _SEASONS_SHOWN][:8]
-    allowed = " allowed" if prospect.role is Role.PITCHER else ""
+def _record(stints: Sequence[Stint], role: Role) -> str:
+    stints = sorted(stints, key=lambda stint: (-stint.season, stint.level))
+    shown = [stint for stint in stints if stint.season > stints[0].season - _SEASONS_SHOWN][:_STINTS_SHOWN]
+    allowed = " allowed" if role is Role.PITCHER else ""
     rows = []
     for stint in shown:
         woba = None if stint.woba is None else f"{_woba(stint.woba)} wOBA{allowed}"
         rates = (
             f"{rate:.0%} {name}" for name, rate in (("K", stint.strikeouts), ("BB", stint.walks)) if rate is not None
         )
-        figures = ", ".join(filter(None, (f"{stint.pa:,.0f} {turns(prospect.role)}", woba, *rates)))
+        figures = ", ".join(filter(None, (f"{stint.pa:,.0f} {turns(role)}", woba, *rates)))
         rows.append(f"{stint.season} {LADDER[stint.level].name}: {figures}")
         if stint.equivalent is not None:
             rows[-1] = (
-                f"{stint.pa:,.0f} {turns(prospect.role)} with a major-league equivalent of {_woba(stint.equivalent)} "
+                f"{stint.pa:,.0f} {turns(role)} with a major-league equivalent of {_woba(stint.equivalent)} "
                 f"wOBA{allowed}. If that is what he really did in the minors, give the level too."
             )
     return "\n".join(rows)
@@ -181,9 +193,10 @@ def _woba(woba: float) -> str:
 
 
 def _chart(valuation: Valuation, own: Valuation | None) -> Chart:
-    series = [BarSeries("Before his record", Ink.BEFORE, tuple(valuation.before.odds))]
-    if valuation.prospect.stints:
-        series.append(BarSeries("After his record", Ink.HOUSE, tuple(valuation.after.odds)))
+    before, then = _baseline(valuation)
+    series = [BarSeries("Now", Ink.HOUSE, tuple(valuation.after.odds))]
+    if before != valuation.after.odds:
+        series.insert(0, BarSeries(then.capitalize(), Ink.BEFORE, tuple(before)))
     if own:
         series.append(BarSeries("From your odds", Ink.FAN, tuple(own.after.odds)))
     bars = Bars("What he may become", Style.CHANCE, tuple(tier.title() for tier in TIERS), tuple(series))

@@ -8,17 +8,17 @@ from bot.parameters import load_parameters
 from core.errors import Refusal
 from core.outcomes import Role
 from core.people import Level
-from core.prospects.packages import Piece, read_package
+from core.prospects.packages import TradeItem, read_package
 from core.prospects.prospect import Opinion, Prospect
 from core.prospects.record import LADDER
-from core.prospects.tiers import Odds
-from core.prospects.typed import Request, TypedLine, read_opinion, read_request
+from core.prospects.tiers import TierOdds
+from core.prospects.typed import TypedLine, ValueRequest, read_opinion, read_request
 
 PARAMETERS = load_parameters().prospects
 
 
 def read(line, **others):
-    request = Request(Opinion(), line, **others)
+    request = ValueRequest(Opinion(), line, **others)
     return read_request(request, Prospect(Role.HITTER, Opinion()), date(2026, 7, 1), PARAMETERS)[0].stints[0]
 
 
@@ -80,7 +80,7 @@ def test_levels_and_rates_as_people_type_them():
         (TypedLine("AA", 400, "3.5"), {}, "not a possible"),
         (TypedLine("AA", 400, ".350", war=2), {}, "not both"),
         (TypedLine("AA", 400, war=float("nan")), {}, "could earn"),
-        (TypedLine("AA", 400, strikeouts="70", walks="40"), {}, "over 100%"),
+        (TypedLine("AA", 400, strikeouts="70%", walks="40%"), {}, "over 100%"),
         (TypedLine(None, 400, strikeouts="20"), {}, "need the level"),
         (TypedLine(None, 400, ".350"), {"level_weights": True}, "need the level"),
         (TypedLine("AA", 400, ".350"), {"age": 0}, "age"),
@@ -94,21 +94,21 @@ def test_a_bad_line_is_refused_by_its_cause(line, others, words):
 
 
 def test_odds_may_be_rounded_but_must_add_up():
-    assert sum(Odds.of_percentages([33, 33, 33, 0])) == pytest.approx(1)
+    assert sum(TierOdds.of_percentages([33, 33, 33, 0])) == pytest.approx(1)
     for percentages in ([50, 50, 50, 50], [0, 0, 0, 0], [110, -10, 0, 0], [float("nan"), 50, 25, 25]):
         with pytest.raises(Refusal, match="add up to 100"):
-            Odds.of_percentages(percentages)
+            TierOdds.of_percentages(percentages)
 
 
 def test_a_package():
     assert read_package(
         "Bobby Witt, Jr. #2, Luis Garcia (SS, b. 2000) 55 FV; no. 22 pitcher + FV 45+ and Al Ito (7)"
     ) == [
-        Piece("bobby witt, jr.", Opinion((2,)), None),
-        Piece("luis garcia (ss, b. 2000)", Opinion(grade="55"), None),
-        Piece("", Opinion((22,)), Role.PITCHER),
-        Piece("", Opinion(grade="45+"), None),
-        Piece("al ito", Opinion((7,)), None),
+        TradeItem("bobby witt, jr.", Opinion((2,)), None),
+        TradeItem("luis garcia (ss, b. 2000)", Opinion(grade="55"), None),
+        TradeItem("", Opinion((22,)), Role.PITCHER),
+        TradeItem("", Opinion(grade="45+"), None),
+        TradeItem("al ito", Opinion((7,)), None),
     ]
 
 
@@ -118,7 +118,7 @@ def test_any_package_is_read_or_refused(text):
         pieces = read_package(text)
     except Refusal:
         return
-    assert all(piece.name or piece.opinion for piece in pieces)
+    assert all(piece.name or piece.opinion or piece.terms for piece in pieces)
 
 
 def test_an_article_is_not_a_prospect_s_name():

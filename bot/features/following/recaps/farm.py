@@ -9,13 +9,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
 from bot.features.following.game.view import GameView, Part
-from bot.features.prospects.valuing import is_established, tier_odds
+from bot.features.prospects.finding import is_established, tier_odds
 from bot.parameters import Parameters
 from core.games import GameKind, GameLine
 from core.outcomes import Line
 from core.people import SeasonLine
 from core.prospects.prospect import Opinion
-from core.prospects.tiers import Odds
+from core.prospects.tiers import TierOdds
 from storage import facts
 from storage.prospects import rankings_of_player
 
@@ -24,9 +24,11 @@ from storage.prospects import rankings_of_player
 class FarmGame:
     season: Line | None  # At this level. Known only on the day itself.
     rankings: Mapping[int, Opinion]  # By server.
-    odds: Mapping[Opinion, tuple[Odds, Odds]]  # Before and after. Empty for a major leaguer on a rehab assignment.
+    odds: Mapping[
+        Opinion, tuple[TierOdds, TierOdds]
+    ]  # Before and after. Empty for a major leaguer on a rehab assignment.
 
-    def odds_in(self, scope_id: int) -> tuple[Odds, Odds] | None:
+    def odds_in(self, scope_id: int) -> tuple[TierOdds, TierOdds] | None:
         return self.odds.get(self.rankings.get(scope_id, Opinion()))
 
 
@@ -54,8 +56,8 @@ class Farm:
                         before = _with_game(before, line)
                 after = _with_game(before, view.lines[part])
             rankings = await rankings_of_player(connection, player.id)
-            odds_of = partial(tier_odds, self.clock, self.parameters, player, role)
-            opinions = () if is_established(player) else {Opinion(), *rankings.values()}
+            odds_of = partial(tier_odds, self.parameters.prospects, self.clock.today(), player, role)
+            opinions = () if is_established(player, after, self.clock.today()) else {Opinion(), *rankings.values()}
             odds = {opinion: (odds_of(before, opinion), odds_of(after, opinion)) for opinion in opinions}
             season = Line.total(row.line for row in after if (row.season, row.level) == (game.season, game.level))
             found[part] = FarmGame(season if is_today else None, rankings, odds)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.features.following.game.performances import Performance
 from bot.features.following.recaps.recap import Recap
-from bot.features.prospects.valuation_card import odds_line
+from bot.features.prospects.wording import odds_line
 from bot.ui import words
 from bot.ui.card import Field
 from core.outcomes import Line, Role
@@ -21,7 +21,7 @@ def farm_fields(recap: Recap, followed: Sequence[Performance], scope_id: int) ->
             continue
         lines = [_season_at(recap.view.game.level, his.role, farm.season)] if farm.season and farm.season.pa else []
         if odds := farm.odds_in(scope_id):
-            then, now = (words.chance(each.everyday + each.star) for each in odds)
+            then, now = (words.chance(each.regular) for each in odds)
             chance = now if then == now else f"{then} → {now}"
             lines += [f"Everyday player or better: **{chance}**", odds_line(odds[1])]
         if lines:

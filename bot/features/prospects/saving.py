@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.clock import Clock
-from bot.ingest.search import PlayerSearch
+from bot.features.prospects.finding import ProspectFinder, check_prospect
 from bot.seasons.players import player_key
 from bot.ui.caller import Caller
 from bot.ui.pages import Page
 from core.errors import Refusal
 from core.people import Player
+from core.prospects.dates import ranked_on
 from core.prospects.prospect import Opinion
-from core.prospects.tiers import Odds
-from core.prospects.typed import WORST_RANK, read_opinion
+from core.prospects.tiers import TierOdds
+from core.prospects.typed import WORST_RANK
 from core.reading.names import NameIndex
 from core.reading.text import quote
 from storage.database import Database
@@ -23,24 +24,22 @@ MAX_SAVED = 500
 
 
 async def save_odds(
-    clock: Clock, db: Database, search: PlayerSearch, caller: Caller, name: str, percentages: Sequence[float]
+    db: Database, finder: ProspectFinder, caller: Caller, name: str, percentages: Sequence[float]
 ) -> tuple[Saved, Saved | None]:
     """Return what was saved, and what it replaced."""
-    opinion = Opinion(odds=Odds.of_percentages(percentages))
-    player = await search.find_at_any_level(caller, name)
-    saved = Saved(player.id, player.name, opinion, clock.today(), caller.scope_id)
+    opinion = Opinion(odds=TierOdds.of_percentages(percentages), day=finder.clock.today())
+    saved = await _to_save(finder, caller, name, opinion, caller.scope_id)
     async with db.write() as connection:
         return saved, await _put(connection, odds_of(caller.user_id), saved)
 
 
 async def save_ranking(
-    clock: Clock, db: Database, search: PlayerSearch, caller: Caller, name: str, ranks: str | None, grade: str | None
+    db: Database, finder: ProspectFinder, caller: Caller, name: str, opinion: Opinion
 ) -> tuple[Saved, Saved | None]:
     """Return what was saved, and what it replaced."""
-    if not (opinion := read_opinion(ranks, grade)):
+    if not opinion:
         raise Refusal("Give his rank, such as `22` or `31, 14, 22`, or a grade such as `55`.")
-    player = await search.find_at_any_level(caller, name)
-    saved = Saved(player.id, player.name, opinion, clock.today(), caller.user_id)
+    saved = await _to_save(finder, caller, name, opinion, caller.user_id)
     async with db.write() as connection:
         if earlier := await _put(connection, rankings_of(caller.scope_id), saved):
             _check_may_change(caller, earlier)  # Refusing undoes the write.
@@ -75,6 +74,13 @@ async def list_saved(db: Database, caller: Caller, index: int, *, ranking: bool)
     async with db.read() as connection:
         everything = await _shelf(caller, ranking).read(connection)
     return Page.of(sorted(everything.values(), key=_standing), index)
+
+
+async def _to_save(finder: ProspectFinder, caller: Caller, name: str, opinion: Opinion, origin: int) -> Saved:
+    player, today = await finder.search.find_at_any_level(caller, name), finder.clock.today()
+    check_prospect(player, (), today)
+    opinion = await finder.with_season_seen(player, player.roles[0], replace(opinion, day=ranked_on(opinion, today)))
+    return Saved(player.id, player.name, opinion, today, origin)
 
 
 def _shelf(caller: Caller, ranking: bool) -> Shelf:
