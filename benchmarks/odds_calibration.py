@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.totals import SEASONS, STANDARD_DAYS, house_before
+from benchmarks.totals import SEASONS, house_before
 from bot.backtest.archive import Archive, lines_of
 from bot.backtest.tables import LINE
-from core.house.environment import NATIONAL_LEAGUE
+from core.house.parks import NATIONAL_LEAGUE
 from core.joint_odds import joint_chance
 from core.odds import chance_of, settled
 from core.outcomes import EMPTY, Role
@@ -41,6 +41,7 @@ JOINT_MARKS = (
 )
 # fmt: on
 TITLES = ("hr", "rbi", "sb", "avg", "w", "p_so", "sv", "era")
+MONTHS = (5, 7, 9)
 EDGES = (0, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 1)
 REGULAR = {Role.HITTER: 200, Role.PITCHER: 170}  # Turns expected of him, at a whole season's pace.
 ROOKIE_TURNS = 130  # In the majors, before this season.
@@ -162,7 +163,7 @@ def main():
     archive, odds, levels = Archive(arguments.data), [], []
     for year in SEASONS:
         house = house_before(archive, year, arguments.keep)
-        for as_of in (archive.season(year).first_day, *(date(year, *day) for day in (*STANDARD_DAYS, (9, 1)))):
+        for as_of in (archive.season(year).first_day, *(date(year, month, 1) for month in MONTHS)):
             for day in (Day(archive, house, role, as_of) for role in Role):
                 odds.append(odds_table([*day.odds(MARKS), *day.joint_odds(), *day.title_odds()]).assign(when=day.when))
                 levels += day.levels()

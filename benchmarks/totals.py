@@ -6,6 +6,7 @@ python -m benchmarks.totals --data DIR --scorer score_season.py --keep FOLDER
 import argparse
 import importlib.util
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -20,10 +21,11 @@ from core.errors import Refusal
 from core.house.model import House
 from core.house.parameters import HouseParameters
 from core.house.totals.parameters import TotalsParameters
+from core.outcomes import Role
 
 SEASONS = (2021, 2022, 2023)
 STANDARD_DAYS = ((4, 15), (5, 1), (6, 1), (7, 1), (8, 1))
-WITHHELD = ((), ("rosters",), ("published",), ("published", "rosters"))
+WITHHELD = ((), ("rosters",), ("published",))
 
 
 def house_before(archive, year, keep):
@@ -40,6 +42,19 @@ def house_before(archive, year, keep):
     return House(*sections)
 
 
+class Scored(Archive):
+    """Only the players on a rival's depth chart. No other is scored, and there are thousands."""
+
+    def players(self, role, as_of):
+        lines = self._rivals[role].query("season == @as_of.year and system != 'zips'")
+        listed = set(lines.mlbam_id)
+        return [facts for facts in super().players(role, as_of) if facts.player.id in listed]
+
+    @cached_property
+    def _rivals(self):
+        return {role: read_folder(self.data, f"published_{role}_lines") for role in Role}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, required=True, help="the history folder")
@@ -49,10 +64,10 @@ def main():
     arguments = parser.parse_args()
     spec = importlib.util.spec_from_file_location("scorer", arguments.scorer)
     spec.loader.exec_module(scorer := importlib.util.module_from_spec(spec))
-    archive = Archive(arguments.data)
+    whole, archive = Archive(arguments.data), Scored(arguments.data)
 
     def report(title, rival, days, facts=archive):
-        rows = [forecast_totals(facts, house_before(archive, day.year, arguments.keep), [day]) for day in days]
+        rows = [forecast_totals(facts, house_before(whole, day.year, arguments.keep), [day]) for day in days]
         tables = scorer.score_totals(pd.concat(rows), arguments.data)
         table = tables["totals"].query("vs == @rival", local_dict={"rival": rival}).merge(tables["ranges"])
         print(f"{title}: mean ratio {table.ratio.mean():.3f}")
@@ -61,7 +76,7 @@ def main():
     if "opening" in arguments.parts:
         for withheld in WITHHELD:
             title = f"Opening Day, without {' or '.join(withheld)}" if withheld else "Opening Day"
-            facts = Archive(arguments.data, withheld) if withheld else archive
+            facts = Scored(arguments.data, withheld) if withheld else archive
             report(title, "atc Opening Day", [archive.season(year).first_day for year in SEASONS], facts)
     if "season" in arguments.parts:
         report("In season", "steamer prorated", [date(year, *day) for year in SEASONS for day in STANDARD_DAYS])

@@ -1,6 +1,7 @@
 """Training the networks of `core.house.totals.network`."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -29,12 +30,13 @@ def train(
     # A feature that the history lacks must count for nothing when the bot has it.
     scale = np.divide(1, size, out=np.zeros_like(size), where=size > 1e-9)
     scale = np.minimum(scale, 4 / np.maximum(np.abs(table - middle).max(axis=0), 1e-9) * 2)
-    inputs = np.column_stack([(table - middle) * scale, np.ones(len(table))]).astype(np.float32)
+    inputs: Any = np.column_stack([(table - middle) * scale, np.ones(len(table))]).astype(np.float32)
 
     random, basis = np.random.default_rng(0), shapes(answers).astype(np.float32)
-    hidden = random.normal(0, 0.05, (inputs.shape[1], _NETWORKS * units)).astype(np.float32)
-    outputs = random.normal(0, 0.1, (_NETWORKS, units, len(basis))).astype(np.float32)
-    base = np.zeros((_NETWORKS, answers), np.float32)
+    # Single precision is twice as fast.
+    hidden: Any = random.normal(0, 0.05, (inputs.shape[1], _NETWORKS * units)).astype(np.float32)
+    outputs: Any = random.normal(0, 0.1, (_NETWORKS, units, len(basis))).astype(np.float32)
+    base: Any = np.zeros((_NETWORKS, answers), np.float32)
     layers_of = [(hidden, decay), (outputs, decay / 30), (base, 0.0)]
     moments = [(np.zeros_like(numbers), np.zeros_like(numbers)) for numbers, _ in layers_of]
 

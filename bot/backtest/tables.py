@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -103,10 +104,10 @@ def read_games(data: Path, year: int) -> dict[Role, pd.DataFrame] | None:
         Role.HITTER: lines("batter_id", "batting_team").assign(starts=0),
         Role.PITCHER: lines("pitcher_id", "fielding_team"),
     }
-    return {role: _with_box_scores(rows, data, role, year, game_ids) for role, rows in sides.items()}
+    return {role: _with_box_scores(rows, data, role, year, list(game_ids)) for role, rows in sides.items()}
 
 
-def _with_box_scores(lines: pd.DataFrame, data: Path, role: Role, year: int, game_ids: "pd.Index[str]") -> pd.DataFrame:
+def _with_box_scores(lines: pd.DataFrame, data: Path, role: Role, year: int, game_ids: list[str]) -> pd.DataFrame:
     """Add what plate appearances do not tell, and the lines of those who had none, such as a pinch runner's."""
     side, names = "batter" if role is Role.HITTER else "pitcher", _BOX_SCORE[role]
     order = "slot start_position" if role is Role.HITTER else ""
@@ -115,12 +116,10 @@ def _with_box_scores(lines: pd.DataFrame, data: Path, role: Role, year: int, gam
         return lines
     added = box[list(names)].rename(columns=names)
     added["slot"] = box.slot.where(box.start_position.notna(), 0) if order else UNKNOWN_SLOT
-    keys = {
-        "game": game_ids.get_indexer(box.game_id),
-        "team_id": box.team.map(TEAM_IDS),
-        "player_id": box[f"{side}_id"],
-    }
-    both = lines.drop(columns=["day", "home_id", *added]).merge(added.assign(**keys), how="outer", on=list(keys))
+    lacking = lines.drop(columns=["day", "home_id", *added.columns])
+    added["game"] = box.game_id.map({game_id: place for place, game_id in enumerate(game_ids)}).fillna(-1)
+    added["team_id"], added["player_id"] = box.team.map(TEAM_IDS), box[f"{side}_id"]
+    both = lacking.merge(added, how="outer", on=["game", "team_id", "player_id"])
     both = both[both.games.notna() | both[["outs_recorded", "runs", "sb", "cs"]].any(axis=1)]
     both = both.fillna({"games": 1, "slot": UNKNOWN_SLOT}).fillna(0).astype(int)
     games = lines[["day", "game", "home_id"]].drop_duplicates("game")
@@ -188,8 +187,8 @@ def read_published(data: Path, role: Role) -> list[PublishedLine]:
     whole = [name for name in PublishedLine.__struct_fields__ if name in rows and name != "era"]
     figures = rows[whole].fillna(0).round().astype(int).assign(era=rows.era.fillna(0) if "era" in rows else 0.0)
     lines = (
-        PublishedLine(role=role, publisher=Publisher(system), **dict(zip(figures, row, strict=True)))
-        for system, row in zip(rows.system, figures.itertuples(index=False), strict=True)
+        msgspec.convert(row, PublishedLine)
+        for row in figures.assign(role=role.value, publisher=rows.system).to_dict("records")
     )
     return [line for line in lines if not line.is_placeholder]
 

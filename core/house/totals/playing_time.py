@@ -139,7 +139,7 @@ def _career(load: Workload, role: Role) -> Features:
 
 
 def _published(load: Workload, role: Role) -> Features:
-    features = {}
+    features: Features = {}
     for place, publisher in enumerate(PUBLISHERS):
         line = Work.of(load.published[:, place])
         features |= {

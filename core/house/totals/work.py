@@ -81,7 +81,8 @@ def _weights(role: Role) -> Floats:
     sums: dict[str, dict[str, float]] = {name: {} for name in COLUMN}
     sums |= {name: {name: 1} for name in ("games", "starts", "holds", "cs")}
     sums |= {"turns": dict.fromkeys(_OUTCOMES, 1), "runs": _RUNS[role], "outs": _OUTS}
-    columns = [*sums.values(), *({count.field: 1} for count in COUNTS[role]), *(count.worth for count in COUNTS[role])]
+    counts: list[dict[str, float]] = [{count.field: 1} for count in COUNTS[role]]
+    columns = [*sums.values(), *counts, *(count.worth for count in COUNTS[role])]
     return np.array([[column.get(field, 0.0) for column in columns] for field in Line._fields], dtype=np.float64)
 
 
