@@ -18,6 +18,7 @@ from core.house.rows import chosen
 from core.house.talent import Start, Talent
 from core.house.tally import is_total
 from core.outcomes import Floats, Role
+from core.people import Player
 
 _MORNINGS_KEPT = 1000  # More players than take the field in a day.
 
@@ -95,7 +96,7 @@ class TalentModel:
         before = replace(player, games=(), published=())
         ageless = replace(before, player=structs.replace(homeless, birth_date=None))
         preseason = {
-            "league": ageless,
+            "league": PlayerFacts(Player(-1, ""), player.role),  # One of whom nothing is on record.
             "history": ageless,
             "age": replace(before, player=homeless),
             "park": before,
@@ -109,7 +110,6 @@ class TalentModel:
         model = self._models[player.role]
         inputs = model.reader.now(list(stages.values()), league)
         inputs.watched[: len(preseason)] = 0  # Until results are allowed for, having none is no sign of anything.
-        inputs.strangers[0] = 1
         return stages, model.mixes(model.standing(inputs, league))
 
     def _morning(self, facts: PlayerFacts, todays: int, league: LeagueFacts) -> _Standing:

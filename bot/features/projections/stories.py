@@ -140,4 +140,5 @@ class Stories:
     async def why(self, caller: Caller, player_text: str, stat_key: str) -> tuple[Subject, list[WhyStep]]:
         """Return the house's view as each thing that it knows is added."""
         subject = await self.projector.find_subject(caller, player_text, stat_key)
-        return subject, self.house.explain(subject.record.facts, subject.record.league, subject.stat)
+        record = subject.record
+        return subject, await asyncio.to_thread(self.house.explain, record.facts, record.league, subject.stat)
