@@ -16,7 +16,7 @@ from benchmarks import installation
 from benchmarks.figures import figure, percentile_ms, seconds_of
 from benchmarks.fresh_figure import fresh_figure_png
 from bot.clock import SetClock
-from bot.features.movers.movers import Span
+from bot.features.movers.movers import Period
 from bot.features.projections.cards import projection_card
 from bot.runtime.app import open_app
 from bot.ui.caller import Caller
@@ -128,7 +128,7 @@ async def time_visits(folder, mlb, regulars, scale):
                         times.setdefault((label, kind), []).append(reply.answered_in)
                         floors.append(await floor())
             # A repeat would find its chart drawn already, so each of the league's lists is timed once.
-            for over, stat in itertools.product(Span, ("woba", "fip")):
+            for over, stat in itertools.product(Period, ("woba", "fip")):
                 reply = await loopback.slash("movers", channel, over=over.value, stat=stat)
                 times.setdefault(("/movers, the league's first", LEAGUE), []).append(reply.answered_in)
             for stat in STATS:

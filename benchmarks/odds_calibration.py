@@ -44,7 +44,7 @@ TITLES = ("hr", "rbi", "sb", "avg", "w", "p_so", "sv", "era")
 MONTHS = (5, 7, 9)
 EDGES = (0, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 1)
 REGULAR = {Role.HITTER: 200, Role.PITCHER: 170}  # Turns expected of him, at a whole season's pace.
-ROOKIE_TURNS = 130  # In the majors, before this season.
+ROOKIE_PA = 130  # In the majors, before this season.
 
 
 class Day:
@@ -106,9 +106,9 @@ class Day:
         for stat in self._of_role(MARKS):
             for place, projection, final in self.projections(stat):
                 if place in regulars:
-                    turns = sum(past.line.pa for past in self.players[place].past if past.level is Level.MAJORS)
+                    pa = sum(past.line.pa for past in self.players[place].past if past.level is Level.MAJORS)
                     ends = np.array([final - stat.step / 2, final + stat.step / 2])
-                    yield stat.key, self.when, turns < ROOKIE_TURNS, *projection.final.at_most(ends)
+                    yield stat.key, self.when, pa < ROOKIE_PA, *projection.final.at_most(ends)
 
     def _of_role(self, keys):
         return [STATS[key] for key in keys if STATS[key].role is self.role]

@@ -31,8 +31,8 @@ from core.stats import STATS
 
 KEYS = {Role.HITTER: ("hr", "hits", "rbi", "sb", "pa"), Role.PITCHER: ("p_so", "w", "sv", "ip")}
 MONTHS = (5, 6, 7, 8, 9)
-FEWEST_TURNS = 100  # That he had, or was expected to have.
-ROOKIE_TURNS = 130  # In the majors before the season.
+FEWEST_PA = 100  # That he had, or was expected to have.
+ROOKIE_PA = 130  # In the majors before the season.
 FANS = {
     "exact": lambda house, total: total,
     "halfway": lambda house, total: (house + total) / 2,
@@ -48,10 +48,10 @@ def seasons(archive, house, year):
     for role, keys in KEYS.items():
         ended = {facts.player.id: facts for facts in archive.players(role, date(year, 12, 31))}
         lines = {id_: Line.total(game.line for game in facts.games) for id_, facts in ended.items()}
-        played = [id_ for id_, line in lines.items() if line.pa >= FEWEST_TURNS]
+        played = [id_ for id_, line in lines.items() if line.pa >= FEWEST_PA]
         opening = [facts for facts in archive.players(role, days[0], played) if role in facts.player.roles]
         views = dict(zip((f.player.id for f in opening), house.outlooks(opening, archive.league(days[0])), strict=True))
-        ids = sorted(id_ for id_, view in views.items() if id_ in played or view.time.mean >= FEWEST_TURNS)
+        ids = sorted(id_ for id_, view in views.items() if id_ in played or view.time.mean >= FEWEST_PA)
         outlooks = [[views[id_] for id_ in ids]]
         for day in days[1:]:
             known = {facts.player.id: facts for facts in archive.players(role, day, ids)}
@@ -61,8 +61,8 @@ def seasons(archive, house, year):
             for id_, *path in zip(ids, *(project_all(stat, each) for each in outlooks), strict=True):
                 line = lines.get(id_, Line())
                 lost_time = line.pa < views[id_].time.mean / 2
-                kind = "rookie" if career[id_] < ROOKIE_TURNS else "hurt or benched" if lost_time else "other"
-                expected = views[id_].time.mean >= FEWEST_TURNS
+                kind = "rookie" if career[id_] < ROOKIE_PA else "hurt or benched" if lost_time else "other"
+                expected = views[id_].time.mean >= FEWEST_PA
                 yield (
                     kind,
                     expected,

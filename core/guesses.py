@@ -12,7 +12,7 @@ from core.belief import Hump, beta_shape
 from core.errors import Refusal
 from core.stats import Stat, Style
 
-_MOST_A_TURN = 2.0
+_MOST_PER_PA = 2.0
 SDS_IN_80_PERCENT = 2.563
 _CLOSE_ENOUGH = 1e-4  # Of a range's length.
 
@@ -32,16 +32,16 @@ class Guess(NamedTuple):
     high: float | None = None
 
 
-def to_humps(stat: Stat, guesses: Sequence[Guess], turns: float = 1, banked: float = 0) -> tuple[Hump, ...]:
-    """Convert guesses about talent to true values. A count is reached from `banked` in a known number of `turns`."""
+def to_humps(stat: Stat, guesses: Sequence[Guess], pa: float = 1, banked: float = 0) -> tuple[Hump, ...]:
+    """Convert guesses about talent to true values. A count is reached from `banked` in a known number of `pa`."""
 
     def true_value(value: float) -> float:
-        if stat.is_count and value - banked >= min(stat.ceiling, _MOST_A_TURN) * turns:
+        if stat.is_count and value - banked >= min(stat.ceiling, _MOST_PER_PA) * pa:
             raise Refusal(
-                f"{value:g} {stat.noun} is out of reach in {turns:.0f} plate appearances. "
-                f"Try `about {banked + turns * stat.typical:.0f}`."
+                f"{value:g} {stat.noun} is out of reach in {pa:.0f} plate appearances. "
+                f"Try `about {banked + pa * stat.typical:.0f}`."
             )
-        return max(value - banked, 0) / turns if stat.is_count else value
+        return max(value - banked, 0) / pa if stat.is_count else value
 
     centers = [true_value(guess.value) for guess in guesses]
     humps = []

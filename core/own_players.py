@@ -60,7 +60,7 @@ def own_outlook(role: Role, season_pa: int, line: Line, others: Sequence[Line]) 
     log_chances, posteriors = [log(professional), log(1 - professional)], []
     for kind, league in enumerate((_PROFESSIONAL, _AMATEUR)):
         start = np.array(league.usual, dtype=np.float64) * league.level_worth / league.usual.pa
-        # n turns of one player say as much about the level as n k / (n + k) turns of many, for k = player_worth.
+        # n PA of one player say as much about the level as n k / (n + k) PA of many, for k = player_worth.
         shares = np.array([league.player_worth / (other.pa + league.player_worth) for other in others])
         taught = shares @ np.reshape(others, (len(others), len(line)))
         level = start + taught

@@ -99,7 +99,7 @@ def _evidence(priors: Sequence[Prior], ledger: Ledger) -> Floats:
         return np.zeros((len(priors), len(Line._fields)))
     saved = np.array([-np.inf if prior.terms.preseason else prior.saved_day.toordinal() for prior in priors])[:, None]
     first = np.array([piece.day.toordinal() if piece.after_day is None else 0 for piece in ledger])
-    # A suspended game's turns can be months later than its day.
+    # A suspended game's PA can be months later than its day.
     last = np.array(
         [max(p.day.toordinal(), _EPOCH + p.credits[-1].ended_at // _DAY if p.credits else 0) for p in ledger]
     )

@@ -156,9 +156,9 @@ def fan_projection(
 
 
 def playing_time_under(prior: Prior, outlook: Outlook) -> PlayingTime:
-    """Return the turns to come under a prior on plate appearances or innings, as equally likely slices."""
+    """Return the plate appearances to come under a prior on plate appearances or innings, as equally likely slices."""
     pmf = prior.reweigh(outlook.project(prior.stat)).totals.pmf
     below, worth = np.append(0, pmf.cumsum()), np.append(0, (pmf * np.arange(len(pmf))).cumsum())
     means = np.diff(np.interp(np.linspace(0, 1, _TIME_NODES + 1), below, worth)) * _TIME_NODES
-    turns = np.minimum(np.rint(means / outlook.hump(prior.stat).mean), MAX_PA).astype(np.int64)
-    return PlayingTime(turns, np.full(_TIME_NODES, 1 / _TIME_NODES))
+    pa = np.minimum(np.rint(means / outlook.hump(prior.stat).mean), MAX_PA).astype(np.int64)
+    return PlayingTime(pa, np.full(_TIME_NODES, 1 / _TIME_NODES))

@@ -43,15 +43,15 @@ def rarity(stat: MixStat, mix: Floats, stretch: Line, *, games: int, season_pa: 
     effect = stat.gradient(mix)
     high = bool((stretch.counts - stretch.pa * mix) @ effect >= 0)
     scores = _whole_scores(effect if high else -effect)
-    turn = np.asarray(np.bincount(scores, mix / mix.sum()), dtype=np.float64)
-    given = float(_at_least(turn, stretch.pa)[int(stretch.counts @ scores)])
+    one_pa = np.asarray(np.bincount(scores, mix / mix.sum()), dtype=np.float64)
+    given = float(_at_least(one_pa, stretch.pa)[int(stretch.counts @ scores)])
 
     per_game = max(round(stretch.pa / games), 1)
     season = max(round(season_pa / per_game), games)
-    running = _simulate(_at_least(turn, per_game), season)
+    running = _simulate(_at_least(one_pa, per_game), season)
     seen = np.zeros(SEASONS, dtype=bool)
     for length in {games, *np.round(_LENGTH_STEP ** np.arange(np.log(season) / np.log(_LENGTH_STEP))).astype(int)}:
-        needed = np.count_nonzero(_at_least(turn, length * per_game) > given + _ROUNDING)
+        needed = np.count_nonzero(_at_least(one_pa, length * per_game) > given + _ROUNDING)
         seen |= (running[length:] - running[:-length]).max(axis=0) >= needed
     return Rarity(high, given, max(float(seen.mean()), given))
 
@@ -62,13 +62,13 @@ def _whole_scores(effect: Floats) -> Ints:
     return np.asarray(scores // np.gcd.reduce(scores))
 
 
-def _at_least(turn: Floats, turns: int) -> Floats:
-    """Return the chance that `turns` turns score at least 0, 1, 2..."""
-    totals = (len(turn) - 1) * turns + 1
+def _at_least(one_pa: Floats, pa: int) -> Floats:
+    """Return the chance that `pa` of them score at least 0, 1, 2..."""
+    totals = (len(one_pa) - 1) * pa + 1
     size = next_fast_len(totals, real=True)
-    waves = rfft(turn, size)
-    felt = np.abs(waves) > _UNFELT ** (1 / max(turns, 1))  # Over a long stretch, nearly all die out.
-    pmf = irfft(np.power(waves, turns, out=np.zeros_like(waves), where=felt), size)[:totals]
+    waves = rfft(one_pa, size)
+    felt = np.abs(waves) > _UNFELT ** (1 / max(pa, 1))  # Over a long stretch, nearly all die out.
+    pmf = irfft(np.power(waves, pa, out=np.zeros_like(waves), where=felt), size)[:totals]
     return np.asarray(np.clip(pmf[::-1].cumsum()[::-1], _ROUNDING, 1))
 
 

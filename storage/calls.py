@@ -125,11 +125,11 @@ async def unscored_calls(
 async def save_points(connection: AsyncConnection, scored: Sequence[tuple[Call, float, int, float | None]]) -> None:
     """Store each call with its points, plate appearances and next pricing, unless newer ones got there first."""
     change = update(calls).where(calls.c.id == bindparam("call"), calls.c.scored < bindparam("as_of"))
-    values = {"scored": "as_of", "points": "worth", "pa": "turns", "stakes": "priced", "due_at": "due"}
+    values = {"scored": "as_of", "points": "worth", "pa": "had", "stakes": "priced", "due_at": "due"}
     await connection.execute(
         change.values({column: bindparam(name) for column, name in values.items()}),
         [
-            {"call": call.id, "as_of": call.changes, "worth": points, "turns": pa, "priced": _encoded(call), "due": due}
+            {"call": call.id, "as_of": call.changes, "worth": points, "had": pa, "priced": _encoded(call), "due": due}
             for call, points, pa, due in scored
         ],
     )

@@ -23,7 +23,7 @@ _OF_SEASON = select(entries).where(
 _RECORDER_ROLE = select(recorder_roles.c.role_id).where(recorder_roles.c.scope_id == bindparam("scope"))
 
 
-class View(NamedTuple):
+class Visibility(NamedTuple):
     """A channel sees what was typed in it and, of what was typed elsewhere, all up to a moment."""
 
     channel_id: int
@@ -56,7 +56,7 @@ async def season_entries(
 async def newest_entries(
     connection: AsyncConnection,
     scope_id: int,
-    view: View,
+    view: Visibility,
     *,
     player_id: int | None = None,
     user_id: int | None = None,
@@ -67,7 +67,7 @@ async def newest_entries(
     return [_entry(row) for row in await connection.execute(query.offset(offset).limit(limit))]
 
 
-async def count_entries(connection: AsyncConnection, scope_id: int, view: View, player_id: int | None) -> int:
+async def count_entries(connection: AsyncConnection, scope_id: int, view: Visibility, player_id: int | None) -> int:
     return await connection.scalar(select(func.count()).where(*_counted(scope_id, view, player_id))) or 0
 
 
@@ -83,7 +83,9 @@ async def set_recorder_role(connection: AsyncConnection, scope_id: int, role_id:
         await upsert(connection, recorder_roles, [{"scope_id": scope_id, "role_id": role_id}])
 
 
-def _counted(scope_id: int, view: View, player_id: int | None, user_id: int | None = None) -> list[ColumnElement[bool]]:
+def _counted(
+    scope_id: int, view: Visibility, player_id: int | None, user_id: int | None = None
+) -> list[ColumnElement[bool]]:
     wanted = {"scope_id": scope_id, "player_id": player_id, "user_id": user_id}
     is_seen = or_(entries.c.channel_id == view.channel_id, entries.c.entered_at <= view.until)
     return [

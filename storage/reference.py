@@ -170,15 +170,15 @@ async def known_player_ids(connection: AsyncConnection) -> set[int]:
 
 
 async def rank_players(connection: AsyncConnection, year: int) -> None:
-    """Set each player's prominence to his turns in the majors this year and last."""
-    turns: Counter[int] = Counter()
+    """Set each player's prominence to his plate appearances in the majors this year and last."""
+    pa: Counter[int] = Counter()
     for table, season in ((season_lines, year - 1), (game_lines, year)):
         first, *others = line_of(table)[:OUTCOME_COUNT]
-        query = select(table.c.player_id, func.sum(sum(others, first)).label("turns"))
+        query = select(table.c.player_id, func.sum(sum(others, first)).label("pa"))
         query = query.where(table.c.season == season, table.c.level == Level.MAJORS).group_by(table.c.player_id)
-        turns.update({row.player_id: row.turns for row in await connection.execute(query)})
+        pa.update({row.player_id: row.pa for row in await connection.execute(query)})
     stored = await connection.execute(select(players.c.id, players.c.prominence))
-    if rows := [{"player": id_, "prominence": turns[id_]} for id_, old in stored if old != turns[id_]]:
+    if rows := [{"player": id_, "prominence": pa[id_]} for id_, old in stored if old != pa[id_]]:
         await connection.execute(update(players).where(players.c.id == bindparam("player")), rows)
 
 

@@ -7,12 +7,12 @@ from bot.backtest.totals_samples import TotalsSample
 from core.house.features import Features, stacked
 from core.house.totals.counts import CountFeatures, weighed
 from core.house.totals.parameters import CountParameters
-from core.house.totals.work import COUNTS, Work, work_of_one_turn
+from core.house.totals.work import COUNTS, Work, work_of_one_pa
 from core.outcomes import Floats, Role
 from core.stats import MIX_STATS
 
 _RIDGE = 30.0
-_FEWEST_TURNS = 40  # For a season's spread to be learned from.
+_FEWEST_PA = 40  # For a season's spread to be learned from.
 _STRONGEST_FORM = 1.5  # A count's can pass 1, because luck earns playing time as well as talent does.
 _STRONGEST_CORRELATION = 0.7
 
@@ -21,7 +21,7 @@ def fit_count(key: str, sample: TotalsSample, shared: Features, ranks: Floats, r
     """`ranks` says how long each season turned out, in standard deviations of its forecast."""
     features, followed = CountFeatures(key, sample.load, sample.talent, shared, role), Work.of(sample.followed)
     counts = followed.counts[:, [count.key for count in COUNTS[role]].index(key)]
-    due = features.due * followed.turns
+    due = features.due * followed.pa
     # A season's own surprise, such as a new rule, is not the players'.
     _, day = np.unique(sample.year * 1000 + sample.load.day, return_inverse=True)
     surprise = np.log((np.bincount(day, counts) + 1) / (np.bincount(day, due) + 1))[day]
@@ -33,28 +33,26 @@ def fit_count(key: str, sample: TotalsSample, shared: Features, ranks: Floats, r
     in_season = _poisson(during, counts, due, sample.weight)
     rate = features.due * np.exp(weighed(during, in_season))
 
-    turns = followed.turns
+    pa = followed.pa
     if key == "era":  # It is per out, and bad luck brings fewer outs as well as more runs.
-        turns = followed.outs / work_of_one_turn(sample.talent.mixes, role).outs
-    keep = turns >= _FEWEST_TURNS
+        pa = followed.outs / work_of_one_pa(sample.talent.mixes, role).outs
+    keep = pa >= _FEWEST_PA
     doubts = {name: column[keep] for name, column in features.doubt(rate).items()}
-    spread = _spread(
-        doubts, features.outcomes_doubt[keep], counts[keep], (rate * turns)[keep], ranks[keep], key != "era"
-    )
+    spread = _spread(doubts, features.outcomes_doubt[keep], counts[keep], (rate * pa)[keep], ranks[keep], key != "era")
     return CountParameters(preseason, in_season, *spread)
 
 
 def fit_forms(sample: TotalsSample, ranks: Floats, role: Role) -> dict[str, float]:
     """Return how far each stat of the mix goes with playing time, in the sense of `Rate.form`."""
-    keep = sample.outcomes.sum(axis=1) >= _FEWEST_TURNS / 2
+    keep = sample.outcomes.sum(axis=1) >= _FEWEST_PA / 2
     outcomes, mixes, covariances = sample.outcomes[keep], sample.talent.mixes[keep], sample.talent.covariances[keep]
-    turns, forms = outcomes.sum(axis=1), {}
+    pa, forms = outcomes.sum(axis=1), {}
     for key, stat in MIX_STATS.items():
-        if stat.role is role and len(turns):
+        if stat.role is role and len(pa):
             (means, sds), slopes = stat.moments(mixes, covariances), stat.gradient(mixes)
-            luck = (np.vecdot(slopes**2, mixes) - np.vecdot(slopes, mixes) ** 2) / turns
+            luck = (np.vecdot(slopes**2, mixes) - np.vecdot(slopes, mixes) ** 2) / pa
             spread = np.sqrt(luck + sds**2)
-            misses = (stat.true_value(outcomes / turns[:, None]) - means) / spread * (-1 if stat.lower_is_better else 1)
+            misses = (stat.true_value(outcomes / pa[:, None]) - means) / spread * (-1 if stat.lower_is_better else 1)
             most = _STRONGEST_FORM if stat.is_count else _STRONGEST_CORRELATION
             forms[key] = _slope(misses, ranks[keep] * (sds / spread if stat.is_count else 1), most)
     return forms

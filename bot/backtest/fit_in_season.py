@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import nnls
 from scipy.special import expit
 
-from bot.backtest.regression import by_name, relevance, ridge, sizes, working
+from bot.backtest.regression import by_name, linearized, relevance, ridge, sizes
 from bot.backtest.samples import DayRows, TalentSample
 from core.house import talent
 from core.house.features import stacked
@@ -143,7 +143,7 @@ def _fit_link(
         pulls = (TAIL + 1) * offsets / (TAIL + offsets**2) * posterior.weights * (posterior.nodes - mean[:, None])
         by_centre, by_scale = pulls.sum(axis=1) / prior.scale, (pulls * offsets).sum(axis=1)
         log_odds = talent.expected_log_odds(mean, variance, rows.setting)
-        weights, misses = working(rows.successes, rows.tries, log_odds, variance)
+        weights, misses = linearized(rows.successes, rows.tries, log_odds, variance)
         root = np.sqrt(weights * rows.recency / _OVERLAP)
         slopes = np.column_stack([rows.nudges * (by_centre * root)[:, None], rows.spread * (by_scale * root)[:, None]])
         covariance = np.linalg.inv(slopes.T @ slopes + np.diag(penalty))

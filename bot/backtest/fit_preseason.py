@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import nnls
 from scipy.special import expit
 
-from bot.backtest.regression import by_name, relevance, ridge, sizes, working
+from bot.backtest.regression import by_name, linearized, relevance, ridge, sizes
 from bot.backtest.samples import SeasonRows
 from core.house import preseason
 from core.house.features import Features, stacked
@@ -72,7 +72,7 @@ def _fit_links(seasons: SeasonRows, features: Features, start: Floats, role: Rol
         penalty = (size / worth) ** 2 / variance
         for _ in range(_STEPS):
             log_odds = expected_log_odds(start[:, link] + inputs @ coefficients, variance, seasons.setting[:, link])
-            weights, misses = working(successes, tries, log_odds, variance)
+            weights, misses = linearized(successes, tries, log_odds, variance)
             weights *= counted
             covariance = np.linalg.inv((inputs.T * weights) @ inputs + np.diag(penalty))
             step = covariance @ (inputs.T @ (weights * misses) - penalty * (coefficients - likeliest))

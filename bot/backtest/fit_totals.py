@@ -36,7 +36,7 @@ _SAVES_MEAN_WEIGHT = 150.0
 _PACE_DECAY, _ABSENCE_DECAY, _SAVES_DECAY = 5e-3, 3e-3, 3e-3
 _PACE_UNITS = 12
 _FASTEST = 7.0  # A pace above this comes of having few games left, and must not sway the mean.
-_REGULAR_PACE, _LONG_ENOUGH = 1.1, 40  # Turns a game, and games left.
+_REGULAR_PACE, _LONG_ENOUGH = 1.1, 40  # PA a game, and games left.
 
 
 def fit_totals(job: FitJob) -> TotalsParameters:
@@ -70,7 +70,7 @@ def fit_role(days: list[TotalsSample], role: Role) -> RoleTotalsParameters:
     pace = _fit_pace(chosen(sample, ~out), role)
     absence = _fit_absence(chosen(sample, out), Network(pace), role) if out.any() else None
 
-    sample = chosen(sample, Work.of(sample.followed).turns > 0)
+    sample = chosen(sample, Work.of(sample.followed).pa > 0)
     chances, _ = Timekeeper(role, pace, absence).chances(_features(sample, role), sample.load)
     ranks = _ranks(chances, shared_out(_pace(sample), paces(role)))
     regular = (chances @ paces(role) > _REGULAR_PACE) & (sample.load.horizon > _LONG_ENOUGH)
@@ -90,7 +90,7 @@ def _features(sample: TotalsSample, role: Role) -> Features:
 
 
 def _pace(sample: TotalsSample) -> Floats:
-    return Work.of(sample.followed).turns / sample.load.horizon
+    return Work.of(sample.followed).pa / sample.load.horizon
 
 
 def _ranks(chances: Floats, happened: Floats) -> Floats:
@@ -137,8 +137,8 @@ def _fit_absence(sample: TotalsSample, pace: Network, role: Role) -> NetworkPara
 
 def _fit_saves(sample: TotalsSample, features: Features) -> NetworkParameters:
     followed = Work.of(sample.followed)
-    saves, expected = followed.counts[:, 2:], followed.turns[:, None] * SAVE_RATES
-    rates = saves[:, 0] / followed.turns
+    saves, expected = followed.counts[:, 2:], followed.pa[:, None] * SAVE_RATES
+    rates = saves[:, 0] / followed.pa
     logs = xlogy(saves, expected) - expected
     likelihoods = np.exp(logs - logs.max(axis=1, keepdims=True))
 

@@ -24,7 +24,7 @@ def ridge(inputs: Floats, target: Floats, weights: Floats, rows_of_doubt: float 
     return np.asarray(np.linalg.solve((inputs.T * weights) @ inputs + np.diag(penalty), inputs.T @ (weights * target)))
 
 
-def working(successes: Floats, tries: Floats, log_odds: Floats, variance: Floats) -> tuple[Floats, Floats]:
+def linearized(successes: Floats, tries: Floats, log_odds: Floats, variance: Floats) -> tuple[Floats, Floats]:
     """Return each row's weight, and its miss in log odds, for a step of a logistic regression."""
     rate = expit(log_odds)
     information = tries * rate * (1 - rate)

@@ -25,11 +25,11 @@ def update(
     from bot.features.projections.math_card import steps_card
     from bot.ui.beliefs import talent_scale
 
-    terms, working = calculate(prior, stat, season_pa, outcomes)
+    terms, steps = calculate(prior, stat, season_pa, outcomes)
     if not as_json:
-        print_card(steps_card(terms, working))
+        print_card(steps_card(terms, steps))
         return
-    projection = working.projection
+    projection = steps.projection
     scale = talent_scale(projection.belief.stat, terms)
     print_json(
         {
@@ -41,9 +41,9 @@ def update(
                     "likelihood": case.likelihood,
                     "season": case.final,
                 }
-                for guess, case in zip(terms.guesses, working.cases, strict=True)
+                for guess, case in zip(terms.guesses, steps.cases, strict=True)
             ],
-            "evidence": working.evidence,
+            "evidence": steps.evidence,
             "talent": {name: value * scale for name, value in projection.talent._asdict().items()},
             "season": projection.final.spread._asdict(),
         }

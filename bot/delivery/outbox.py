@@ -9,7 +9,7 @@ from datetime import datetime
 import msgspec
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.clock import Clock
+from bot.clock import DAY, Clock
 from bot.ui.card import Card
 from bot.ui.words import clip
 from storage import outbox, pauses
@@ -21,7 +21,6 @@ LONGEST_SUMMARY = 300  # So that the most that are ever merged fit one embed.
 LONGEST_THREAD_NAME = 100
 KEEP_PLAYS_DAYS = 30
 KEEP_WHILE_PAUSED_DAYS = 3
-_DAY = 86_400
 _PRUNE_BATCH = 1000
 
 
@@ -73,11 +72,11 @@ class Outbox:
         """Delete old plays, a batch at a time so that no command waits long."""
         now = self.clock.now().timestamp()
         async with self.database.write() as connection:
-            await outbox.drop_stale_in_paused_channels(connection, now - KEEP_WHILE_PAUSED_DAYS * _DAY)
+            await outbox.drop_stale_in_paused_channels(connection, now - KEEP_WHILE_PAUSED_DAYS * DAY)
         last_id = 0
         while True:
             async with self.database.read() as connection:
-                ids = await outbox.prunable_ids(connection, now - KEEP_PLAYS_DAYS * _DAY, last_id, _PRUNE_BATCH)
+                ids = await outbox.prunable_ids(connection, now - KEEP_PLAYS_DAYS * DAY, last_id, _PRUNE_BATCH)
             if not ids:
                 return
             async with self.database.write() as connection:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.clock import Clock
+from bot.clock import DAY, HOUR, Clock
 from bot.ingest.totals import Reconciler, checksum, overruled
 from bot.ingest.watcher import GameChange, Watcher
 from bot.seasons.directory import Directory
@@ -22,9 +22,8 @@ from storage.official import StoredFeed, StoredGame
 AGREEMENT_SECONDS = 600  # How long a final's plays get to agree with its box score.
 _AGREEMENT_POLL = 30
 _CLOCKS_DIFFER = 600  # By at most this, the host's and MLB's.
-_HOUR, _DAY = 3600, 86_400
 # A followed game is read again this long after it ended, for scoring changes to its posts.
-REREAD_AFTER = (900, 3 * _HOUR, _DAY, 3 * _DAY, 7 * _DAY, 14 * _DAY)
+REREAD_AFTER = (900, 3 * HOUR, DAY, 3 * DAY, 7 * DAY, 14 * DAY)
 
 
 class _Difference(NamedTuple):
@@ -202,7 +201,7 @@ def _feed(snapshot: Snapshot, game: Game, old: StoredFeed, now: float, followed:
         return StoredFeed(stamp, plays=snapshot.plays, changed_at=old.changed_at)
     final_at = old.final_at or now
     last_play = snapshot.plays[-1].ended_at if snapshot.plays else None
-    long_over = last_play is not None and now - last_play.timestamp() > _HOUR
+    long_over = last_play is not None and now - last_play.timestamp() > HOUR
     waited = long_over or now - final_at >= AGREEMENT_SECONDS or not followed
     settled = old.settled or waited or (snapshot.agrees and bool(snapshot.lines))
     stamp = stamp if snapshot.stamp else ""  # Without a feed, any final one is welcome.

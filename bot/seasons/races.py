@@ -78,7 +78,7 @@ class Races:
     async def seen_by(self, caller: Caller) -> PennantRace:
         """Return the race behind the spoiler delay of the caller's channel."""
         async with self.db.read() as connection:
-            delay = await spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+            delay = await spoiler_delay(connection, caller.channel_ids)
         return await self.current(delay)
 
     async def forecast(self, team_id: int, stat: Stat, *, delay: float = 0, opening: bool = False) -> Forecast | None:

@@ -248,7 +248,7 @@ class RecordBook:
         now = self.clock.now().timestamp()
         if not any(game.seen_at > now - MAX_SPOILER_DELAY for game in games):
             return None
-        delay = await facts.spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+        delay = await facts.spoiler_delay(connection, caller.channel_ids)
         return now - delay if delay else None
 
     def forget(self) -> None:

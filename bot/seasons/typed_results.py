@@ -26,7 +26,7 @@ async def visible_entries(
     club_of = {player.id: player.team_id for player in players}
     typed = await entries.season_entries(connection, caller.scope_id, club_of, season)
     if any(entry.entered_at > now - longest_delay and entry.channel_id != caller.channel_id for entry in typed):
-        delay = await facts.spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+        delay = await facts.spoiler_delay(connection, caller.channel_ids)
         typed = [entry for entry in typed if entry.is_seen_in(caller.channel_id, now - delay) or not delay]
     if clubs := {club for entry in typed if (club := club_of[entry.player_id])}:
         # A result that vanished at the last out would tell a delayed channel that the game is over.

@@ -18,12 +18,12 @@ from core.published import Publisher
 from storage import facts
 from storage.league import batting_by_pairing, major_league_lines
 
-_Sides = dict[int, tuple[Line, Line]]  # By club: the batting in its games at home, and away.
+_HomeAndAway = dict[int, tuple[Line, Line]]  # By club: the batting in its games at home, and away.
 
 
 @dataclass
 class Yardsticks:
-    _sides: LRUCache[Hashable, _Sides] = field(default_factory=lambda: LRUCache(2 * SEASONS_SEEN))
+    _sides: LRUCache[Hashable, _HomeAndAway] = field(default_factory=lambda: LRUCache(2 * SEASONS_SEEN))
     _published: LRUCache[Hashable, dict[tuple[Role, Publisher], Line]] = field(default_factory=lambda: LRUCache(1))
 
     async def added_to(
@@ -44,7 +44,7 @@ class Yardsticks:
             published = self._published[key] = await asyncio.to_thread(league_lines, lines, last_season)
         return replace(league, parks=tuple(parks), published=published)
 
-    async def _sides_of(self, connection: AsyncConnection, season: int, day: date, version: Hashable) -> _Sides:
+    async def _sides_of(self, connection: AsyncConnection, season: int, day: date, version: Hashable) -> _HomeAndAway:
         if (sides := self._sides.get((season, day, version))) is None:
             lines: dict[int, tuple[list[Line], list[Line]]] = defaultdict(lambda: ([], []))
             for home, away, line in await batting_by_pairing(connection, season, day):

@@ -25,6 +25,11 @@ class Caller:
     warnings: dict[Hashable, str] = field(default_factory=dict, compare=False)
     own_names: set[str] = field(default_factory=set, compare=False)  # Of the server's own players in the reply.
 
+    @property
+    def channel_ids(self) -> tuple[int, int]:
+        """The channels whose settings hold here: this one, and the one above a thread."""
+        return (self.channel_id, self.parent_id)
+
 
 class NotInvited(Refusal):
     """The reply to this carries the invite link."""

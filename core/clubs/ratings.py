@@ -14,7 +14,7 @@ from core.people import Player, Season, SeasonLine
 
 _RUNS = Line(so=-27, bb=31, ibb=17, hbp=33, single=46, double=76, triple=104, hr=140, out=-26, sf=-5, sh=-15, ci=30)
 _COMMAND = Line(so=100, bb=-100)
-_TURNS = 38  # A club's in a game.
+_PA_A_GAME = 38  # A club's in a game.
 _LAST_RATED = timedelta(days=10)
 _FIELDING_BALLAST = 2500  # Balls in play.
 _RUNS_A_HIT = 0.75
@@ -32,8 +32,8 @@ class Projected(NamedTuple):
 class Rating(NamedTuple):
     """One player in one role."""
 
-    runs: float  # A game, above average, if he took every turn.
-    pace: float  # The turns that he is expected to get for each of his club's games.
+    runs: float  # A game, above average, if he took every PA.
+    pace: float  # The PA that he is expected to get for each of his club's games.
     command: float = 0.0  # A pitcher's strikeouts less walks in a game, above average.
     starting: float = 0.0  # The share of a pitcher's games that he starts.
     hand: str = ""
@@ -43,7 +43,7 @@ class Rating(NamedTuple):
 _STAND_INS = {Role.HITTER: Rating(-1.0, 0.5), Role.PITCHER: Rating(-0.6, 0.5, -1.5)}  # For a player just called up.
 
 
-class Side(NamedTuple):
+class ClubRating(NamedTuple):
     """What a club brings to a game, or to an average one of those to come."""
 
     batting: float
@@ -60,10 +60,10 @@ class Side(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Ratings:
     players: dict[tuple[int, Role], Rating]
-    usual: list[Side]  # By club, weighting its players by the playing time that they have to come.
+    usual: list[ClubRating]  # By club, weighting its players by the playing time that they have to come.
     used: Floats  # By club: the runs a game that today's ratings give the players whom it has used so far.
 
-    def side(self, club: int, lineup: Sequence[int], starter_id: int, facing_id: int) -> Side:
+    def side(self, club: int, lineup: Sequence[int], starter_id: int, facing_id: int) -> ClubRating:
         """Return a club as it takes the field. Its usual players stand in for what is not yet posted."""
         side = self.usual[ROW[club]]
         if starter_id:
@@ -102,7 +102,7 @@ def rate(projected: Sequence[Projected], stints: Iterable[SeasonLine]) -> Rating
 def _rate_role(group: Sequence[Projected], role: Role) -> dict[tuple[int, Role], Rating]:
     pitching = role is Role.PITCHER
     paces = np.array([each.outlook.time.mean / max(each.games_left, 1) for each in group])
-    worth = np.array([_RUNS.counts * (-1 if pitching else 1), _COMMAND.counts * pitching]).T * _TURNS / 100
+    worth = np.array([_RUNS.counts * (-1 if pitching else 1), _COMMAND.counts * pitching]).T * _PA_A_GAME / 100
     values = np.array([each.outlook.mix for each in group]) @ worth
     values -= np.average(values, axis=0, weights=paces * [each.player.team_id in ROW for each in group] + 1e-12)
     ratings = {}
@@ -127,7 +127,7 @@ def add_up(players: dict[tuple[int, Role], Rating], stints: Iterable[SeasonLine]
         rotation = _blend(pitchers, [pitcher.pace * pitcher.starting for pitcher in pitchers], Role.PITCHER)
         pen = _blend(pitchers, [pitcher.pace * (1 - pitcher.starting) for pitcher in pitchers], Role.PITCHER)
         starters = rotation.runs, rotation.command, rotation.pace
-        usual.append(Side(lineup.runs, lineup.pace, 0.0, *starters, pen.runs, pen.command, fielding))
+        usual.append(ClubRating(lineup.runs, lineup.pace, 0.0, *starters, pen.runs, pen.command, fielding))
     used = np.zeros(len(CLUBS))
     for role in Role:
         rated = [stint for stint in stints if stint.role is role and (stint.player_id, role) in players]
@@ -136,10 +136,10 @@ def add_up(players: dict[tuple[int, Role], Rating], stints: Iterable[SeasonLine]
     return Ratings(players, usual, used)
 
 
-def _blend(group: Sequence[Rating], turns: Sequence[float], role: Role) -> Rating:
+def _blend(group: Sequence[Rating], pa: Sequence[float], role: Role) -> Rating:
     """Average a group by playing time. A call-up has a small share, which grows as the others' time is lost."""
     rows = [(rating.runs, rating.pace, rating.command) for rating in (*group, _STAND_INS[role])]
-    return Rating(*np.average(rows, axis=0, weights=[*turns, 2.0]).tolist())
+    return Rating(*np.average(rows, axis=0, weights=[*pa, 2.0]).tolist())
 
 
 def _fielding(stints: Sequence[SeasonLine]) -> Floats:

@@ -26,7 +26,7 @@ _USUAL_MARGIN = 2.7  # A win's, once leveled.
 class ClubParameters(Struct, frozen=True):
     fitted_on: list[int]
     home_field: float
-    weights: dict[str, float]  # In one game's log odds: each field of `Side`, and "form".
+    weights: dict[str, float]  # In one game's log odds: each field of `ClubRating`, and "form".
     lasting: dict[str, float]  # In the rest of the season's: each field of `ClubSigns`.
     doubt: tuple[float, float]  # The spread of true strength about that, on Opening Day and at the end.
 

@@ -12,7 +12,7 @@ from core.outcomes import EMPTY, Floats, Line
 from core.projection import MAX_PA, PlayingTime, Spread, project
 from core.stats import Style
 
-FEWEST_TURNS = 50  # In fewer, any range is nearly all luck.
+FEWEST_PA = 50  # In fewer, any range is nearly all luck.
 _BANDS = np.array([0.0, 0.1, 0.9, 1.0])
 
 
@@ -25,14 +25,14 @@ class Calibration(NamedTuple):
 
 
 def calibration(scores: Sequence[Score]) -> Calibration | None:
-    """Judge totals that are final, and talents that have had enough turns."""
+    """Judge totals that are final, and talents that have had enough plate appearances."""
     judged = []
     for score in scores:
         stakes, played, results = score.call.stakes, score.played, score.results
         if isinstance(stakes, TotalStakes):
             if stakes.closing.is_final and score.call.stat.style is Style.COUNT:
                 judged.append([_total_landing(spread, stakes.closing.so_far) for spread in (stakes.fan, stakes.house)])
-        elif FEWEST_TURNS <= results.pa <= MAX_PA and (seen := played.measure.of(results)) is not None:
+        elif FEWEST_PA <= results.pa <= MAX_PA and (seen := played.measure.of(results)) is not None:
             judged.append([_landing(belief, results, seen) for belief in played.beliefs()])
     if not judged:
         return None
@@ -47,7 +47,7 @@ def _total_landing(spread: Spread, total: float) -> Floats:
 
 
 def _landing(belief: Belief, results: Line, seen: float) -> Floats:
-    """Likewise for results over a known number of turns."""
+    """Likewise for results over a known number of plate appearances."""
     expected = project(belief, EMPTY, PlayingTime.fixed(results.pa, 0)).final
     below, up_to = np.clip(expected.at_most(np.array([seen - 1e-9, seen])), 1e-9, 1 - 1e-9)
     return np.asarray(np.diff(np.clip((_BANDS - below) / max(up_to - below, 1e-12), 0, 1)))

@@ -2,7 +2,6 @@
 
 from core.game_night.course import Side, Step
 from core.game_night.ranks import Rank
-from core.outcomes import Outcome
 
 LATE = 3  # Innings left: the sixth of nine.
 # In win probability. Runs are news sooner than a rally that may yet come to nothing.
@@ -19,8 +18,3 @@ def game_rank(step: Step) -> Rank | None:
         return None  # The recap is seconds away.
     is_large = swing >= (SCORING_SWING if step.runs else OTHER_SWING)
     return Rank.SMALL if is_large else None
-
-
-def home_run_rank(step: Step) -> Rank | None:
-    """A home run is news to the hitter's fans at any score."""
-    return Rank.NOTABLE if step.play.outcome is Outcome.HOME_RUN else None

@@ -63,7 +63,7 @@ class ClubRuns(NamedTuple):
 class LeagueFacts:
     season: Season
     as_of: date
-    past: Mapping[int, Line] = field(default_factory=dict)  # Each earlier season's batting, without pitchers' turns.
+    past: Mapping[int, Line] = field(default_factory=dict)  # Each earlier season's batting, without pitchers' PA.
     so_far: Line = EMPTY  # Likewise this season, before `as_of`. Empty in mid-season means that there is no feed.
     known_through: date | None = None  # The last day in `so_far`. Nobody is thought absent after it.
     parks: Sequence[ParkSeason] = ()  # This season before `as_of`, and any earlier ones on record.

@@ -24,14 +24,14 @@ def league_lines(
     published: Iterable[PublishedLine], last_season: Iterable[SeasonLine]
 ) -> dict[tuple[Role, Publisher], Line]:
     """Return the league that each publisher has in mind: the sum of its lines for last season's busiest players."""
-    turns: dict[Role, Counter[int]] = {role: Counter() for role in Role}
+    pa: dict[Role, Counter[int]] = {role: Counter() for role in Role}
     for row in last_season:
         if row.level is Level.MAJORS:
-            turns[row.role][row.player_id] += row.line.pa
+            pa[row.role][row.player_id] += row.line.pa
     regulars = {
         (role, player_id)
         for role in Role
-        for player_id in sorted(turns[role], key=lambda i: (-turns[role][i], i))[:_REGULARS]
+        for player_id in sorted(pa[role], key=lambda i: (-pa[role][i], i))[:_REGULARS]
     }
     lines = defaultdict(list)
     for line in published:

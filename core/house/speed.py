@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from core.house.facts import Appearance, PlayerFacts
+from core.house.facts import Appearance
 
 NOTABLE_MPH = 1.5
 _OUTING_SD, _PITCH_SD = 0.6, 1.0  # In mph: between one pitcher's outings, and between the fastballs of one outing.
@@ -28,13 +28,6 @@ def fastball_change(earlier: Sequence[Outing], latest: Outing) -> SpeedChange | 
     usual, variance = pooled(earlier)
     now, noise = pooled([latest])
     return SpeedChange(usual, now) if abs(now - usual) >= max(NOTABLE_MPH, SURE * sqrt(variance + noise)) else None
-
-
-def speed_change(facts: PlayerFacts) -> SpeedChange | None:
-    """Compare his last appearance with those before it. In his first of the year, nothing is usual yet."""
-    if not facts.games or (latest := facts.games[-1]).fastball_speed is None:
-        return None
-    return fastball_change(outings(facts.games)[:-1], (latest.fastballs, latest.fastball_speed))
 
 
 def outings(games: Sequence[Appearance]) -> list[Outing]:

@@ -109,7 +109,7 @@ class Stat:
     def chances(self, rest: Remainder) -> Floats:
         """Return a count's chances of 0, 1, 2... more, shaped (players, times, counts).
 
-        In n turns at a true rate of mean m and deviation s: mean = n m, variance = n luck + n (n - 1) s².
+        In n plate appearances at a true rate of mean m and deviation s: mean = n m, variance = n luck + n (n - 1) s².
         """
         variances = rest.pa * (self.luck(rest) + np.maximum(rest.pa - 1, 0) * rest.sds**2)
         return count_chances(rest.pa * rest.means, variances, rest.weights)

@@ -71,7 +71,7 @@ class MixStat(Stat):
         return max(self.offset + sum(above / below for above, below in totals), self.lowest)
 
     def true_value(self, mix: Floats) -> Floats:
-        """Return the stat's true value for each mix, shaped (..., 12). For a count it is the rate per turn."""
+        """Return the stat's true value for each mix, shaped (..., 12). For a count it is the rate per PA."""
         return np.asarray(self.offset + sum((mix @ ratio.above) / (mix @ ratio.below) for ratio in self.ratios))
 
     def gradient(self, mix: Floats) -> Floats:
@@ -124,7 +124,7 @@ class MixStat(Stat):
         return np.asarray(successes * np.log(values) + (tries - successes) * np.log1p(-values))
 
     def luck(self, rest: Remainder) -> Floats:
-        """E[x²] - m², where x is a turn's worth. That is m (1 - m) for a yes-or-no stat, and more for total bases."""
+        """E[x²] - m², where x is a PA's worth. That is m (1 - m) for a yes-or-no stat, and more for total bases."""
         worth = self.ratios[0].above
         size = (rest.mixes @ worth**2) / np.maximum(rest.mixes @ worth, 1e-12)
         return np.asarray(rest.means * (size[:, None, None] - rest.means))
@@ -142,7 +142,7 @@ class MixStat(Stat):
             means += value
             unplayed += (1 - below / final_below) / len(self.ratios)
             slopes += [1 / final_below, -value / final_below]
-        # Luck is the covariance of one turn's numerators and denominators, seen through the rate's slope in each.
+        # Luck is the covariance of one PA's numerators and denominators, seen through the rate's slope in each.
         worths = np.array([side for ratio in self.ratios for side in (ratio.above, ratio.below)])
         centered = worths - (mixes @ worths.T)[..., None]
         by_hump = np.stack(slopes, axis=-1).swapaxes(1, 2)

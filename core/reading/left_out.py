@@ -20,7 +20,7 @@ def fill_gaps(box: Counter[str]) -> tuple[str, ...]:
     hits = box.get("hits", named_hits)
     outside_at_bats = sum(box[name] for name in ("bb", "ibb", "hbp", "sf", "sh", "ci"))
     at_bats = box.get("ab", box["pa"] - outside_at_bats if "pa" in box else box["innings"] + hits)
-    turns = box.get("pa", at_bats + outside_at_bats)
+    pa = box.get("pa", at_bats + outside_at_bats)
     filled = []
 
     def fill(name: str, words: str, expected: float, room: int) -> int:
@@ -30,30 +30,30 @@ def fill_gaps(box: Counter[str]) -> tuple[str, ...]:
         filled.append(words)
         return box[name]
 
-    named_hits += fill("hr", "home runs", _PER_PA["hr"] * turns, (hits - named_hits) * ("single" not in box))
+    named_hits += fill("hr", "home runs", _PER_PA["hr"] * pa, (hits - named_hits) * ("single" not in box))
     if "innings" not in box:  # A pitcher's line never gives doubles, and none of his stats needs them.
         fill("double", "doubles", _DOUBLES_PER_HIT * hits, (hits - named_hits) * ("single" not in box))
     if "ab" not in box and "ibb" not in box:  # At-bats say how many walks there were, or leave them no room.
-        at_bats -= fill("bb", "walks", _PER_PA["bb"] * turns, at_bats - hits - box["so"]) * ("pa" in box)
-    fill("so", "strikeouts", _PER_PA["so"] * turns, at_bats - hits)
+        at_bats -= fill("bb", "walks", _PER_PA["bb"] * pa, at_bats - hits - box["so"]) * ("pa" in box)
+    fill("so", "strikeouts", _PER_PA["so"] * pa, at_bats - hits)
     return tuple(filled)
 
 
 def fill_in(box: Counter[str]) -> tuple[str, ...]:
     """Complete totals such as `425 PA, 12 HR`, which would otherwise read as a .028 hitter who never walks."""
-    turns = box.get("ab", box["pa"])
+    tries = box.get("ab", box["pa"])
     outside_at_bats = () if "ab" in box else ("bb", "ibb", "hbp", "sf", "sh", "ci")
-    room = turns - sum(box[name] for name in ("double", "triple", "hr", "so", "out", *outside_at_bats))
+    room = tries - sum(box[name] for name in ("double", "triple", "hr", "so", "out", *outside_at_bats))
     typical = {
         "hr": ("home runs", _PER_PA["hr"]),
-        "single": ("other hits", _PER_PA["hits"] - _PER_PA["hr"] - (box["double"] + box["triple"]) / max(turns, 1)),
+        "single": ("other hits", _PER_PA["hits"] - _PER_PA["hr"] - (box["double"] + box["triple"]) / max(tries, 1)),
         "so": ("strikeouts", _PER_PA["so"]),
         "bb": ("walks", _PER_PA["bb"]),
     }
     filled = []
     for name, (words, rate) in typical.items():
         if name not in box and not (name == "bb" and "ab" in box):
-            box[name] = max(min(round(rate * turns), room), 0)
+            box[name] = max(min(round(rate * tries), room), 0)
             room -= box[name]
             filled.append(words)
     return tuple(filled)

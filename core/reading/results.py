@@ -18,11 +18,11 @@ MAX_OUTCOMES = 60
 MAX_SEASON_PA = 1500
 _MOST_IN_A_GAME = 10  # Plate appearances. A longer line is a season's.
 _MOST_OUTS_IN_A_GAME = 33
-_MOST_WITHOUT_TURNS = 4  # "12 HR" alone is surely a total whose plate appearances were forgotten.
+_MOST_WITHOUT_PA = 4  # "12 HR" alone is surely a total whose plate appearances were forgotten.
 _MOST_STEALS_IN_A_GAME = 7
 _USUAL_AT_BATS = (4, 5)  # "2-4" is a day at the plate: a batter is put out at first base, which is 3.
 _TOTALS_WORDS = r"(?:(?:on the|for the|this) )?(?:season|year|totals?(?! bases)|to date|ytd)(?: totals?| to date)?"
-_TURNS = ("line", "ab", "pa", "faced", "innings")
+_SIZES = ("line", "ab", "pa", "faced", "innings")
 _DECISIONS = ("wins", "losses", "saves", "holds")
 _PITCHERS_ONLY = ("innings", "faced", "earned_runs", "unearned", "pitching_remark", *_DECISIONS)
 
@@ -49,7 +49,7 @@ def parse_results(text: str, role: Role | None = None, *, is_amateur: bool = Fal
     if pitchers_only and (role is Role.HITTER or (role is None and _is_batting_line(terms))):
         raise Refusal(f"{quote(pitchers_only.text)} belongs in a pitcher's line. For a hitter, try `2-for-4, 1 HR`.")
     terms = _settled(terms, is_pitching)
-    is_list = not any(term.name in _TURNS for term in terms)
+    is_list = not any(term.name in _SIZES for term in terms)
     if is_list and says_totals:
         raise Refusal(f"Totals need plate appearances, at-bats or innings. Try {TOTALS_EXAMPLE}.")
     is_totals = bool(says_totals) or _is_long(terms)
@@ -125,7 +125,7 @@ def _dashed_meaning(text: str, before: list[Term], after: list[Term]) -> str:
         is_usual_out = second == 3 or text in ("3-1", "6-4", "5-4")
         is_score = bool(before) and before[-1].name == "w"
         heads_counts = not before and any(term.amount for term in others if is_play(term))
-        if is_score or heads_counts or any(t.name in _TURNS for t in others) or not (is_usual_out or in_scorebook):
+        if is_score or heads_counts or any(t.name in _SIZES for t in others) or not (is_usual_out or in_scorebook):
             raise Refusal(f"I can't tell what {quote(text)} is. Type `{second}-for-{first}`, or `G{text}` for an out.")
         return "out"
     if second in _USUAL_AT_BATS:
@@ -166,8 +166,8 @@ def _read_list(terms: Sequence[Term]) -> list[Outcome]:
     for term in terms:
         if term.name == "hits" and not term.amount:
             raise Refusal("Say which kind of hit: `1B`, `2B`, `3B` or `HR`.")
-        if term.name in ("hits", "games", "starts") or (is_play(term) and term.times > _MOST_WITHOUT_TURNS):
-            raise Refusal(f"Say in how many turns. Try `3-for-5, 2 HR` or {TOTALS_EXAMPLE}.")
+        if term.name in ("hits", "games", "starts") or (is_play(term) and term.times > _MOST_WITHOUT_PA):
+            raise Refusal(f"Say in how many plate appearances. Try `3-for-5, 2 HR` or {TOTALS_EXAMPLE}.")
         if is_play(term):
             outcomes += [OUTCOMES.get(term.name, Outcome.OUT)] * term.times
     if len(outcomes) > MAX_OUTCOMES:
@@ -230,7 +230,7 @@ def _with_pitchers_runs(
         earned = round(float(era.amount or 0) * line.outs_recorded / 27)
     elif "runs" in box or "unearned" in box:
         earned = max(box["runs"] - box["unearned"], 0)
-    elif any(term.name in _TURNS for term in terms):
+    elif any(term.name in _SIZES for term in terms):
         earned = max(left_out.usual_runs_allowed(line), sum((term.rbi or 0) * term.times for term in terms if term.rbi))
         estimated = ("earned runs",) * bool(line.hits + line.walks + line.hbp)
     else:

@@ -150,7 +150,7 @@ class Chases:
             if settled(chase.mark, record.figure(chase.mark.stat), season_over=season_is_over(record)) is not None
         ]
         if of_clubs := [chase for chase in ended if chase.player_id in ROW]:
-            race = self.races.race(await spoiler_delay(connection, (caller.channel_id, caller.parent_id)))
+            race = self.races.race(await spoiler_delay(connection, caller.channel_ids))
             known += [
                 each for each in of_clubs if race and club_chance(each.mark, race.outlook(each.player_id)) in (0, 1)
             ]

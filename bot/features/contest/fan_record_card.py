@@ -10,7 +10,7 @@ from bot.ui.charts import spec
 from bot.ui.page_buttons import page_buttons
 from bot.ui.pages import Page
 from core.batches import batched
-from core.contest.calibration import FEWEST_TURNS, Calibration
+from core.contest.calibration import FEWEST_PA, Calibration
 from core.contest.scoring import MAX_CALLS_A_SEASON, MAX_LIVE_CALLS, Call, Score
 from core.stats import Style
 
@@ -74,7 +74,7 @@ def _outcome(score: Score) -> str:
     stat, results = score.call.stat, score.results
     if score.call.on_total:
         return _total_outcome(score.call)
-    span = f"In {results.pa:,} {words.turns(stat.role)} from {entry_day(score.call.started_at)}"
+    span = f"In {results.pa:,} {words.pa(stat.role)} from {entry_day(score.call.started_at)}"
     scale = results.pa if stat.is_count else 1
     fan, house = (words.number(stat, belief.mean * scale, fine=True) for belief in score.played.beliefs())
     seen = (
@@ -100,7 +100,7 @@ def _total_outcome(call: Call) -> str:
 
 def _calibration(judged: Calibration | None) -> str:
     if judged is None:
-        return f"This shows if your ranges held, once a total is final or a rate has had {FEWEST_TURNS} PA."
+        return f"This shows if your ranges held, once a total is final or a rate has had {FEWEST_PA} PA."
     held, house = (f"{shares[1] * judged.calls:.0f}" for shares in (judged.fan, judged.house))
     text = f"Your 80% ranges held in **{held} of {words.plural(judged.calls, 'call')}**, and the house's in {house}."
     if judged.calls < _ENOUGH_TO_JUDGE:

@@ -28,7 +28,7 @@ _PLAYERS_AT_ONCE = 12  # Their games are decoded on the event loop.
 _CALLS_AT_ONCE = 100
 _SCORED_WHILE_A_FAN_WAITS = 60
 
-Part = tuple[int, Role | None]  # A player in one role, or a club.
+SubjectKey = tuple[int, Role | None]  # A player in one role, or a club.
 
 
 @dataclass
@@ -67,7 +67,7 @@ class Scorer:
     async def shown_until(self, caller: Caller) -> float:
         """Return the moment after which the caller's channel may not see plays."""
         async with self.db.read() as connection:
-            delay = await facts.spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+            delay = await facts.spoiler_delay(connection, caller.channel_ids)
         return self.clock.now().timestamp() - delay if delay else inf
 
     async def running_places(self, contest: Contest, known_by: float = inf) -> list[Place]:
@@ -125,7 +125,7 @@ class Scorer:
 
     async def _results(
         self, entered: Sequence[Call], known_by: float
-    ) -> tuple[dict[Part, Sequence[GameLine]], dict[Part, Record]]:
+    ) -> tuple[dict[SubjectKey, Sequence[GameLine]], dict[SubjectKey, Record]]:
         """Return each player's games and, where the house can price a total of his, his record."""
         season, players = entered[0].season, self.directory.players
         parts = {(call.player_id, call.stat.role): None for call in entered if not call.stat.is_club}
@@ -133,12 +133,12 @@ class Scorer:
         wanted = [(players[id_], role) for id_, role in parts if (id_, role) in priceable and id_ in players]
         async with self.db.read() as connection:
             loaded = await self.book.load_records(connection, wanted)
-            records: dict[Part, Record] = {(record.player.id, record.role): record for record in loaded}
+            records: dict[SubjectKey, Record] = {(record.player.id, record.role): record for record in loaded}
             others = {id_ for id_, role in parts if (id_, role) not in records}
             lines = await facts.season_games(connection, others, season) if others else []
         if known_by < inf:
             records = {part: replace(r, official=tuple(as_seen(r.official, known_by))) for part, r in records.items()}
-        games: dict[Part, list[GameLine]] = defaultdict(list)
+        games: dict[SubjectKey, list[GameLine]] = defaultdict(list)
         for game in as_seen(lines, known_by):
             if game.level is Level.MAJORS:
                 games[game.player_id, game.role].append(game)
@@ -147,8 +147,8 @@ class Scorer:
     def _score_batch(
         self,
         entered: Sequence[Call],
-        games: Mapping[Part, Sequence[GameLine]],
-        records: Mapping[Part, Record] | None,
+        games: Mapping[SubjectKey, Sequence[GameLine]],
+        records: Mapping[SubjectKey, Record] | None,
         now: float,
     ) -> tuple[list[Call], list[Score]]:
         logs = defaultdict(GameLog, {part: GameLog(found) for part, found in games.items()})
@@ -170,5 +170,5 @@ def ranked(places: Sequence[Place]) -> list[Place]:
     return [p._replace(rank=ranks.setdefault(round(p.points, 1), rank)) for rank, p in enumerate(ordered, 1)]
 
 
-def _part(call: Call) -> Part:
+def _part(call: Call) -> SubjectKey:
     return call.player_id, call.stat.player_role

@@ -107,6 +107,6 @@ class PriorSubjects:
         season = self.directory.season()
         async with self.db.read() as connection:
             priors = await priors_on_player(connection, caller.user_id, who.id, season.year, caller.scope_id)
-            delay = await facts.spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+            delay = await facts.spoiler_delay(connection, caller.channel_ids)
         stat = self.stat_of(who, stat_key or next((prior.stat_key for prior, _ in priors), None))
         return PriorSubject(who, stat, season, await self.club_forecast(who, stat, delay=delay), tuple(priors))

@@ -6,7 +6,7 @@ from core.games import Game
 from core.win_probability import HOME_ADVANTAGE
 
 
-class Stakes(Protocol):
+class RaceStakes(Protocol):
     """Chances are the home club's. Each line is Markdown, and empty when there is nothing worth saying."""
 
     def opening_chance(self, game: Game) -> float: ...

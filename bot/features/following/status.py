@@ -27,7 +27,7 @@ _OVERDUE_AFTER = 120  # Seconds, like the next.
 _FROZEN_AFTER = 20 * 60  # Longer than any pitching change or review.
 
 
-class GameStatus(NamedTuple):
+class FollowedGame(NamedTuple):
     view: GameView  # Without any ending that the channel may not know of.
     frozen_since: float | None  # When its feed last brought news, if it is being played and that was too long ago.
 
@@ -35,7 +35,7 @@ class GameStatus(NamedTuple):
 @dataclass(frozen=True)
 class Status:
     follows: Sequence[Followed]
-    games: Sequence[GameStatus]  # Today's and the next.
+    games: Sequence[FollowedGame]  # Today's and the next.
     delay: int  # While there is one, the score of a game under way must stay hidden.
     heard_at: float  # When MLB last sent the scores; 0 for never.
     warning: str | None
@@ -56,7 +56,7 @@ class StatusCheck:
         targets = (each.target for each in followed)
         team_ids = {target.id if isinstance(target, Team) else target.team_id or 0 for target in targets}
         async with self.db.read() as connection:
-            delay = await spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+            delay = await spoiler_delay(connection, caller.channel_ids)
             games = await _games(connection, team_ids, self.clock.today())
             health = await read_health(connection)
             return Status(
@@ -70,7 +70,7 @@ class StatusCheck:
                 await operator_warnings(connection),
             )
 
-    async def _as_known(self, connection: AsyncConnection, game: Game, delay: int) -> GameStatus:
+    async def _as_known(self, connection: AsyncConnection, game: Game, delay: int) -> FollowedGame:
         feed, now = await official.feed_of(connection, game.id), self.clock.now().timestamp()
         heard_at = feed.changed_at or min(game.starts_at.timestamp(), now)
         is_frozen = game.state is GameState.LIVE and now - heard_at > _FROZEN_AFTER and "Delay" not in game.detail
@@ -78,7 +78,7 @@ class StatusCheck:
             game.state is GameState.SUSPENDED and now - heard_at < delay
         ):
             game = structs.replace(game, state=GameState.LIVE)
-        return GameStatus(self.views.of(game), heard_at if is_frozen else None)
+        return FollowedGame(self.views.of(game), heard_at if is_frozen else None)
 
 
 async def _games(connection: AsyncConnection, team_ids: set[int], today: date) -> list[Game]:

@@ -6,7 +6,7 @@ from bot.features.following.follow_cards import HOW_TO_START, duration
 from bot.features.following.follows import is_gone
 from bot.features.following.game import game_words
 from bot.features.following.game.game_words import lines
-from bot.features.following.status import GameStatus, Status
+from bot.features.following.status import FollowedGame, Status
 from bot.ui import words
 from bot.ui.card import Button, Card, Field, Tone, button_id
 from core.games import GameState
@@ -52,7 +52,7 @@ def _feed(status: Status) -> str:
     return " ".join(filter(None, parts))
 
 
-def _game_row(status: GameStatus, *, hide_score: bool) -> str:
+def _game_row(status: FollowedGame, *, hide_score: bool) -> str:
     view, game = status.view, status.view.game
     match game.state:
         case GameState.LIVE:

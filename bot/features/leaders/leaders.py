@@ -104,7 +104,7 @@ class Leaders:
 
     async def _players(self, caller: Caller, role: Role, team: Team | None = None) -> Players:
         async with self.db.read() as connection:
-            delay = await spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+            delay = await spoiler_delay(connection, caller.channel_ids)
         among = {player.id for player in self.directory.players.values() if player.team_id == team.id} if team else None
         return await self.league.now(role, among=among, held_back=bool(delay))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from bot.features.movers.movers import Mover, Movers, Span
+from bot.features.movers.movers import Mover, Movers, Period
 from bot.features.odds.questions import OVERALL_STAT
 from bot.ui import words, workload
 from bot.ui.beliefs import chart_style
@@ -52,7 +52,9 @@ def movers_card(movers: Movers) -> Card:
         f"{words.join(list(ends))} in the house's projection of {stat.noun}.",
         fields,
         "From official results." + (" Lower is better, so a riser's figure falls." if stat.lower_is_better else ""),
-        chart=spec.Chart(f"{measure}, before and after {when}.", (spec.Moves(measure, chart_style(stat), moves),)),
+        chart=spec.Chart(
+            f"{measure}, before and after {when}.", (spec.MoversPanel(measure, chart_style(stat), moves),)
+        ),
         buttons=_buttons(movers),
     )
 
@@ -91,6 +93,6 @@ def _buttons(movers: Movers) -> tuple[tuple[Button, ...], ...]:
     other = Role.PITCHER if movers.stat.role is Role.HITTER else Role.HITTER
     spans = (
         Button(span.capitalize(), button_id("movers", team, span, movers.stat.key), disabled=span is movers.span)
-        for span in Span
+        for span in Period
     )
     return ((*spans, Button(f"{other.capitalize()}s", button_id("movers", team, movers.span, OVERALL_STAT[other]))),)

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.features.movers.cards import movers_card, weekly_card, weekly_stopped_card
-from bot.features.movers.movers import Rankings, Span
+from bot.features.movers.movers import Period, Rankings
 from bot.features.options import StatOption, TeamOption
 from bot.ui.caller import Caller
 from bot.ui.card import Card
@@ -25,12 +25,12 @@ class MoversCommands(Topic):
         stat="By default wOBA",
         weekly="True posts this here every Monday, and False stops that; needs Manage Channels",
     )
-    @app_commands.choices(over=[app_commands.Choice(name=span.value, value=span.value) for span in Span])
+    @app_commands.choices(over=[app_commands.Choice(name=span.value, value=span.value) for span in Period])
     async def movers(
         self,
         interaction: discord.Interaction,
         team: TeamOption | None = None,
-        over: str = Span.WEEK.value,
+        over: str = Period.WEEK.value,
         stat: StatOption = "woba",
         weekly: bool | None = None,
     ) -> None:
@@ -46,4 +46,4 @@ class MoversCommands(Topic):
 
     @button("movers", private=True)
     async def show(self, caller: Caller, team: str, span: str, stat: str) -> Card:
-        return movers_card(await self.rankings.movers(caller, team, Span(span), stat))
+        return movers_card(await self.rankings.movers(caller, team, Period(span), stat))

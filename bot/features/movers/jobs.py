@@ -7,7 +7,7 @@ from bot.clock import Clock, baseball_day
 from bot.delivery.outbox import Outbox, Post
 from bot.features.chases.chases import teams_with_missing_games
 from bot.features.movers.cards import movers_card
-from bot.features.movers.movers import Rankings, Span, next_monday
+from bot.features.movers.movers import Period, Rankings, next_monday
 from bot.seasons.directory import Directory
 from core.stats import STATS
 from storage import movers as stored
@@ -37,7 +37,7 @@ class WeeklyMovers:
             if team_id in behind or (behind and not team_id):
                 continue
             team = self.directory.teams.get(team_id)
-            movers = await self.rankings.find_movers(team, Span.WEEK, STATS[stat], sunday, spoiler_free=True)
+            movers = await self.rankings.find_movers(team, Period.WEEK, STATS[stat], sunday, spoiler_free=True)
             played = movers.days and sunday - movers.days[1] < timedelta(days=7) and (movers.risers or movers.fallers)
             card, key = movers_card(movers), f"movers:{team_id}:{stat}:{sunday}"
             async with self.db.write() as connection:

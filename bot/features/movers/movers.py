@@ -34,7 +34,7 @@ MAX_SUBSCRIPTIONS = 20  # In one server.
 _PATIENCE = 15.0  # Seconds.
 
 
-class Span(StrEnum):
+class Period(StrEnum):
     DAY = "day"
     WEEK = "week"
     SEASON = "season"
@@ -53,7 +53,7 @@ class Mover(NamedTuple):
 class Movers:
     team: Team | None
     stat: Stat
-    span: Span
+    span: Period
     days: tuple[date, date] | None = None  # The first and last; None before any game.
     risers: Sequence[Mover] = ()  # Those whose news is best, which in FIP is a fall.
     fallers: Sequence[Mover] = ()
@@ -72,14 +72,14 @@ class Rankings:
     league: LeagueOutlooks
     fetcher: HistoryFetcher
 
-    async def movers(self, caller: Caller, team_text: str | None, span: Span, stat_key: str) -> Movers:
+    async def movers(self, caller: Caller, team_text: str | None, span: Period, stat_key: str) -> Movers:
         team = find_team(self.directory, team_text) if team_text else None
         async with self.db.read() as connection:
-            delay = await spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+            delay = await spoiler_delay(connection, caller.channel_ids)
         return await self.find_movers(team, span, STATS[stat_key], self.clock.today(), spoiler_free=bool(delay))
 
     async def find_movers(
-        self, team: Team | None, span: Span, stat: Stat, through: date, *, spoiler_free: bool
+        self, team: Team | None, span: Period, stat: Stat, through: date, *, spoiler_free: bool
     ) -> Movers:
         """Rank a team or the league."""
         season, role = self.directory.season(), stat.role
@@ -93,7 +93,7 @@ class Rankings:
             if spoiler_free and through == self.clock.today() and not await self._may_know_of_today(connection, team):
                 through -= timedelta(days=1)
             days = await _days(connection, season, team, span, through)
-            if days and span is not Span.SEASON:
+            if days and span is not Period.SEASON:
                 covered = await stored.totals_through(connection, season.year, days[0], ids)
                 days = (covered + timedelta(days=1), days[1]) if covered else days
             if days is None or days[0] > days[1]:
@@ -111,7 +111,7 @@ class Rankings:
         season, today = self.directory.season(), self.clock.today()
         views: list[View] = [When.NOW]
         async with self.db.read() as connection:
-            for span in Span:
+            for span in Period:
                 if days := await _days(connection, season, None, span, today):
                     views += _views(span, days)
         for role, held_back in product(Role, (False, True)):
@@ -154,23 +154,23 @@ def next_monday(today: date) -> date:
 
 
 async def _days(
-    connection: AsyncConnection, season: Season, team: Team | None, span: Span, through: date
+    connection: AsyncConnection, season: Season, team: Team | None, span: Period, through: date
 ) -> tuple[date, date] | None:
     """Return the first and last day of the span, or None before any game."""
     latest = partial(stored.latest_game_day, connection, season.year, through, team.id if team else 0)
     # A total is dated the day before it was fetched, which may have been an off day.
-    last = await latest(or_total=span is Span.SEASON) or await latest()
+    last = await latest(or_total=span is Period.SEASON) or await latest()
     if last is None:
         return None
     first = min(season.first_day, last)
-    if span is not Span.SEASON:
+    if span is not Period.SEASON:
         week = min(through, max(last, season.last_day)) - timedelta(days=6)
-        first = last if span is Span.DAY else min(max(first, week), last)
+        first = last if span is Period.DAY else min(max(first, week), last)
     return first, last
 
 
-def _views(span: Span, days: tuple[date, date]) -> tuple[View, View]:
-    return When.OPENING_DAY if span is Span.SEASON else days[0], days[1] + timedelta(days=1)
+def _views(span: Period, days: tuple[date, date]) -> tuple[View, View]:
+    return When.OPENING_DAY if span is Period.SEASON else days[0], days[1] + timedelta(days=1)
 
 
 def _extremes(stat: Stat, everyone: Sequence[tuple[Player, Sequence[Digest]]]) -> tuple[list[Mover], list[Mover]]:

@@ -30,7 +30,7 @@ _SHORTEST_STREAK = {Role.HITTER: 5, Role.PITCHER: 3}  # Games, when the fan leav
 
 
 @dataclass(frozen=True)
-class Stretch:
+class RecentGames:
     """A player's latest games, and the house's view of him on either side of them."""
 
     subject: Subject
@@ -167,13 +167,13 @@ class Questions:
             _on_its_stat(subjects[1])
         )
 
-    async def for_real(self, caller: Caller, player_text: str, games: int | None, stat_key: str | None) -> Stretch:
+    async def for_real(self, caller: Caller, player_text: str, games: int | None, stat_key: str | None) -> RecentGames:
         """Judge his last `games` games or, with no number, his most striking current run."""
         player = await self.projector.ready_player(caller, player_text)
         subject = await self._subject(caller, player, stat_key or OVERALL_STAT[player.roles[0]])
         return await asyncio.to_thread(self._stretch, subject, games)
 
-    def _stretch(self, subject: Subject, games: int | None) -> Stretch:
+    def _stretch(self, subject: Subject, games: int | None) -> RecentGames:
         record, stat, ledger = subject.record, subject.stat, subject.record.ledger
         if not isinstance(stat, MixStat):
             raise Refusal(f"I can't judge a streak in {stat.noun}. Try `{STATS[OVERALL_STAT[stat.role]].label}`.")
@@ -195,7 +195,7 @@ class Questions:
             raise Refusal(f"{record.player.name} has no {stat.noun} in those games. Try {remedy}.")
         before, now = path[-games - 1], path[-1]
         found = rarity(stat, before.mix, line, games=games, season_pa=now.banked.pa + now.time.mean)
-        return Stretch(subject, ledger[start].day, games, line, before.project(stat), now.project(stat), found)
+        return RecentGames(subject, ledger[start].day, games, line, before.project(stat), now.project(stat), found)
 
     async def _subject(self, caller: Caller, player: Player, stat_key: str | None, role: Role | None = None) -> Subject:
         async with self.db.read() as connection:

@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from bot.features.odds.questions import Stretch
+from bot.features.odds.questions import RecentGames
 from bot.features.projections.summary import RANGE_NOTE, breakdown
 from bot.ui import beliefs, words, workload
 from bot.ui.card import Card, Field, Tone
@@ -14,7 +14,7 @@ from core.streaks import Rarity
 COMMON, RARE = 0.25, 0.05  # Shares of seasons.
 
 
-def for_real_card(stretch: Stretch) -> Card:
+def for_real_card(stretch: RecentGames) -> Card:
     stat, record, found = stretch.subject.stat, stretch.subject.record, stretch.rarity
     hot, scale = found.high != stat.lower_is_better, beliefs.talent_scale(stat, mix=stretch.now.basis.mix)
     value = stat.of(stretch.line) or 0.0

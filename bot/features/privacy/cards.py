@@ -1,10 +1,10 @@
 """Seeing and deleting what is stored about a user."""
 
-from bot.features.privacy.export import Part
+from bot.features.privacy.export import ExportPart
 from bot.ui.card import Button, Card, Emphasis, button_id
 
 
-def export_card(part: Part) -> Card:
+def export_card(part: ExportPart) -> Card:
     title = "Your data" if part.number == 1 and not part.next else f"Your data, part {part.number}"
     if part.next:
         more = Button("Next part", button_id("my_data", *part.next), Emphasis.MAIN)

@@ -23,13 +23,13 @@ class Bookmark(NamedTuple):
     row: int = 0
 
 
-class Part(NamedTuple):
+class ExportPart(NamedTuple):
     number: int
     file: tuple[str, bytes]
     next: Bookmark | None
 
 
-async def export_part(db: Database, user_id: int, start: Bookmark, held: dict[str, Any]) -> Part:
+async def export_part(db: Database, user_id: int, start: Bookmark, held: dict[str, Any]) -> ExportPart:
     """Return one JSON object of lists of rows. It is read a batch at a time, so that others' commands go on."""
     sections: dict[str, list[msgspec.Raw]] = {}
     size, row, following = 0, start.row, None
@@ -50,7 +50,7 @@ async def export_part(db: Database, user_id: int, start: Bookmark, held: dict[st
             break
         row = 0
     name = "smallsample" if start.number == 1 and not following else f"smallsample-{start.number}"
-    return Part(
+    return ExportPart(
         start.number, await asyncio.to_thread(_as_file, name, sections | ({} if following else held)), following
     )
 

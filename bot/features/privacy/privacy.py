@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from bot.clock import HOUR, Clock
-from bot.features.privacy.export import Bookmark, Part, export_part
+from bot.features.privacy.export import Bookmark, ExportPart, export_part
 from bot.features.projections.stories import Stories
 from bot.features.uploads.previews import Previews
 from bot.seasons.records import RecordBook
@@ -30,7 +30,7 @@ class UserData:
         self._allowance = Allowance(self.clock, EXPORTS_PER_HOUR, "exports an hour", HOUR)
         self._one_export = asyncio.Lock()  # Bounds the memory that they can take.
 
-    async def export_data(self, caller: Caller, start: Bookmark) -> Part:
+    async def export_data(self, caller: Caller, start: Bookmark) -> ExportPart:
         self._allowance.spend(caller.user_id)
         held = {"upload_awaiting_confirmation": [found]} if (found := self.previews.get(caller.user_id)) else {}
         async with self._one_export:

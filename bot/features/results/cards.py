@@ -4,7 +4,7 @@ from msgspec import structs
 
 from bot.features.projections.subjects import Standing
 from bot.features.projections.summary import explain_buttons, kept_private, preseason_buttons, standing_card
-from bot.features.results.entries import Answer, Update, Verdict
+from bot.features.results.entries import Answer, EntryState, Update
 from bot.features.results.repeats import game_so_far
 from bot.ui import words
 from bot.ui.card import Button, Card, Emphasis, Tone, button_id
@@ -79,9 +79,9 @@ def _update_card(update: Update, standing: Standing) -> Card:
     last_row = [*explain_buttons(standing), Button("Chart", button_id("project", entry.player_id, standing.stat.key))]
     taps: tuple[tuple[Button, ...], ...] = ()
     lead, note = "", ""
-    if update.verdict is Verdict.UNDONE:
+    if update.verdict is EntryState.UNDONE:
         title = f"Undone. {title}"
-    elif update.verdict is Verdict.OFFICIAL:
+    elif update.verdict is EntryState.OFFICIAL:
         title, footer, lead = f"{name}: nothing added", "", f"{_on_record(entry, standing)}\n"
     else:
         taps = _taps(update, standing)

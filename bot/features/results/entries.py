@@ -31,7 +31,7 @@ MAX_GAMES_A_DAY = 6
 MAX_ENTRIES = 2_000  # For one player and season in one server.
 
 
-class Verdict(StrEnum):
+class EntryState(StrEnum):
     RECORDED = "recorded"
     HELD = "held"  # It may be a duplicate, and counts once its author says that it is not.
     OFFICIAL = "official"  # MLB's record has it already.
@@ -49,7 +49,7 @@ class Answer(StrEnum):
 
 @dataclass(frozen=True)
 class Update:
-    verdict: Verdict
+    verdict: EntryState
     entry: Entry
     standing: Standing
     today: date
@@ -108,7 +108,7 @@ class Scorebook:
                 entry = structs.replace(entry, number=min(last + 1, MAX_GAMES_A_DAY), follows=0)
             entry = await stored.add_entry(connection, entry, counted=True)
         standing = self._standing(caller, subject, _with(subject.record, entry))
-        return Update(Verdict.RECORDED, entry, standing, self.clock.today())
+        return Update(EntryState.RECORDED, entry, standing, self.clock.today())
 
     async def undo(
         self, caller: Caller, player_text: str | None = None, entry_id: int | None = None, stat_key: str | None = None
@@ -136,7 +136,7 @@ class Scorebook:
             subject = await self.projector.load_subject(connection, caller, player, stat_key, role)
             await stored.remove_entry(connection, entry)
         without = replace(subject.record, typed=tuple(other for other in subject.record.typed if other.id != entry.id))
-        return Update(Verdict.UNDONE, entry, self._standing(caller, subject, without), self.clock.today())
+        return Update(EntryState.UNDONE, entry, self._standing(caller, subject, without), self.clock.today())
 
     async def list_entries(self, caller: Caller, player_text: str | None, index: int) -> Page[tuple[Player, Entry]]:
         player_id = (await self.finder.find_player(caller, player_text)).id if player_text else None
@@ -180,15 +180,15 @@ class Scorebook:
                 day, latest_number = default_game(self.clock.today(), record, typed, games)
                 number = number or latest_number
             entry = draft_entry(self.clock, caller, record, typed, day, number or 1)
-            verdict, doubt = Verdict.OFFICIAL, None
+            verdict, doubt = EntryState.OFFICIAL, None
             has_played = any((game.day, game.number) == (day, entry.number) for game in record.official)
             if not has_played or entry.reach is Reach.TOTALS:
                 check_game_is_open(record, entry, games)
             if is_news(record, new := beyond_official(record, entry, tap)):
                 doubt = doubt_about(record, new, [other for other in earlier if other.role is record.role], tap)
-                verdict = Verdict.HELD if doubt else Verdict.RECORDED
+                verdict = EntryState.HELD if doubt else EntryState.RECORDED
                 entry = await stored.add_entry(connection, new, counted=doubt is None)
-        changed = _with(record, entry) if verdict is Verdict.RECORDED else None
+        changed = _with(record, entry) if verdict is EntryState.RECORDED else None
         standing = self._standing(caller, subject, changed)
         return Update(verdict, entry, standing, self.clock.today(), doubt, typed.estimated)
 
@@ -197,9 +197,9 @@ class Scorebook:
             warn_of_typed(caller, changed.player, changed.role, changed.typed, changed.ledger)
         return self.projector.standing_of(subject, changed)
 
-    async def _view(self, connection: AsyncConnection, caller: Caller) -> stored.View:
-        delay = await facts.spoiler_delay(connection, (caller.channel_id, caller.parent_id))
-        return stored.View(caller.channel_id, self.clock.now().timestamp() - delay if delay else inf)
+    async def _view(self, connection: AsyncConnection, caller: Caller) -> stored.Visibility:
+        delay = await facts.spoiler_delay(connection, caller.channel_ids)
+        return stored.Visibility(caller.channel_id, self.clock.now().timestamp() - delay if delay else inf)
 
     async def _player_of(self, connection: AsyncConnection, entry: Entry) -> Player:
         return (await self.finder.players_named(connection, [entry.player_id]))[entry.player_id]

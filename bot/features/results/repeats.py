@@ -38,7 +38,7 @@ def beyond_official(record: Record, entry: Entry, tap: Tap | None) -> Entry:
         return entry
     outcomes = entry.outcomes
     if tap and tap.is_current(record):
-        pass  # One more than the card showed, even if he has had a turn like it.
+        pass  # One more than the card showed, even if he has had a PA like it.
     elif covers(known, entry.line):
         outcomes = ()
     elif covers(known, Line.of(outcomes[: known.pa])):

@@ -66,8 +66,8 @@ class Drafter:
 
     def from_figures(self, figures: Figures, record: Record, outlook: Outlook, *, preseason: bool) -> Iterator[Prior]:
         """Make each point projection an "about". A count is a final total, so what he has is added to it."""
-        turns = outlook.time.mean if figures.playing_time is None else figures.playing_time
-        if turns < MIN_PLAYING_TIME:
+        pa = outlook.time.mean if figures.playing_time is None else figures.playing_time
+        if pa < MIN_PLAYING_TIME:
             raise Refusal(f"playing time under {MIN_PLAYING_TIME} plate appearances")
         for stat in self.stats_in(figures):
             value = figures.values[stat.key]
@@ -77,9 +77,7 @@ class Drafter:
             if not stat.is_count and not 0 < value < stat.ceiling:
                 raise Refusal(f"{value:g} is not a possible {stat.noun}")
             guesses = (Guess(GuessShape.ABOUT, value),)
-            terms = structs.replace(
-                state_terms(stat, guesses, outlook, preseason=preseason), expected_pa=round(turns, 1)
-            )
+            terms = structs.replace(state_terms(stat, guesses, outlook, preseason=preseason), expected_pa=round(pa, 1))
             yield self._prior(record, stat, terms, self.now)
 
     def from_belief(

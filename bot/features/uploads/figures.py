@@ -81,12 +81,12 @@ def work_out(row: dict[str, float]) -> Figures:
     if bats and pitches and not (row.get("ab") and abs(row.get("h", 0) / row["ab"] - row.get("avg", 1)) < 0.01):
         raise Refusal("he both bats and pitches, and I can't tell whose the shared columns are")
     figures = _hitter(row) if bats else _pitcher(row)
-    turns = figures.playing_time
-    if turns is not None and turns > 1.2 * MAX_PA:
+    pa = figures.playing_time
+    if pa is not None and pa > 1.2 * MAX_PA:
         raise Refusal("more playing time than a season has")
     for key, value in figures.values.items():
         stat = STATS[key]
-        if value > (min((turns or MAX_PA) * stat.ceiling + 1, stat.most) if stat.is_count else stat.ceiling):
+        if value > (min((pa or MAX_PA) * stat.ceiling + 1, stat.most) if stat.is_count else stat.ceiling):
             raise Refusal(f"{value:g} is not a possible figure for {stat.noun}")
     if row.get("ip", 0) >= _SURE_INNINGS and not bats and row.get("so", inf) < _FEWEST_STRIKEOUTS_AN_INNING * row["ip"]:
         raise Refusal(f"{row['so']:g} strikeouts is not a possible projection for {row['ip']:g} innings")
@@ -96,12 +96,12 @@ def work_out(row: dict[str, float]) -> Figures:
 
 
 def _hitter(row: dict[str, float]) -> Figures:
-    turns, at_bats = row.get("pa"), row.get("ab")
-    if turns is None and at_bats is not None:
-        turns = at_bats / _AT_BAT_SHARE
+    pa, at_bats = row.get("pa"), row.get("ab")
+    if pa is None and at_bats is not None:
+        pa = at_bats / _AT_BAT_SHARE
         if "bb" in row:
-            sacrifices = row.get("sf", _SACRIFICE_SHARE * turns) + row.get("sh", 0)
-            turns = at_bats + row["bb"] + row.get("hbp", _HIT_BATTER_SHARE * turns) + sacrifices
+            sacrifices = row.get("sf", _SACRIFICE_SHARE * pa) + row.get("sh", 0)
+            pa = at_bats + row["bb"] + row.get("hbp", _HIT_BATTER_SHARE * pa) + sacrifices
     values = {"hr": row.get("hr"), "hits": row.get("h"), **{key: row.get(key) for key in _AVERAGES}}
     if at_bats and "h" in row and "avg" not in row:
         values["avg"] = row["h"] / at_bats
@@ -109,35 +109,35 @@ def _hitter(row: dict[str, float]) -> Figures:
         values["hits"] = row["avg"] * at_bats
     if "obp" in row and "slg" in row and "ops" not in row:
         values["ops"] = row["obp"] + row["slg"]
-    values |= {"k": _rate(row, "k_rate", "so", turns), "bb": _rate(row, "bb_rate", "bb", turns)}
+    values |= {"k": _rate(row, "k_rate", "so", pa), "bb": _rate(row, "bb_rate", "bb", pa)}
     values |= {key: row.get(key) for key in ("r", "rbi", "sb", "doubles", "tb", "wrc_plus", "pa")}
     if "tb" not in row and row.keys() >= {"h", "doubles", "triples", "hr"}:
         values["tb"] = row["h"] + row["doubles"] + 2 * row["triples"] + 3 * row["hr"]
-    return Figures(Role.HITTER, row.get("pa"), turns, _known(values))
+    return Figures(Role.HITTER, row.get("pa"), pa, _known(values))
 
 
 def _pitcher(row: dict[str, float]) -> Figures:
     innings, faced = row.get("ip"), row.get("bf", row.get("pa"))
-    turns = faced
+    pa = faced
     if innings is not None:
         per_nine = {"so": "k9", "bb": "bb9", "hr": "hr9"}
         row = {count: row[rate] * innings / 9 for count, rate in per_nine.items() if rate in row} | row
         if faced is None and "h" in row and "bb" in row:
-            turns = _OUTS_PER_INNING * innings + row["h"] + row["bb"] + row.get("hbp", _hit_batters(innings))
+            pa = _OUTS_PER_INNING * innings + row["h"] + row["bb"] + row.get("hbp", _hit_batters(innings))
         elif faced is None:
-            turns = BATTERS_PER_INNING * innings
+            pa = BATTERS_PER_INNING * innings
     values = {
         "fip": row.get("fip", _fip(row)),
         "era": row.get("era", 9 * row["er"] / innings if innings and "er" in row else None),
         "p_so": row.get("so"),
-        "p_k": _rate(row, "k_rate", "so", turns),
-        "p_bb": _rate(row, "bb_rate", "bb", turns),
+        "p_k": _rate(row, "k_rate", "so", pa),
+        "p_bb": _rate(row, "bb_rate", "bb", pa),
         "p_hr": row.get("hr"),
         "whip": row.get("whip", (row["h"] + row["bb"]) / innings if innings and row.keys() >= {"h", "bb"} else None),
         "k9": row.get("k9", 9 * row["so"] / innings if innings and "so" in row else None),
         **{key: row.get(key) for key in ("w", "sv", "ip")},
     }
-    return Figures(Role.PITCHER, faced, turns, _known(values), is_reliever=row.get("gs") == 0)
+    return Figures(Role.PITCHER, faced, pa, _known(values), is_reliever=row.get("gs") == 0)
 
 
 def _fip(row: dict[str, float]) -> float | None:
@@ -151,8 +151,8 @@ def _hit_batters(innings: float) -> float:
     return _HIT_BATTER_SHARE * BATTERS_PER_INNING * innings
 
 
-def _rate(row: dict[str, float], rate: str, count: str, turns: float | None) -> float | None:
-    return row.get(rate, row[count] / turns if turns and count in row else None)
+def _rate(row: dict[str, float], rate: str, count: str, pa: float | None) -> float | None:
+    return row.get(rate, row[count] / pa if pa and count in row else None)
 
 
 def _known(values: dict[str, float | None]) -> dict[str, float]:

@@ -28,7 +28,7 @@ _SEPARATORS = ",\t;|"
 _HEADER_LINES = 60
 
 
-class Record(NamedTuple):
+class SheetRow(NamedTuple):
     sheet: str  # Empty in a text file.
     number: int
     cells: list[str]
@@ -39,13 +39,13 @@ def check_size(size: int) -> None:
         raise Refusal(f"That file is over {MAX_BYTES // 2**20} MB. Upload just the sheet or columns that you need.")
 
 
-def read_records(data: bytes) -> Iterator[Record]:
+def read_sheet_rows(data: bytes) -> Iterator[SheetRow]:
     """Go by the content, because files named .xls are often text."""
     check_size(len(data))
-    return _workbook_records(data) if data.startswith((_ZIP, _OLD_EXCEL)) else _text_records(data)
+    return _workbook_rows(data) if data.startswith((_ZIP, _OLD_EXCEL)) else _text_rows(data)
 
 
-def _workbook_records(data: bytes) -> Iterator[Record]:
+def _workbook_rows(data: bytes) -> Iterator[SheetRow]:
     unreadable = Refusal(
         f"I can't open that workbook: it is damaged, locked or past {workbook.MAX_CELLS:,} cells. Save it as CSV."
     )
@@ -63,10 +63,10 @@ def _workbook_records(data: bytes) -> Iterator[Record]:
         ).stdout
     except (zipfile.BadZipFile, ValueError, NotImplementedError, subprocess.SubprocessError) as error:
         raise unreadable from error
-    return map(msgspec.json.Decoder(Record).decode, io.BytesIO(lines))
+    return map(msgspec.json.Decoder(SheetRow).decode, io.BytesIO(lines))
 
 
-def _text_records(data: bytes) -> Iterator[Record]:
+def _text_rows(data: bytes) -> Iterator[SheetRow]:
     decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
     if decoded is None:
         raise Refusal(f"That file is neither text nor a workbook. {EXAMPLE}")
@@ -96,7 +96,7 @@ def _text_records(data: bytes) -> Iterator[Record]:
                 "\n" in cell and cell.count(separator) >= width - 1 > 1 for cell in cells
             ):
                 raise csv.Error  # One cell has swallowed whole rows.
-            yield Record("", number + 1, cells)
+            yield SheetRow("", number + 1, cells)
             number, width = reader.line_num, len(cells) or width
     except csv.Error as error:
         raise Refusal(

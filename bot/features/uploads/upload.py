@@ -13,7 +13,7 @@ from bot.features.uploads.columns import Header, find_header
 from bot.features.uploads.figures import Figures, is_blank, read_figure
 from bot.features.uploads.name_cells import split_name_cell
 from bot.features.uploads.projection_rows import ProjectionRows
-from bot.features.uploads.sheets import EXAMPLE, Record, read_records
+from bot.features.uploads.sheets import EXAMPLE, SheetRow, read_sheet_rows
 from bot.features.uploads.workbook import DATE_CELL
 from core.errors import Refusal
 from core.guesses import Guess
@@ -149,7 +149,7 @@ def read_upload(data: bytes, filename: str = "", stat_key: str | None = None) ->
     skipped: list[Skipped] = []
     titles = [filename]
     notes: list[str] = []
-    for header, pairs in groupby(_under_headers(read_records(data), titles), key=lambda pair: pair[0]):
+    for header, pairs in groupby(_under_headers(read_sheet_rows(data), titles), key=lambda pair: pair[0]):
         room = MAX_ROWS - len(rows) - len(skipped)
         # Of a wide table, only the cells that are read are held.
         records = [_trimmed(header, record) for _, record in islice(pairs, room + 1)]
@@ -171,7 +171,7 @@ def read_upload(data: bytes, filename: str = "", stat_key: str | None = None) ->
     return Upload(rows, skipped, " ".join(titles).casefold(), list(dict.fromkeys(notes)))
 
 
-def _trimmed(header: Header, record: Record) -> Record:
+def _trimmed(header: Header, record: SheetRow) -> SheetRow:
     cells = [""] * min(len(record.cells), header.width) + record.cells[header.width :]
     for place in header.places:
         if place < len(cells):
@@ -179,7 +179,7 @@ def _trimmed(header: Header, record: Record) -> Record:
     return record._replace(cells=cells)
 
 
-def _under_headers(records: Iterable[Record], titles: list[str]) -> Iterator[tuple[Header, Record]]:
+def _under_headers(records: Iterable[SheetRow], titles: list[str]) -> Iterator[tuple[Header, SheetRow]]:
     """Pair each row of data with its header, and add the text above headers to `titles`."""
     sheet, header = None, None
     above: list[str] = []

@@ -30,7 +30,7 @@ def figure(chart: spec.Chart, canvas: Canvas) -> Figure:
                 plots.timeline(canvas, panel, height)
             case spec.WinGraph():
                 plots.win_probability(canvas, panel, height)
-            case spec.Moves():
+            case spec.MoversPanel():
                 tables.movers(canvas, panel)
             case spec.Table():
                 tables.table(canvas, panel)

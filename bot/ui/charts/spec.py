@@ -129,7 +129,7 @@ class Move(Struct, frozen=True):
     better: bool
 
 
-class Moves(Struct, frozen=True, tag="Movers"):  # As posts queued by the first release have it.
+class MoversPanel(Struct, frozen=True, tag="Movers"):  # As posts queued by the first release have it.
     """Changes in one stat, one to a row. Good news points right."""
 
     title: str
@@ -147,7 +147,7 @@ class Words(Struct, frozen=True, tag=True):
 
 
 class RangeBar(Struct, frozen=True, tag=True):
-    """A table's cell: a dot in its likely range, above a thin line as far as what is `banked`.
+    """A table's cell: a dot in its likely range.
 
     The bars of a table share one scale, except those with their own `scale`, from its least to its most.
     """
@@ -156,7 +156,6 @@ class RangeBar(Struct, frozen=True, tag=True):
     value: float
     high: float
     ink: Ink = Ink.HOUSE
-    banked: float | None = None
     scale: tuple[float, float] | None = None
     ends: tuple[str, str] = ("", "")  # Written beside `low` and `high`.
 
@@ -185,7 +184,7 @@ class Table(Struct, frozen=True, tag=True):
     left: int = 1
 
 
-Panel = Curves | Bars | Timeline | WinGraph | Moves | Table
+Panel = Curves | Bars | Timeline | WinGraph | MoversPanel | Table
 
 
 class Chart(Struct, frozen=True):

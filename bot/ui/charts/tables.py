@@ -11,14 +11,14 @@ from matplotlib.patches import FancyArrow, Rectangle
 
 from bot.ui.charts import theme
 from bot.ui.charts.canvas import LEFT, RIGHT, ROW, Canvas, width
-from bot.ui.charts.spec import Arrow, Cell, Moves, RangeBar, Style, Table, TableRow, Words, written
+from bot.ui.charts.spec import Arrow, Cell, MoversPanel, RangeBar, Style, Table, TableRow, Words, written
 
 _GAP = 22
 _NARROWEST_NAME, _NARROWEST_BAR = 190, 150
 _NEWS = {None: theme.TEXT, True: theme.BETTER, False: theme.WORSE}
 
 
-def movers(canvas: Canvas, panel: Moves) -> None:
+def movers(canvas: Canvas, panel: MoversPanel) -> None:
     # A game moves a projected total by a fraction.
     figure = "{:.1f}".format if panel.style is Style.COUNT else partial(written, style=panel.style)
     rows = []
@@ -89,16 +89,13 @@ def _fit(columns: Sequence[Sequence[Cell]], left: int) -> tuple[list[float], flo
 
 
 def _range_bar(canvas: Canvas, bar: RangeBar, column: Sequence[RangeBar], x: float, y: float, room: float) -> None:
-    shared = [end for one in column if not one.scale for end in (one.low, one.high, one.banked) if end is not None]
+    shared = [end for one in column if not one.scale for end in (one.low, one.high)]
     before, after = (10 + max(width(one.ends[side], theme.SMALL_SIZE) for one in column) * 1.1 for side in (0, 1))
     least, most = bar.scale or (min(shared), max(shared))
-    values = [bar.low, bar.value, bar.high, bar.banked or least]
-    low, value, high, banked = np.interp(values, [least, most], [x + before, x + room - after])
+    low, value, high = np.interp([bar.low, bar.value, bar.high], [least, most], [x + before, x + room - after])
     color = theme.COLORS[bar.ink]
     canvas.add(Line2D([low, high], [y, y], color=color, alpha=0.45, linewidth=14, solid_capstyle="round"))
     canvas.add(Line2D([value], [y], color=color, marker="o", markersize=18))
-    if bar.banked:
-        canvas.add(Line2D([x + before, banked], [y + 15] * 2, color=theme.MUTED, linewidth=4))
     if any(bar.ends):
         canvas.write(bar.ends[0], low - 13, y, align=1, size=theme.SMALL_SIZE)
         canvas.write(bar.ends[1], high + 13, y, size=theme.SMALL_SIZE)

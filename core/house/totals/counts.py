@@ -7,13 +7,13 @@ import numpy as np
 from core.house.features import Features, stacked
 from core.house.talent_model import Mixes
 from core.house.totals.parameters import CountParameters
-from core.house.totals.work import COUNTS, Work, work_of_one_turn
+from core.house.totals.work import COUNTS, Work, work_of_one_pa
 from core.house.totals.workload import VIEWS, Workload
 from core.outcomes import OUTCOME_COUNT, Floats, Role
 
 # How many he must have been due for his own record to be half believed. The regressions rescale the result.
 _BALLAST = {"r": 60.0, "rbi": 80.0, "sb": 2.5, "era": 200.0, "w": 30.0}
-_TYPICAL_DUE = {"r": 0.12, "rbi": 0.115, "sb": 0.015, "era": 0.115, "w": 0.013}  # A turn.
+_TYPICAL_DUE = {"r": 0.12, "rbi": 0.115, "sb": 0.015, "era": 0.115, "w": 0.013}  # A PA.
 # Saves a batter faced, from a starter's to a busy closer's. A network gives the chance of each.
 SAVE_RATES = np.array([0.00003, 0.002, 0.007, 0.02, 0.042, 0.07, 0.1, 0.13, 0.16])
 _TRIES_A_STEAL = 1.35
@@ -50,11 +50,11 @@ class CountFeatures:
         self._key, self._load, self._shared, self._role = key, load, shared, role
         self._place = [count.key for count in COUNTS[role]].index(key)
         # A linear rule for earned runs would go below zero for a pitcher who is good enough.
-        turn, worth = work_of_one_turn(talent.mixes, role), work_of_one_turn(np.eye(OUTCOME_COUNT), role)
-        self._own_due = np.maximum(turn.due[:, self._place], _TYPICAL_DUE[key] / 10)
+        one_pa, worth = work_of_one_pa(talent.mixes, role), work_of_one_pa(np.eye(OUTCOME_COUNT), role)
+        self._own_due = np.maximum(one_pa.due[:, self._place], _TYPICAL_DUE[key] / 10)
         slopes = worth.due[:, self._place] / self._own_due[:, None]
         if key == "era":
-            slopes = slopes - worth.outs / turn.outs[:, None]
+            slopes = slopes - worth.outs / one_pa.outs[:, None]
         self.outcomes_doubt = np.vecdot(slopes, np.matvec(talent.covariances, slopes))  # A relative variance.
         self.due = self._own_due * load.level[:, self._place]
 
@@ -113,7 +113,7 @@ class CountFeatures:
         }
 
     def rate(self, parameters: CountParameters) -> tuple[Floats, Floats]:
-        """Return the mean and standard deviation of the true count a turn."""
+        """Return the mean and standard deviation of the true count a plate appearance."""
         preseason = weighed(self.preseason(), parameters.preseason)
         rate = self.due * np.exp(weighed(self.in_season(preseason), parameters.in_season))
         doubt = self.outcomes_doubt + np.exp(weighed(self.doubt(rate), parameters.doubt))

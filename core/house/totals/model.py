@@ -50,7 +50,7 @@ class _RoleTotals:
 
     def assess(self, load: Workload, talent: Mixes) -> list[Remaining]:
         features = features_of(load, talent.mixes, self._role)
-        turns, (paces, available) = self._time.turns(load), self._time.chances(features, load)
+        pa, (paces, available) = self._time.pa(load), self._time.chances(features, load)
         rates = {key: self._rates(key, load, talent, features) for key in self._counts}
         if self._saves:
             means, sds = SAVE_RATES.tolist(), (_SAVES_SPREAD * SAVE_RATES).tolist()
@@ -58,7 +58,7 @@ class _RoleTotals:
             rates["sv"] = [Rate(tuple(map(Hump, means, sds, weights)), 1.0, 0.0) for weights in chances]
         return [
             Remaining(
-                PlayingTime(turns[row], paces[row]),
+                PlayingTime(pa[row], paces[row]),
                 self._forms | {key: each[row] for key, each in rates.items()},
                 share,
             )

@@ -1,4 +1,4 @@
-"""How much more a player will play: the chance of each pace, in turns for each of his club's games."""
+"""How much more a player will play: the chance of each pace, in plate appearances for each of his club's games."""
 
 from functools import cache
 
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from core.house.features import Features
 from core.house.totals.network import Network
 from core.house.totals.parameters import NetworkParameters
-from core.house.totals.work import Work, work_of_one_turn
+from core.house.totals.work import Work, work_of_one_pa
 from core.house.totals.workload import PUBLISHERS, REST, STATUSES, VIEWS, Workload
 from core.outcomes import Floats, Ints, Role
 from core.people import RosterStatus
@@ -21,7 +21,7 @@ _PROSPECTS_OF_RETURN = (
     *("steamer at hand", "steamer has him", "steamer's root", "steamer's shortfall"),
 )
 _STRANGER_PACE = {Role.HITTER: (3.2, 0.9), Role.PITCHER: (2.6, 1.3)}  # The mean and spread, for one with no facts.
-_TURNS_A_GAME = {Role.HITTER: 3.3, Role.PITCHER: 8.0}
+_PA_A_GAME = {Role.HITTER: 3.3, Role.PITCHER: 8.0}
 
 
 @cache
@@ -62,10 +62,10 @@ class Timekeeper:
             left[out] = shares @ SHARES
         return chances, left
 
-    def turns(self, load: Workload) -> Ints:
-        """Return the turns still to come at each pace."""
-        turns = paces(self._role) * load.horizon[:, None] - load.today[:, None]
-        return np.clip(np.rint(turns), 0, MAX_PA).astype(np.int64)
+    def pa(self, load: Workload) -> Ints:
+        """Return the plate appearances still to come at each pace."""
+        pa = paces(self._role) * load.horizon[:, None] - load.today[:, None]
+        return np.clip(np.rint(pa), 0, MAX_PA).astype(np.int64)
 
 
 def is_out(load: Workload) -> NDArray[np.bool_]:
@@ -87,7 +87,7 @@ def absence_features(features: Features, load: Workload, role: Role) -> Features
 def features_of(load: Workload, mixes: Floats, role: Role) -> Features:
     """Return what tells of his job, and of whether he will keep it."""
     early = np.exp(-load.day / 50)
-    ability = work_of_one_turn(mixes, role).runs - load.league_runs
+    ability = work_of_one_pa(mixes, role).runs - load.league_runs
     features = {
         "one": np.ones(len(early)),
         "early": early,
@@ -114,18 +114,18 @@ def features_of(load: Workload, mixes: Floats, role: Role) -> Features:
 
 def _career(load: Workload, role: Role) -> Features:
     past = Work.of(load.past)
-    pace, weights = np.minimum(past.turns / (162 * load.lengths), 6), 0.4 ** np.arange(load.lengths.shape[1])
+    pace, weights = np.minimum(past.pa / (162 * load.lengths), 6), 0.4 ** np.arange(load.lengths.shape[1])
     weights = weights / load.lengths  # A short season stands for a whole one.
-    turns, games = np.vecdot(past.turns, weights), np.vecdot(past.games, weights)
+    pa, games = np.vecdot(past.pa, weights), np.vecdot(past.games, weights)
     # A history has birth dates only for those who arrived, so a newcomer's age would give away his future.
-    age = np.where((load.age > 0) & (turns > 0), (load.age - 28) / 5, 0)
+    age = np.where((load.age > 0) & (pa > 0), (load.age - 28) / 5, 0)
     features = {f"pace {back} back": column for back, column in enumerate(pace.T, start=1)} | {
         "root of last pace": np.sqrt(pace[:, 0]),
-        "newness": 1 / (1 + turns / 150),
-        "debut": 1.0 * (turns == 0),
-        "missed last season": 1.0 * ((turns > 0) & (pace[:, 0] == 0)),
-        "past turns a game": _turns_a_game(turns, games, role),
-        "past results": (np.vecdot(past.runs, weights) - turns * load.league_runs) / (turns + 300),
+        "newness": 1 / (1 + pa / 150),
+        "debut": 1.0 * (pa == 0),
+        "missed last season": 1.0 * ((pa > 0) & (pace[:, 0] == 0)),
+        "past turns a game": _pa_a_game(pa, games, role),
+        "past results": (np.vecdot(past.runs, weights) - pa * load.league_runs) / (pa + 300),
         "age": age,
         "old": np.maximum(age - 0.8, 0),
     }
@@ -143,11 +143,11 @@ def _published(load: Workload, role: Role) -> Features:
     for place, publisher in enumerate(PUBLISHERS):
         line = Work.of(load.published[:, place])
         features |= {
-            f"{publisher} at hand": np.maximum(load.publishers[:, place], line.turns > 0),
-            f"{publisher} has him": 1.0 * (line.turns > 0),
-            f"{publisher} pace": line.turns / 162,
-            f"{publisher} ability": (line.runs - line.turns * load.league_runs) / (line.turns + 30),
-            f"{publisher} turns a game": _turns_a_game(line.turns, line.games, role) * (role is Role.PITCHER),
+            f"{publisher} at hand": np.maximum(load.publishers[:, place], line.pa > 0),
+            f"{publisher} has him": 1.0 * (line.pa > 0),
+            f"{publisher} pace": line.pa / 162,
+            f"{publisher} ability": (line.runs - line.pa * load.league_runs) / (line.pa + 30),
+            f"{publisher} turns a game": _pa_a_game(line.pa, line.games, role) * (role is Role.PITCHER),
         }
     steamer = Work.of(load.published[:, 0])
     features["steamer's root"] = np.sqrt(features["steamer pace"])
@@ -161,17 +161,17 @@ def _published(load: Workload, role: Role) -> Features:
 def _this_season(load: Workload, role: Role) -> Features:
     work = Work.of(load.morning)
     views = {
-        "pace": np.minimum(work.turns / (work.days + 3), 6),
+        "pace": np.minimum(work.pa / (work.days + 3), 6),
         "games a day": np.minimum(work.games / (work.days + 3), 1),
         "starts": work.starts / (work.games + 0.5),
-        "results": (work.runs - work.turns * load.league_runs[:, None]) / (work.turns + 150),
+        "results": (work.runs - work.pa * load.league_runs[:, None]) / (work.pa + 150),
     }
     if role is Role.HITTER:
         views["order"] = (work.leadoff + work.second + 0.6 * work.heart - work.bottom) / (work.ordered + 2)
     else:
         latest = Work.of(load.latest)
-        views["turns a game"] = _turns_a_game(work.turns, work.games, role)
-        views["earned runs"] = np.tanh((work.counts[..., 0] - work.due[..., 0]) / (work.turns + 150) * 10)
+        views["turns a game"] = _pa_a_game(work.pa, work.games, role)
+        views["earned runs"] = np.tanh((work.counts[..., 0] - work.due[..., 0]) / (work.pa + 150) * 10)
         views["saves"] = np.minimum(latest.counts[..., 2] / (latest.games + 2), 1)
         views["holds"] = np.minimum(latest.holds / (latest.games + 2), 1)
     features = {
@@ -183,9 +183,9 @@ def _this_season(load: Workload, role: Role) -> Features:
     # Days of ordinary rest are left out, so that these hold still between his games.
     days = np.maximum(load.day - np.minimum(load.idle, REST[role]), 0)
     return features | {
-        "unseen": np.exp(-work.turns[:, -1] / 8),
+        "unseen": np.exp(-work.pa[:, -1] / 8),
         "little seen": np.exp(-work.days[:, -1] / 25),
-        "pace with absences": np.minimum(work.turns[:, -1] / (days + 5), 6),
+        "pace with absences": np.minimum(work.pa[:, -1] / (days + 5), 6),
         "share missed": np.clip((days - work.days[:, -1]) / (days + 10), 0, 1),
     }
 
@@ -205,6 +205,6 @@ def _has(load: Workload, status: RosterStatus) -> NDArray[np.bool_]:
     return np.asarray(load.status == STATUSES.index(status))
 
 
-def _turns_a_game(turns: Floats, games: Floats, role: Role) -> Floats:
-    usual = _TURNS_A_GAME[role]
-    return np.log((turns + usual / 2) / (np.maximum(games, turns / 30) + 0.5) / usual)
+def _pa_a_game(pa: Floats, games: Floats, role: Role) -> Floats:
+    usual = _PA_A_GAME[role]
+    return np.log((pa + usual / 2) / (np.maximum(games, pa / 30) + 0.5) / usual)

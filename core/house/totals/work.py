@@ -19,7 +19,7 @@ _RUNS = {
 }
 
 
-class Count(NamedTuple):
+class DerivedCount(NamedTuple):
     """A count that comes of a player's outcomes without being one."""
 
     key: str  # The stat's.
@@ -31,17 +31,18 @@ class Count(NamedTuple):
 # fmt: off
 COUNTS = {
     Role.HITTER: (
-        Count("r", "runs", {"bb": 0.26, "ibb": 0.17, "hbp": 0.26, "single": 0.28, "double": 0.43, "triple": 0.6,
+        DerivedCount("r", "runs", {"bb": 0.26, "ibb": 0.17, "hbp": 0.26, "single": 0.28, "double": 0.43, "triple": 0.6,
                             "hr": 1.0, "out": 0.017}, "runs"),
-        Count("rbi", "rbi", {"bb": 0.02, "hbp": 0.03, "single": 0.21, "double": 0.41, "triple": 0.6, "hr": 1.58,
+        DerivedCount("rbi", "rbi", {"bb": 0.02, "hbp": 0.03, "single": 0.21, "double": 0.41, "triple": 0.6, "hr": 1.58,
                              "out": 0.027, "sf": 0.027}, "rbi"),
-        Count("sb", "sb", {"bb": 0.065, "ibb": 0.02, "hbp": 0.065, "single": 0.065, "double": 0.02}, "sb"),
+        DerivedCount("sb", "sb", {"bb": 0.065, "ibb": 0.02, "hbp": 0.065, "single": 0.065, "double": 0.02}, "sb"),
     ),
     Role.PITCHER: (
-        Count("era", "earned_runs", {"so": -0.1, "bb": 0.31, "ibb": 0.16, "hbp": 0.33, "single": 0.52, "double": 0.52,
-                                     "triple": 0.52, "hr": 1.37, "out": -0.085, "sf": -0.085, "sh": -0.085}, "runs"),
-        Count("w", "wins", {name: outs / 53.5 for name, outs in _OUTS.items()}, None),
-        Count("sv", "saves", {name: outs / 105 for name, outs in _OUTS.items()}, None),
+        DerivedCount("era", "earned_runs", {"so": -0.1, "bb": 0.31, "ibb": 0.16, "hbp": 0.33, "single": 0.52,
+                                            "double": 0.52, "triple": 0.52, "hr": 1.37, "out": -0.085, "sf": -0.085,
+                                            "sh": -0.085}, "runs"),
+        DerivedCount("w", "wins", {name: outs / 53.5 for name, outs in _OUTS.items()}, None),
+        DerivedCount("sv", "saves", {name: outs / 105 for name, outs in _OUTS.items()}, None),
     ),
 }
 # fmt: on
@@ -50,7 +51,7 @@ COUNTS = {
 class Work(NamedTuple):
     """Sums over some games. The last axis of `counts` and `due` follows the role's `COUNTS`."""
 
-    turns: Floats  # Plate appearances or batters faced.
+    pa: Floats  # Plate appearances or batters faced.
     games: Floats
     starts: Floats
     holds: Floats
@@ -80,7 +81,7 @@ COLUMN = {name: place for place, name in enumerate(Work._fields[:-2])}
 def _weights(role: Role) -> Floats:
     sums: dict[str, dict[str, float]] = {name: {} for name in COLUMN}
     sums |= {name: {name: 1} for name in ("games", "starts", "holds", "cs")}
-    sums |= {"turns": dict.fromkeys(_OUTCOMES, 1), "runs": _RUNS[role], "outs": _OUTS}
+    sums |= {"pa": dict.fromkeys(_OUTCOMES, 1), "runs": _RUNS[role], "outs": _OUTS}
     counts: list[dict[str, float]] = [{count.field: 1} for count in COUNTS[role]]
     columns = [*sums.values(), *counts, *(count.worth for count in COUNTS[role])]
     return np.array([[column.get(field, 0.0) for column in columns] for field in Line._fields], dtype=np.float64)
@@ -92,5 +93,5 @@ def columns_of(lines: Sequence[Line], role: Role) -> Floats:
     return table @ _weights(role)
 
 
-def work_of_one_turn(mixes: Floats, role: Role) -> Work:
+def work_of_one_pa(mixes: Floats, role: Role) -> Work:
     return Work.of(mixes @ _weights(role)[:OUTCOME_COUNT])

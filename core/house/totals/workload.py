@@ -25,7 +25,7 @@ _USUAL_BALLAST = 60_000
 _CLUB_BALLAST = 50  # Games.
 _RUNS_A_GAME = 4.5
 _USUAL_SPEED = 27.0
-_USUAL_WORTH = 0.245  # Of a turn, in runs above an out.
+_USUAL_WORTH = 0.245  # Of a PA, in runs above an out.
 _ORDER = {"ordered": range(1, 10), "leadoff": [1], "second": [2], "heart": [3, 4, 5], "bottom": [7, 8, 9]}
 
 
@@ -39,14 +39,14 @@ class Workload(NamedTuple):
     morning: Floats  # Work before today, indexed [row, view]. Today's is left out so that an out is never good news.
     latest: Floats  # Likewise with today's.
     level: Floats  # Each count in the league from here on, over what is due.
-    league_runs: Floats  # What the league's average turn is worth.
+    league_runs: Floats  # What the league's average PA is worth.
     club: Floats  # The logarithms of his club's runs scored and allowed, over the league's.
     age: Floats  # Zero where unknown.
     speed: Floats  # His latest sprint speed, in feet a second above the usual. Zero where unknown.
     day: Floats  # From the opening, as far as the record goes.
     idle: Floats  # Days since his last game, or since the opening.
     horizon: Floats  # The club's games over which he will keep his pace.
-    today: Floats  # His turns today, which that pace includes.
+    today: Floats  # His PA today, which that pace includes.
     status: Ints  # A place in `STATUSES`.
     hurt: Floats  # 1 on an injured list, -1 on none, 0 where unknown.
     stranger: Floats  # 1 for a player of whom nothing could be on record.
@@ -102,7 +102,7 @@ def read(players: Sequence[PlayerFacts], league: LeagueFacts, places: Sequence[i
         day=np.maximum(known_day, 0.0),
         idle=idle * 1.0,
         horizon=horizon,
-        today=so_far.turns - Work.of(morning[:, -1]).turns,
+        today=so_far.pa - Work.of(morning[:, -1]).pa,
         status=np.array([STATUSES.index(status) for status in statuses]),
         hurt=np.array([_hurt(facts, status) for facts, status in zip(players, statuses, strict=True)]),
         stranger=1.0 * (custom | [not (facts.past or facts.published or league.past) for facts in players]),
@@ -128,13 +128,13 @@ class _Log:
 
         work = Work.of(self._columns)
         # A total stands for the days since the entry before it. A typed one may not say how many games it was.
-        is_total = (work.games > 2) | (work.turns > (16 if role is Role.HITTER else 45))
+        is_total = (work.games > 2) | (work.pa > (16 if role is Role.HITTER else 45))
         self.first_days = np.where(is_total, np.minimum(day_after, self.last_days), self.last_days)
-        work.games[:] = np.where(work.games > 0, work.games, np.where(is_total, work.turns / 4.2, 1))
+        work.games[:] = np.where(work.games > 0, work.games, np.where(is_total, work.pa / 4.2, 1))
         work.days[:] = np.clip(self.last_days + 1 - day_after, 0, _LONGEST_GAP[role] * work.games)
         if role is Role.HITTER:
             slots = np.array([*(-1 if game.slot is None else game.slot for game in games), -1])
-            guessed = np.clip((work.turns - 1.5 * work.games) / 2.5, 0, work.games)
+            guessed = np.clip((work.pa - 1.5 * work.games) / 2.5, 0, work.games)
             work.starts[:] = np.where(slots < 0, guessed, slots > 0)
             for name, wanted in _ORDER.items():
                 self._columns[:, COLUMN[name]] = (slots >= wanted[0]) & (slots <= wanted[-1])
@@ -179,21 +179,21 @@ def _levels(league: LeagueFacts, role: Role) -> _Levels:
     measured = (counts > 0) & (work.due > 0)
     levels = np.divide(counts, work.due, out=np.ones_like(work.due), where=measured)
     ballast = np.array([_LEVEL_BALLAST.get(count.key, _USUAL_BALLAST) for count in COUNTS[role]])
-    seen = work.turns[0] * measured[0]
-    last_runs = work.runs[1] / work.turns[1] if work.turns[1] else _USUAL_WORTH
+    seen = work.pa[0] * measured[0]
+    last_runs = work.runs[1] / work.pa[1] if work.pa[1] else _USUAL_WORTH
     return _Levels(
         levels[1:],
         (levels[0] * seen + levels[1] * ballast) / (seen + ballast),
-        np.where(work.turns[1:] > 0, np.minimum(work.turns[1:] / FULL_SEASON_PA, 1), 1),
-        (work.runs[0] + last_runs * _USUAL_BALLAST) / (work.turns[0] + _USUAL_BALLAST),
+        np.where(work.pa[1:] > 0, np.minimum(work.pa[1:] / FULL_SEASON_PA, 1), 1),
+        (work.runs[0] + last_runs * _USUAL_BALLAST) / (work.pa[0] + _USUAL_BALLAST),
     )
 
 
 def _at_level(columns: Floats, level: Floats) -> Floats:
     scaled = columns.copy()
     work = Work.of(scaled)
-    # Many turns without one run are a line that was stored or typed without its counts.
-    work.due[:] *= level * (work.counts.any(axis=-1) | (work.turns < 40))[..., None]
+    # Many PA without one run are a line that was stored or typed without its counts.
+    work.due[:] *= level * (work.counts.any(axis=-1) | (work.pa < 40))[..., None]
     return scaled
 
 

@@ -30,7 +30,7 @@ from bot.ui.charts.spec import (
     Ink,
     Marker,
     Move,
-    Moves,
+    MoversPanel,
     RangeBar,
     Style,
     Table,
@@ -56,13 +56,13 @@ def every_kind(name="Judge"):
             Curves(name, Style.COUNT, curves, Marker(20, name)),
             Bars(name, Style.CHANCE, (name, name), bars),
             Timeline(name, Style.COUNT, (track,), Marker(40, name)),
-            Moves(name, Style.AVERAGE, (Move(name, 0.3, 0.32, True), Move(name, 0.3, 0.29, False))),
+            MoversPanel(name, Style.AVERAGE, (Move(name, 0.3, 0.32, True), Move(name, 0.3, 0.29, False))),
             Timeline(name, Style.CHANCE, (Track(name, Ink.FAN, DAYS, (0, 0.002, 0.3)),), log=True),
             WinGraph(name, name, name, (0, 4.5, 10.7), (0.5, 0.1, 1), (Marker(1, name), Marker(2, name))),
             Table(
                 name,
                 (name, name),
-                (TableRow((name, Words(name, shade=0.5), RangeBar(1, 2, 3, banked=1, ends=("1", "3")))),),
+                (TableRow((name, Words(name, shade=0.5), RangeBar(1, 2, 3, ends=("1", "3")))),),
             ),
             Table(name, (), (TableRow((name, Arrow(-1)), highlight=True, rule=True),)),
         ),
@@ -126,7 +126,7 @@ def test_a_wide_table_cuts_names_and_never_numbers():
 
 
 def test_good_news_points_right_even_when_it_is_a_fall():
-    panel = Moves("", Style.DECIMAL, (Move("Cole", 3.4, 3.2, True), Move("Holmes", 3.2, 3.4, False)))
+    panel = MoversPanel("", Style.DECIMAL, (Move("Cole", 3.4, 3.2, True), Move("Holmes", 3.2, 3.4, False)))
     shapes = drawing.figure(Chart("", (panel,)), Canvas()).artists
     good, bad = (shape.get_xy()[:, 0] for shape in shapes if isinstance(shape, FancyArrow))
     assert good.min() == pytest.approx(bad.max())
@@ -140,7 +140,7 @@ def test_good_news_points_right_even_when_it_is_a_fall():
         Bars("", Style.CHANCE, ("None",), (BarSeries("", Ink.HOUSE, (0.0,)),)),
         Timeline("", Style.AVERAGE, (Track("", Ink.HOUSE, DAYS[:1], (0.3,), (0.3,), (0.3,)),)),
         Timeline("", Style.CHANCE, (Track("", Ink.HOUSE, (), ()),)),
-        Moves("", Style.COUNT, (Move("Still", 3, 3, True),)),
+        MoversPanel("", Style.COUNT, (Move("Still", 3, 3, True),)),
         WinGraph("", "NYY", "BOS", (0.0,), (0.5,)),
         Table("", ("", "Final"), (TableRow(("Done", RangeBar(62, 62, 62))),)),
     ],

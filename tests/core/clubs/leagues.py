@@ -8,7 +8,7 @@ from msgspec import structs
 
 from core.clubs.formats import CLUBS
 from core.clubs.race import Morning
-from core.clubs.ratings import Rating, Side, add_up
+from core.clubs.ratings import ClubRating, Rating, add_up
 from core.clubs.strength import ClubParameters
 from core.games import Game, GameKind, GameState
 from core.outcomes import Role
@@ -18,7 +18,7 @@ BAL, BOS, TB, TOR, NYY, CLE, MIN, HOU, SEA, TEX, ATL, LAD = 110, 111, 139, 141, 
 PARAMETERS = ClubParameters(
     [2022],
     0.13,
-    {**dict.fromkeys(Side._fields, 0.0), "batting": 0.4, "starter": 0.25, "form": 0.6},
+    {**dict.fromkeys(ClubRating._fields, 0.0), "batting": 0.4, "starter": 0.25, "form": 0.6},
     {"roster": 1.0, "form": 0.6, "contention": 0.0},
     (0.17, 0.17),
 )

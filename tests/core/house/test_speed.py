@@ -1,26 +1,15 @@
-from datetime import date
-
 import numpy as np
 import pytest
 
-from core.house.facts import Appearance, PlayerFacts
-from core.house.speed import fastball_change, speed_change
-from core.outcomes import EMPTY, Role
-from core.people import Player
-
-
-def pitcher(*outings):
-    games = [Appearance(date(2026, 5, 1), EMPTY, fastballs=count, fastball_speed=speed) for count, speed in outings]
-    return PlayerFacts(Player(1, "A", "P"), Role.PITCHER, games=tuple(games))
+from core.house.speed import fastball_change
 
 
 def test_a_starter_who_has_lost_two_and_a_half_mph_is_noticed():
-    usual = [(50, 96.0), (0, None), (50, 96.4), (50, 95.6)]
-    assert speed_change(pitcher(*usual, (20, 93.5))) == pytest.approx((96.0, 93.5))
-    assert speed_change(pitcher(*usual, (20, 95.0))) is None
-    assert speed_change(pitcher(*usual, (3, 93.5))) is None
-    assert speed_change(pitcher(*usual, (0, None))) is None
-    assert speed_change(pitcher((50, 90.0))) is None
+    usual = [(50, 96.0), (0, 0.0), (50, 96.4), (50, 95.6)]
+    assert fastball_change(usual, (20, 93.5)) == pytest.approx((96.0, 93.5))
+    assert fastball_change(usual, (20, 95.0)) is None
+    assert fastball_change(usual, (3, 93.5)) is None
+    assert fastball_change([], (50, 90.0)) is None
 
 
 def test_an_unchanged_pitcher_seldom_sets_it_off():

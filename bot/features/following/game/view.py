@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from cachetools import LRUCache
 
 from bot.clock import baseball_day
-from bot.features.following.stakes import Stakes
+from bot.features.following.stakes import RaceStakes
 from bot.seasons.directory import Directory
 from core.game_night.course import Side, Step, course_of
 from core.game_night.no_hitters import Bid, bids
@@ -27,7 +27,7 @@ class GameView:
     plays: Sequence[Play]
     lines: Mapping[Part, GameLine]  # In order of appearance.
     players: Mapping[int, Player]
-    stakes: Stakes
+    stakes: RaceStakes
     model: Callable[[], WinProbability]
 
     @cached_property
@@ -77,7 +77,7 @@ class GameView:
 class GameViews:
     directory: Directory
     parameters: WinProbabilityParameters
-    stakes: Stakes
+    stakes: RaceStakes
     _models: LRUCache[tuple[Rules, float], WinProbability] = field(default_factory=lambda: LRUCache(100))
 
     def of(

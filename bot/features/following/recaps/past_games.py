@@ -65,7 +65,7 @@ class PastGames:
         teams, players = ({i.target_id for i in interests if i.is_team is is_team} for is_team in (True, False))
         async with self.db.read() as connection:
             game_ids = await team_games.latest(connection, teams, players, self.directory.season().year, day, number)
-            delay = await spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+            delay = await spoiler_delay(connection, caller.channel_ids)
         for game_id in game_ids:
             await self._read_if_new(game_id)
             async with self.db.read() as connection:
@@ -80,7 +80,7 @@ class PastGames:
     async def finished_game(self, caller: Caller, game_id: int) -> GameView:
         async with self.db.read() as connection:
             feed = await official.feed_of(connection, game_id)
-            delay = await spoiler_delay(connection, (caller.channel_id, caller.parent_id))
+            delay = await spoiler_delay(connection, caller.channel_ids)
             if not may_know_result(feed, self.clock.now().timestamp(), delay):
                 raise Refusal("That game's box score is not on record here. `/recap` finds the latest one.")
             return await self._view(connection, game_id, feed.plays)

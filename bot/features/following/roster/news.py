@@ -22,7 +22,7 @@ from storage import follows
 from storage.reference import moves_on
 from storage.tables.outbox import Kind
 
-# Turns for each of his club's games, when he is on its roster: half a lineup spot, or half a rotation's.
+# PA for each of his club's games, when he is on its roster: half a lineup spot, or half a rotation's.
 _REGULAR = {Role.HITTER: 2.0, Role.PITCHER: 2.2}
 _CLOSER = 0.06  # Saves for each of its games.
 _STILL_NEWS = timedelta(days=1)

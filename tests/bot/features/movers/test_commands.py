@@ -79,7 +79,7 @@ async def test_a_bot_installed_in_may_fetches_a_team_s_week(sqlite_url, shared_d
         ) as app:
             await app.daily_sync.sync()
             team, league = [
-                await app.rankings.movers(Caller(1, 1), name, movers.Span.WEEK, "woba") for name in ("BOS", None)
+                await app.rankings.movers(Caller(1, 1), name, movers.Period.WEEK, "woba") for name in ("BOS", None)
             ]
     assert team.days == (date(2015, 5, 7), date(2015, 5, 12))
     assert team.risers
@@ -97,7 +97,7 @@ async def test_after_an_outage_the_list_says_so_and_follows_the_catching_up_at_o
         async with FollowedBot.running(mlb, sqlite_url, start_from=migrated_file) as bot:
 
             async def card():
-                return movers_card(await bot.app.rankings.movers(Caller(1, 1), None, movers.Span.DAY, "woba"))
+                return movers_card(await bot.app.rankings.movers(Caller(1, 1), None, movers.Period.DAY, "woba"))
 
             await bot.after(0)
             mlb.clock.set(games[-1].end + timedelta(days=1))
@@ -111,7 +111,7 @@ async def test_servers_that_ask_together_share_one_calculation(may, monkeypatch)
     monkeypatch.setattr(may.app.book, "load_records", lambda *arguments: loads.append(1) or load(*arguments))
     await asyncio.gather(
         *(
-            may.app.rankings.find_movers(None, movers.Span.WEEK, STATS[key], date(2015, 5, 12), spoiler_free=False)
+            may.app.rankings.find_movers(None, movers.Period.WEEK, STATS[key], date(2015, 5, 12), spoiler_free=False)
             for key in ("woba", "hr", "woba")
         )
     )

@@ -32,9 +32,9 @@ async def test_opening_day_2015(server):
     assert not update.private
     assert "Now **79%** a 16-HR guy, up from 50%. Headed for **16 HR**, likely 9 to 22." in update.text
     assert "The house" in update.text
-    maths = await fan.click(update, "Show the math")
+    steps = await fan.click(update, "Show the math")
     for figure in ("0.579%", "0.150%", "0.365%", "79.4%", "14.35", "16.24", "9 to 22", "17.9"):
-        assert figure in maths.text
+        assert figure in steps.text
 
 
 async def test_pedroia_s_whole_2015_with_a_restart_midway(server, shared_data):
@@ -203,8 +203,8 @@ async def test_fifty_people_reporting_at_once_count_one_home_run(server):
     assert sorted(update.verdict for update in updates) == ["held"] * 49 + ["recorded"]
 
 
-async def test_the_maths_of_a_long_shot_needs_no_exponents(server):
+async def test_the_math_of_a_long_shot_needs_no_exponents(server):
     fan = server.fan()
     await believe(fan)
-    maths = await fan.click(await record(fan, "HR, HR, HR, HR"), "Show the math")
-    assert "8 HR: (1 in 41,000,000)" in maths.text
+    steps = await fan.click(await record(fan, "HR, HR, HR, HR"), "Show the math")
+    assert "8 HR: (1 in 41,000,000)" in steps.text

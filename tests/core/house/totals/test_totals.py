@@ -62,7 +62,7 @@ def rest(facts, key, league=JUNE):
     return HOUSE.outlooks([facts], league)[0].project(STATS[key]).rest.expected
 
 
-def each_turn(facts, key, league=JUNE):
+def per_pa(facts, key, league=JUNE):
     return HOUSE.outlooks([facts], league)[0].hump(STATS[key]).mean
 
 
@@ -122,8 +122,8 @@ def test_a_two_way_player_who_only_hits_is_not_taken_for_an_active_pitcher():
 
 def test_the_leadoff_man_scores_and_the_cleanup_man_drives_him_in():
     first, fourth, ninth = (hitter(slot) for slot in (1, 4, 9))
-    assert each_turn(first, "r") > 1.04 * each_turn(fourth, "r")
-    assert each_turn(fourth, "rbi") > 1.1 * each_turn(first, "rbi")
+    assert per_pa(first, "r") > 1.04 * per_pa(fourth, "r")
+    assert per_pa(fourth, "rbi") > 1.1 * per_pa(first, "rbi")
     assert rest(first, "pa") > rest(ninth, "pa")
 
 
@@ -132,7 +132,7 @@ def test_a_good_club_brings_runs_and_wins():
         return replace(JUNE, clubs={CLUB: ClubRuns(58, scored, allowed), 147: ClubRuns(58, allowed, scored)})
 
     for facts, key in ((hitter(), "rbi"), (hitter(), "r"), (STARTER, "w")):
-        assert each_turn(facts, key, with_club(320, 220)) > 1.02 * each_turn(facts, key, with_club(220, 320))
+        assert per_pa(facts, key, with_club(320, 220)) > 1.02 * per_pa(facts, key, with_club(220, 320))
 
 
 def test_steals_follow_his_own_rate_and_a_change_of_rules():
@@ -141,7 +141,7 @@ def test_steals_follow_his_own_rate_and_a_change_of_rules():
     assert rest(hitter(), "sb") < 5
     # The same steals, in a league that used to run half as often.
     older = replace(JUNE, past=dict.fromkeys(JUNE.past, LEAGUE_YEAR._replace(sb=1750)))
-    assert each_turn(hitter(), "sb", older) > 1.15 * each_turn(hitter(), "sb")
+    assert per_pa(hitter(), "sb", older) > 1.15 * per_pa(hitter(), "sb")
 
 
 def test_saves_go_to_whoever_has_the_ninth_now():
@@ -156,22 +156,20 @@ def test_earned_runs_beyond_his_components_count_for_only_a_little():
     unlucky = replace(
         STARTER, games=tuple(structs.replace(g, line=g.line._replace(earned_runs=5)) for g in STARTER.games)
     )
-    assert 1 < each_turn(unlucky, "era") / each_turn(STARTER, "era") < 1.12
+    assert 1 < per_pa(unlucky, "era") / per_pa(STARTER, "era") < 1.12
     assert 0.3 < HOUSE.outlooks([STARTER], JUNE)[0].hump(STATS["era"]).sd < 0.8
 
 
 def test_seasons_stored_without_their_runs_are_not_read_as_seasons_without_runs():
     blank = hitter(past=BATTING._replace(runs=0, rbi=0, sb=0, cs=0))
-    assert each_turn(blank, "r") == pytest.approx(each_turn(hitter(), "r"), rel=0.05)
+    assert per_pa(blank, "r") == pytest.approx(per_pa(hitter(), "r"), rel=0.05)
 
 
 def test_faded_sums_match_a_sum_done_by_hand():
     days = (30, 29, 9, 8)  # Ago. The gap of twenty days is an absence, and counts as three.
     games = tuple(Appearance(TODAY - timedelta(ago), Line(out=n + 1, games=1)) for n, ago in enumerate(days))
-    turns = Work.of(read([replace(hitter(), games=games)], JUNE).latest[0]).turns
-    np.testing.assert_allclose(
-        turns, [np.exp(-np.array([5, 4, 1, 0]) / scale) @ [1, 2, 3, 4] for scale in VIEWS.values()]
-    )
+    pa = Work.of(read([replace(hitter(), games=games)], JUNE).latest[0]).pa
+    np.testing.assert_allclose(pa, [np.exp(-np.array([5, 4, 1, 0]) / scale) @ [1, 2, 3, 4] for scale in VIEWS.values()])
 
 
 def test_a_batch_and_a_path_give_the_counts_of_one_outlook_at_a_time():
