@@ -32,7 +32,7 @@ _GAPS = np.linspace(-2, 2, 81)
 @cache
 def _pool() -> NDArray[np.int16]:
     # NumPy promises that a bit generator's raw stream never changes.
-    return (np.random.PCG64(1903).random_raw(_POOL + SEASONS) % _STEPS).astype(np.int16)
+    return np.random.PCG64(1903).random_raw(_POOL + SEASONS).astype(np.int16) % _STEPS
 
 
 def luck(key: int) -> NDArray[np.int16]:
