@@ -13,8 +13,10 @@ from core.errors import Refusal
 from core.outcomes import Role
 from core.own_players import is_amateur
 from core.people import Level, Player
+from core.reading.clubs import clubs_called
 from core.reading.names import NameIndex
 from core.reading.results import TypedResults, parse_results
+from core.reading.text import quote
 from core.stats import LEAD_STAT, STATS, Stat
 from storage import custom_players
 from storage.database import Database
@@ -62,7 +64,14 @@ class PlayerFinder:
             raise Refusal(
                 "The bot has no players from MLB yet. You can add one by hand: `/player add name:Dustin Pedroia`."
             )
-        return self.directory.names.resolve(text, also=own.names if own.by_id else None)
+        try:
+            return self.directory.names.resolve(text, also=own.names if own.by_id else None)
+        except Refusal:
+            if not (clubs := clubs_called(text)):
+                raise
+            if len(clubs) > 1:
+                raise Refusal(f"{quote(text)} could be more than one club. Type its whole name.") from None
+            raise Refusal(f"{quote(text)} is a club, and this is for players. Try `/team`.") from None
 
     async def recognized(self, caller: Caller, text: str) -> Player | None:
         """Return the player, if the text is enough to tell."""

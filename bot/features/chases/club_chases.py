@@ -71,7 +71,7 @@ def _card(name: str, path: list[ClubOutlook], mark: Mark, twist: Twist) -> Card:
         return Card(f"{chase} is over", f"They are {wording.record(now)}.", tone=Tone.BAD)
     rose, chance = twist is Twist.ROSE, words.chance(club_chance(mark, now))
     return Card(
-        f"The {wording.possessive(name)} chance to {wording.deed(mark)} is {'up' if rose else 'down'} to {chance}",
+        f"The {wording.possessive(name)} chance to {wording.deed(mark, now)} is {'up' if rose else 'down'} to {chance}",
         what_it_takes(mark, now),
         tone=Tone.GOOD if rose else Tone.BAD,
         chart=club_odds_chart(name, path, mark),

@@ -38,15 +38,19 @@ def club_odds_chart(name: str, path: Sequence[ClubOutlook], mark: Mark) -> spec.
     if len(path) == 1:
         return None
     track = odds_track("", spec.Ink.HOUSE, path, [club_chance(mark, each) for each in path])
-    alt = f"The chance that the {name} {wording.deed(mark)}. It began at {odds(track.values[0])}."
-    return spec.Chart(alt, (spec.Timeline(f"Chance to {wording.deed(mark)}", spec.Style.CHANCE, (track,)),))
+    alt = f"The chance that the {name} {wording.deed(mark, path[-1])}. It began at {odds(track.values[0])}."
+    return spec.Chart(alt, (spec.Timeline(f"Chance to {wording.deed(mark, path[-1])}", spec.Style.CHANCE, (track,)),))
 
 
 def club_odds_card(
     name: str, path: Sequence[ClubOutlook], mark: Mark, prior: Prior | None, fan: str, *, can_chase: bool
 ) -> Card:
     now, chart = path[-1], club_odds_chart(name, path, mark)
-    title, chance, start = f"Will the {name} {wording.deed(mark)}?", club_chance(mark, now), club_chance(mark, path[0])
+    title, chance, start = (
+        f"Will the {name} {wording.deed(mark, path[-1])}?",
+        club_chance(mark, now),
+        club_chance(mark, path[0]),
+    )
     if chance in (0, 1):
         text = f"**{'Yes: that is settled' if chance else 'Not this season'}.** They are {wording.record(now)}."
         return Card(title, text, tone=Tone.GOOD if chance == mark.at_least else Tone.BAD, chart=chart)
@@ -68,7 +72,7 @@ def club_odds_card(
 def stretch_card(name: str, stretch: Stretch, before: ClubOutlook, after: ClubOutlook, mark: Mark | None) -> Card:
     rows = {}
     if mark:
-        rows[f"Chance to {wording.deed(mark)}"] = club_chance(mark, before), club_chance(mark, after)
+        rows[f"Chance to {wording.deed(mark, before)}"] = club_chance(mark, before), club_chance(mark, after)
     chances = {"playoffs": "Playoffs", "division": "Division", "title": "World Series"}
     for key, label in chances.items():
         old, new = getattr(before, key), getattr(after, key)

@@ -21,7 +21,7 @@ def club_name(directory: Directory, club: int) -> str:
 
 
 def possessive(name: str) -> str:
-    return f"{name}'" if name.endswith(("s", "x")) else f"{name}'s"
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
 
 
 def odds(chance: float, won: str = "clinched", lost: str = "out") -> str:
@@ -38,10 +38,11 @@ def headed_for(outlook: ClubOutlook) -> str:
     return f"{outlook.expected_wins:.0f} wins" + (f", likely {low} to {high}" if low < high else "")
 
 
-def deed(mark: Mark) -> str:
-    """Print "win 90 games" or "make the playoffs"."""
+def deed(mark: Mark, club: ClubOutlook) -> str:
+    """Print "win 90 games", "lose 100 games" or "make the playoffs"."""
     if mark.stat.key == "wins":
-        return f"win {mark.threshold:.0f} games" + ("" if mark.at_least else " or fewer")
+        losses = club.wins + club.losses + club.games_left - mark.threshold
+        return f"win {mark.threshold:.0f} games" if mark.at_least else f"lose {losses:.0f} games"
     return _DEEDS[mark.stat.key][not mark.at_least]
 
 

@@ -62,6 +62,9 @@ async def test_a_club_by_every_command(server, mod):
     assert f"**{now}%**" in (await mod.slash("odds", player=name, mark="make the playoffs")).text
     assert f"**{100 - now}%**" in (await mod.slash("odds", player=name, mark="miss the playoffs")).text
     assert f"takes {35 - wins}-{wins - 5} or better" in (await mod.slash("odds", player=name, mark="35 wins")).text
+    assert "lose 35 games?" in (await mod.slash("odds", player=name, mark="35 losses")).embed.title
+    assert "is a club" in (await mod.slash("forreal", player=name)).text
+    assert "more than one club" in (await mod.slash("project", player="New York")).text
     assert "settled" in (await mod.slash("odds", player=name, mark="5 wins")).text
     imagined = (await mod.slash("whatif", player=name, results="go 7-3")).text
     assert f"would be {wins + 7}-{losses + 3}" in imagined
