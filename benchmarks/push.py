@@ -3,8 +3,8 @@
 python -m benchmarks.push [SECONDS]
 
 Two real `smallsample run` processes follow the same fifteen games at once, in real time, each from its own loopback
-MLB with the feed's ten-second cache. One has the socket, which sends a notice for every pitch. The cache starts afresh
-with each of the bot's own polls, which flatters polling: MLB's is shared, and adds up to ten seconds more.
+MLB with the feed's ten-second cache. One has the socket, which sends a notice for every pitch. Only the bot's own
+polls fill the cache, so a poll gets an old copy only when it comes a moment early. MLB's is shared with other clients.
 """
 
 import asyncio
@@ -38,7 +38,7 @@ class Arm:
     async def open(self, stack, *, push):
         folder = Path(stack.enter_context(TemporaryDirectory()))
         self.mlb = mlb = await stack.enter_async_context(FakeMlb(SetClock(NOON)))
-        discord = await stack.enter_async_context(FakeDiscord(route_limit=(1000, 1), global_limit=1000))
+        discord = await stack.enter_async_context(FakeDiscord(route_limit=(1000, 1), global_limit=1000, patience=300))
         mlb.play_season(SHARED_DATA, NOON.year)
         self.games, chance = mlb.live_slate(), random.Random(1)
         for game in self.games:
