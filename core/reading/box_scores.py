@@ -55,7 +55,9 @@ def read_box(box: Counter[str], *, is_totals: bool, has_gaps: bool) -> tuple[Lin
     if is_pitching and "ab" in box and not is_totals:
         raise Refusal(f"Give his pitching and his hitting one at a time. Try {example}.")
     has_hits = "hits" in box or "single" in box
-    if is_pitching and not has_hits and "pa" not in box and (is_totals or box["innings"] > _MOST_OUTS_WITHOUT_HITS):
+    runs_need_hits = box["earned_runs"] > sum(box[name] for name in (*HITS, "bb", "ibb", "hbp"))
+    needs_hits = is_totals or box["innings"] > _MOST_OUTS_WITHOUT_HITS or (runs_need_hits and not box["hr"])
+    if is_pitching and needs_hits and not has_hits and "pa" not in box:
         raise Refusal(f"Say how many hits he allowed, even if it is `0 H`. Try {example}.")
     gives_walks = "bb" in box or "ibb" in box
     estimated: tuple[str, ...] = ()

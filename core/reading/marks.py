@@ -74,6 +74,7 @@ def parse_goal(text: str, role: Role | None = None) -> Goal:
     """Read a goal. With no direction, a count is "at least" and a rate is "this good or better"."""
     plain = with_digits(tidy(text, limit=100, example=_examples(role)))
     plain = re.sub(r"(?<![0-9.,])([0-9]{1,2}),([0-9]{3})(?![0-9.])", r"\1\2", re.sub(r" ?percent\b", "%", plain))
+    plain = re.sub(r"\b(?:best|lowest) (era|whip|fip)\b", r"\1 title", plain)
     if re.search(rf"\b(?:{_TITLE})\b", plain.replace("at most", "")):
         return _read_title(plain, role)
     plain = with_nouns(_spelt_out(plain))
@@ -85,7 +86,11 @@ def parse_goal(text: str, role: Role | None = None) -> Goal:
     if role is None:
         with suppress(Refusal):
             return _read_joint(pieces, Role.HITTER)
-    return _read_joint(pieces, role or Role.PITCHER)
+    joint = _read_joint(pieces, role or Role.PITCHER)
+    # Of a two-way player, the home runs in "40 HR and 200 K" are not those that he allows.
+    if role is None and "allow" not in plain and any(mark.stat is STATS["p_hr"] for mark in joint.marks):
+        raise Refusal("I can't join his hitting and his pitching. Ask for one at a time, such as `40 HR`.")
+    return joint
 
 
 def take_direction(text: str) -> tuple[str, str]:

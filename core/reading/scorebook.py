@@ -26,7 +26,7 @@ NAMED_OUT = (
 DROPPED_THIRD = r"(?:reache[ds] )?(?:on )?(?:dropped|uncaught) (?:(?:third|3rd) strike|strike 3)|d3k"
 _SLAM = r"grand[ -]?slams?|slams?|salami"
 _HIT = rf"(?:(?:{_BATTED}|infield|bunt|bloop|broken[ -]bat|stand[ -]up) )?"
-_HOMER = rf"{_HIT}(?:inside[ -]the[ -]park )?(?:{HOMER_WORDS}|shots?|blasts?|dongs?|jacks?)|homered"
+_HOMER = rf"{_HIT}(?:inside-park )?(?:{HOMER_WORDS}|shots?|blasts?|dongs?|jacks?)|homered"
 _STRIKEOUT = r"str(?:ike|uck)s?[ -]?outs?|k'?[sd]|k[lc]?|ꓘ|sos?|punch(?:ed)?[ -]?outs?|fanned"
 
 # A term comes before any term that begins it. Those named for a field of `Line` are counted in it.
@@ -85,7 +85,7 @@ _SEASON = r"(?:(?:of|on|for) the|this) (?:season|year)"
 _COLOR = (
     rf"(?:(?:{_FIELDER}) )?to (?:the )?(?:deep |shallow |dead )?(?:{_FIELD}|{_FIELDER}|[123]b|ss|[lcr]f|mound|gap)"
     r"|up the middle|down the line|off the wall|opposite[ -]field|oppo|walk[ -]?off|lead[ -]?off|go[ -]ahead"
-    r"|game[ -](?:tying|winning)|pinch[ -]hit|first[ -]pitch"
+    r"|game[ -](?:tying|winning)|pinch[ -]hit|first[ -]pitch|(?<=[a-z] )[lcr]f"
     r"|(?:on an? )?full[ -]count|on an? [0-3]-[0-2] (?:count|pitch)"
     rf"|in the (?:(?:top|bottom) of the )?{_ORDINAL}(?: inning)?|(?:his|her) {_ORDINAL}(?: {_SEASON})?"
     rf"|{_ORDINAL} {_SEASON}|[0-9]{{2,3}}(?:\.[0-9])?[ -]?(?:ft|feet|foot|mph)|[0-9]{{1,2}}-pitch|[34] pitch(?= [a-z])"
@@ -98,6 +98,7 @@ _FILLER = (
 _SAYINGS = (
     (r"\boh?(?=[ -]f[oe]r)|\bno\b(?![ -]decision|\.|-)", "0"),
     (r"\b(?:went|goes|go|gone) (?:deep|yard)\b", "hr"),
+    (r"\binside[ -]the[ -]park\b", "inside-park"),
     (r"\btwice\b", "x2"),
     (r"\bonce\b", "x1"),
     (r"\b([0-9]) times\b", r"x\1"),

@@ -136,3 +136,14 @@ def test_a_role_can_be_named():
 def test_other_stats_are_refused_with_the_choices(text, role):
     with pytest.raises(Refusal, match="`HR`"):
         parse_stat(text, role)
+
+
+def test_a_two_way_player_s_home_runs_are_not_taken_for_those_he_allows():
+    for text in ("40 HR and 200 K", "30 homers, 10 wins"):
+        with pytest.raises(Refusal, match="his hitting and his pitching"):
+            parse_goal(text)
+    assert [mark.stat.key for mark in parse_goal("15 wins and 200 K").marks] == ["w", "p_so"]
+
+
+def test_the_lowest_era_is_the_era_title():
+    assert parse_goal("lowest ERA in the NL", P) == Title(STATS["era"], "NL")

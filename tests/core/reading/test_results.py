@@ -8,7 +8,8 @@ from core.reading.results import parse_results
 
 SPELLINGS = {
     Outcome.HOME_RUN: "HR|homer|Home run!|hit a 2-run homer|grand slam|solo HR to left|walk-off homer|HR (12)|1 HR|"
-    "HR (grand slam)|HR grand slam|went deep|450-foot homer in the 7th|HR on a 3-2 count|3R HR|fly ball HR",
+    "HR (grand slam)|HR grand slam|went deep|450-foot homer in the 7th|HR on a 3-2 count|3R HR|fly ball HR|"
+    "inside the park home run|inside-the-park HR|HR RF",
     Outcome.SINGLE: "1B|single|base hit|RBI single|two-out single to right|S7|infield single|"
     "ground ball single|single with 2 outs",
     Outcome.DOUBLE: "2B|doubled|2 RBI double|ground-rule double|two base hit|line drive double",
@@ -151,6 +152,7 @@ def test_partial_totals_keep_what_was_typed_and_name_what_was_not():
         "season: 2 HR",
         "180 IP, 200 K",
         "7 IP, 10 K",
+        "1 IP, 2 ER, BS",
         "425 PA, 12 HR, .291 AVG",
         "-1 HR",
         "0-for-0",
