@@ -1,5 +1,6 @@
 """Beliefs in words and pictures."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -46,7 +47,7 @@ def said(stat: Stat, guesses: Sequence[Guess]) -> str:
     """Print a belief with its stat: "about 30 HR", "60% to make the playoffs" or "they miss the playoffs"."""
     text = format_belief(guesses, stat)
     if stat.style is not Style.CHANCE:
-        return f"{text} {stat.label.removesuffix('%')}"
+        return f"{text} {stat.label.removesuffix('%')}" if re.search("[0-9]", text) else text
     feat = _FEATS[stat.key]
     return {"yes": f"they {feat}", "no": f"they don't {feat}"}.get(text, f"{text} to {feat}")
 
@@ -59,7 +60,7 @@ def verdict(forecast: Forecast) -> str:
         return settled if forecast.is_done else f"**{words.chance(expected)}** to {_FEATS[stat.key]}"
     if forecast.is_done:
         return "**no figure**" if forecast.so_far is None else f"**{words.amount(stat, expected)}**, with nothing left"
-    return f"**{words.amount(stat, expected)}**, {words.likely(stat, forecast.final.spread)}"
+    return words.headed_for(forecast, "**")
 
 
 def scenario(stat: Stat, guess: Guess) -> str:

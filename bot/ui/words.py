@@ -112,10 +112,12 @@ def likely(stat: Stat, spread: Spread) -> str:
     return f"likely {low}" if low == high else f"likely {low} to {high}"
 
 
-def headed_for(projection: Forecast) -> str:
-    """Print "16 HR, likely 9 to 22"."""
-    stat, expected = projection.stat, projection.expected
-    return amount(stat, expected) + ("" if projection.is_done else f", {likely(stat, projection.final.spread)}")
+def headed_for(projection: Forecast, emphasis: str = "") -> str:
+    """Print "16 HR, likely 9 to 22", or one figure where the whole range is that figure."""
+    stat, spread = projection.stat, projection.final.spread
+    if projection.is_done or number(stat, spread.p10) == number(stat, spread.p90):
+        return f"{emphasis}{amount(stat, projection.expected if projection.is_done else spread.p10)}{emphasis}"
+    return f"{emphasis}{amount(stat, projection.expected)}{emphasis}, {likely(stat, spread)}"
 
 
 def change(stat: Stat, before: float, after: float) -> str:

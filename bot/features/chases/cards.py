@@ -33,7 +33,8 @@ def stopped_card(name: str, chases: Sequence[Chase]) -> Card:
 
 def list_card(page: Page[tuple[str, Chase, float]]) -> Card:
     rows = "\n".join(
-        f"**{name}**, {_target(chase)}: **{words.chance(chance)}** ({words.chance(chase.opening)} when followed)"
+        f"**{name}**, {_target(chase)}: **{words.chance(chance)}**"
+        + f" ({words.chance(chase.opening)} when followed)" * (words.chance(chase.opening) != words.chance(chance))
         for name, chase, chance in page.items
     )
     text = rows or "None yet. Follow one with `/chase start`, or with the button under `/odds`."

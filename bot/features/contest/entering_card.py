@@ -11,7 +11,7 @@ _NOTES = {
     Entered.ECHO: "The house thinks so too, so this can neither win nor lose points.",
     Entered.WITHDREW: "Not entered: you deleted your data this season, so you can enter again next season.",
     Entered.OLD_TAP: "Not entered: a tap answers the house's number of that moment. Tap again on `/project`.",
-    Entered.OTHER_STAT: "Not entered: one stat a player or club is scored, and you have entered another.",
+    Entered.OTHER_STAT: "Not entered: only one stat for each player or club is scored, and you entered another.",
     Entered.FULL: f"Not entered: you have {MAX_LIVE_CALLS} live entries here. End one from `/me`; it keeps its points.",
     Entered.SPENT: f"Not entered: you have made all {MAX_CALLS_A_SEASON} of this season's entries here.",
     Entered.UNOFFICIAL: "Not entered: only MLB's official results are scored.",

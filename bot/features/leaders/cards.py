@@ -98,7 +98,7 @@ def club_card(lines: ClubLines) -> Card:
     best = outlooks[0].project(stat)
     return Card(
         f"{lines.team.club} {stat.role}s: {'final' if best.is_done else 'projected'} {lines.season.year} lines",
-        f"**{words.plain(players[0].name)}** leads in {stat.noun}: {words.headed_for(best)}.",
+        f"**{words.plain(players[0].name)}** leads the club with {words.headed_for(best)}.",
         footer="Whole seasons, with every club that he has played for. /project has anyone's ranges.",
         chart=spec.Chart(f"{alt}.", (table,)),
         buttons=(_other_side(stat, lines.team.abbreviation),),

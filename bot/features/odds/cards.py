@@ -58,7 +58,7 @@ def odds_card(odds: MarkOdds, *, can_chase: bool) -> Card:
             chart = chart if max(chance, start) >= _LONGEST_ODDS else None
         fields = []
         if fan:
-            name = f"Prior: {beliefs.stated(fan.prior)} {fan.prior.stat.label.removesuffix('%')}"
+            name = f"Prior: {beliefs.said(fan.prior.stat, fan.prior.terms.guesses)}"
             body = f"**{words.chance(chance_of(mark, fan.now))}**, headed for {words.headed_for(fan.now)}"
             fields.append(Field(words.plain(name), f"{body}\nSaved by {fan.name}"))
         notes = [HOUSE_NOTE, RANGE_NOTE, "" if stat.is_count else "Any amount of playing time counts.", standing.caveat]

@@ -38,8 +38,10 @@ def compare_card(first: Standing, second: Standing) -> Card:
     if over or not fans:
         return card
     believed = race(*(side.fan.now if side.fan else side.house for side in both))
+    if (theirs := _verdict(first, believed, one, other)) == text:
+        return card
     priors = f"{fans[0].name}'s {'priors' if len(fans) > 1 else 'prior'}"
-    own = f"With {priors}: {_verdict(first, believed, one, other)}"
+    own = f"With {priors}: {theirs}"
     if all(fan.shared for fan in fans):
         return structs.replace(card, text=f"{text}\n{own}")
     return structs.replace(card, aside=Card(card.title, own, private=True))
@@ -59,7 +61,7 @@ def _result(first: Standing, second: Standing, one: str, other: str) -> str:
     if mine is None or theirs is None:
         return f"The season is over, and {one if mine is None else other} did not play."
     if mine == theirs:
-        return "They finished level."
+        return "They finished tied."
     return f"**{one if (mine < theirs) == first.stat.lower_is_better else other}** finished with {_edge(first)}."
 
 

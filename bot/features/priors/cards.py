@@ -95,7 +95,7 @@ def _meaning(view: PriorView) -> str:
         return f" per {prior.terms.season_pa} {words.turns(stat.role)}"
     if not stat.is_count:
         return " from here on" if not prior.terms.preseason else ""
-    return " in all" if prior.terms.banked else ""
+    return " in all" if prior.terms.banked and any(map(str.isdigit, beliefs.stated(prior))) else ""
 
 
 def _counting(forecast: Forecast) -> str:

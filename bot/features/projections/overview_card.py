@@ -59,7 +59,9 @@ def overview_card(overview: Overview) -> Card:
     def make(standing: Standing) -> Card:
         record = standing.record
         halves = sorted((standing, *overview.other_roles), key=lambda half: record.player.roles.index(half.record.role))
-        text = [_who(overview), headline(standing), status_note(standing), _majors_only(record)]
+        # The picture's table is the house's, so a fan's figure must say whose it is.
+        whose = "With the prior below:" * bool(standing.fan)
+        text = [_who(overview), whose, headline(standing), status_note(standing), _majors_only(record)]
         seasons = [so_far(half.record, half.stat) for half in halves if half.record.line.pa]
         begun = seasons or record.league.as_of >= record.league.season.first_day
         fields = [Field(f"{record.season} so far", "\n".join(seasons) or "No results yet.")] if begun else []

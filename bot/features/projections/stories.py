@@ -67,7 +67,7 @@ class Stories:
         subject = await self.projector.find_subject(caller, player_text, None)
         player = subject.record.player
         [outlook] = self.book.outlooks([subject.record])
-        if subject.record.role is Role.PITCHER and not (subject.priors or player.is_custom):
+        if subject.record.role is Role.PITCHER and not (subject.prior or player.is_custom):
             subject = replace(subject, stat=STATS["sv" if is_closer(outlook) else "era"])
         halves = [
             await self.projector.find_subject(caller, player_key(player.id), "era" if role is Role.PITCHER else "hr")

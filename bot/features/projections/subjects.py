@@ -113,7 +113,8 @@ class Projector:
         season = self.clock.today().year if player.is_custom else self.directory.season().year
         priors = await priors_on_player(connection, caller.user_id, player.id, season, caller.scope_id)
         priors = [(prior, shared) for prior, shared in priors if prior.stat.role in player.roles]
-        latest = (prior.stat_key for prior, _ in priors if role in (None, prior.stat.role))
+        # A prior on playing time shows through his other counts, which are what a fan wants to see.
+        latest = (prior.stat_key for prior, _ in priors if role in (None, prior.stat.role) and prior.stat.has_talent)
         stat = stat_for(player, stat_key or next(latest, lead_stat(player, role).key if role else None))
         record = await self.book.load_record(connection, caller, player, stat.role)
         priors = sorted(

@@ -25,6 +25,7 @@ STATUS_NAMES = {
 RANGE_NOTE = '"Likely" means an 80% chance.'
 HOUSE = "The house (the bot's own model)"
 HOUSE_NOTE = "The house is the bot's own model."
+_HARDLY_PLAYS = 10  # Plate appearances.
 _PACE_ONLY = ("w", "sv")  # They say more of his job and his club than of his talent.
 
 
@@ -47,7 +48,7 @@ def prior_fields(standing: Standing) -> list[Field]:
             view = "" if is_first else _headed(fan.now, fan.before)
         else:
             view = breakdown(fan.now, fan.before, prior.terms, with_final=not is_first)
-        name = f"Prior: {beliefs.stated(prior)} {prior.stat.label.removesuffix('%')}"
+        name = f"Prior: {beliefs.said(prior.stat, prior.terms.guesses)}"
         body = filter(None, (view, _scenarios(fan), f"Saved by {fan.name}"))
         fields.append(Field(words.plain(name), "\n".join(body)))
     return fields
@@ -70,6 +71,8 @@ def headline(standing: Standing) -> str:
     fan = standing.fan
     if fan is None:
         return _headed(standing.house, standing.house_before)
+    if fan.now.so_far is None and not fan.now.stat.is_count and fan.now.time.mean < _HARDLY_PLAYS:
+        return f"Not expected to play enough for {fan.now.stat.label} to mean anything."
     lines = [f"{_leading_scenario(fan)}{_headed(fan.now, fan.before)}"]
     if fan.surprise:
         side = "above" if fan.surprise > 0 else "below"
@@ -132,9 +135,11 @@ def status_note(standing: Standing) -> str:
 
 
 def explain_buttons(standing: Standing) -> tuple[Button, ...]:
-    about = (standing.record.player.id, standing.stat.key)
-    maths = [Button("Show the math", button_id("maths", *about, standing.fan.prior.user_id))] if standing.fan else []
-    return (*maths, Button("Why?", button_id("why", *about)))
+    why = Button("Why?", button_id("why", standing.record.player.id, standing.stat.key))
+    if not standing.fan:
+        return (why,)
+    prior = standing.fan.prior  # It may be on playing time, and not on the card's stat.
+    return Button("Show the math", button_id("maths", prior.player_id, prior.stat_key, prior.user_id)), why
 
 
 def preseason_buttons(prior: Prior) -> tuple[Button, ...]:
@@ -146,7 +151,7 @@ def _headed(now: Projection, before: Projection | None) -> str:
     stat = now.stat
     if now.is_done:
         return f"Finished with **{words.amount(stat, now.expected)}**." if now.so_far is not None else "Did not play."
-    text = f"Headed for **{words.amount(stat, now.expected)}**, {words.likely(stat, now.final.spread)}."
+    text = f"Headed for {words.headed_for(now, '**')}."
     if before and (moved := words.number(stat, abs(now.expected - before.expected), fine=True)).strip("0.%"):
         text += f" That is {'up' if now.expected > before.expected else 'down'} {moved}."
     return text

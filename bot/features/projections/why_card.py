@@ -13,7 +13,7 @@ from core.house.facts import PlayerFacts
 from core.house.model import WhyStep
 from core.outcomes import Role
 from core.people import RosterStatus
-from core.stats import Stat
+from core.stats import MixStat, Stat
 
 _CAUSES = {
     "league": "The league's level",
@@ -53,11 +53,16 @@ def why_card(subject: Subject, steps: Sequence[WhyStep]) -> Card:
 
 def _sum(facts: PlayerFacts, stat: Stat, steps: Sequence[WhyStep]) -> str:
     scale, causes = beliefs.talent_scale(stat, mix=steps[-1].outlook.mix), _CAUSES | _TRACKED_CAUSES[facts.role]
+    if not isinstance(stat, MixStat):
+        causes["park"] = "His club and home park"
     missing = {
+        "results": not facts.games,
         "published": not facts.published,
         "pitches": not any(game.line.pitches for game in facts.games),
         "contact": not any(game.batted_balls for game in facts.games),
     }
+    if not facts.past:
+        causes["history"] = "Being new to the majors"
     lines = [f"{causes[steps[0].name]}: {words.number(stat, steps[0].value * scale, fine=True)}"]
     for before, step in pairwise(steps):
         moved = words.number(stat, abs(step.value - before.value) * scale, fine=True)

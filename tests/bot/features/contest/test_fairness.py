@@ -139,7 +139,7 @@ async def test_volume_is_capped_by_entries_and_by_one_stat_a_player(server):
     await server.store(players=[player_row(n, f"Hitter {n}") for n in range(1, MAX_LIVE_CALLS)])
     await say(fan, "about 20")
     second = await say(fan, ".350", stat="avg")
-    assert "one stat a player" in second.text
+    assert "one stat for each player" in second.text
     assert await live_stats(fan) == ["hr"]
     assert (await server.fan("other").click(second, "Score this stat instead")).refused
     await fan.click(second, "Score this stat instead")

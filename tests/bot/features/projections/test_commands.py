@@ -67,3 +67,36 @@ async def test_a_prior_on_playing_time_carries_to_his_counts_but_a_private_one_m
     assert headed_for(await fan.slash("project", player="Pedroia", stat="hits")) > house + 20
     away = server.fan(where=server.new_guild(), user=fan.actor.user)
     assert headed_for(await away.slash("project", player="Pedroia", stat="hits")) == house
+
+
+async def test_a_prior_on_playing_time_leaves_the_usual_stat_in_the_lead(server):
+    fan = server.fan()
+    for player, unit in (("Pedroia", "HR"), ("Porcello", "ERA")):
+        await fan.slash("prior set", player=player, belief="about 100", stat="pa" if unit == "HR" else "ip")
+        card = await fan.slash("project", player=player)
+        assert re.search(rf"With the prior below:\nHeaded for \*\*[\d.]+ {unit}", card.text)
+        assert "You said about 100" in (await fan.click(card, "Show the math")).text
+    await fan.slash("prior set", player="Porcello", belief="out for the year")
+    assert "Not expected to play enough for ERA" in (await fan.slash("project", player="Porcello")).text
+
+
+async def test_out_for_the_year_means_the_total_that_he_has(server):
+    await play(server, PEDROIA, QUIET)
+    fan = server.fan()
+    saved = (await fan.slash("prior set", player="Pedroia", belief="out for the year")).text
+    assert "You said **out for the year**.\nWith your prior: **13 PA**.\n" in saved
+    assert "Prior: out for the year\n" in (await fan.slash("project", player="Pedroia", stat="hits")).text
+
+
+async def test_why_starts_a_base_stealer_from_the_same_league_as_anyone(server):
+    line = Line.from_box(ab=600, h=170, walks=50)._replace(sb=60, games=155)._asdict()
+    await server.store(
+        players=[player_row(7, "Billy Hamilton", "CF")],
+        season_lines=[{"player_id": 7, "role": "hitter", "season": 2014, "level": 1, "team_id": 111, **line}],
+    )
+    fan, levels = server.fan(), []
+    for player in ("Hamilton", "Pedroia"):
+        text = (await fan.click(await fan.slash("project", player=player, stat="sb"), "Why?")).text
+        levels.append(float(re.search(r"league's level: ([\d.]+)", text)[1]))
+        assert "This season's results" not in text
+    assert abs(levels[0] - levels[1]) < 1
