@@ -12,7 +12,6 @@ import pandas as pd
 from bot.backtest.rosters import Rosters
 from bot.backtest.savant import read_balls, read_boards, read_pitch_speeds, statcast_seasons
 from bot.backtest.tables import (
-    CLUBS,
     LINE,
     OUTCOMES,
     UNKNOWN_SLOT,
@@ -23,6 +22,7 @@ from bot.backtest.tables import (
     read_table,
     seasons_in,
 )
+from core.clubs.formats import CLUBS
 from core.errors import Refusal
 from core.house import measures
 from core.house.environment import YEARS_BACK, season_days
@@ -224,7 +224,9 @@ class Archive:
         visitors = rows[rows.team_id != rows.home_id].groupby(["game", "team_id"]).size().sort_values(kind="stable")
         games = rows.groupby("game")[LINE].sum()
         hosts, guests = rows.groupby("game").home_id.first(), visitors.reset_index().groupby("game").team_id.last()
-        home, away = (lines_of(games.groupby(side).sum().reindex(CLUBS, fill_value=0)) for side in (hosts, guests))
+        home, away = (
+            lines_of(games.groupby(side).sum().reindex(list(CLUBS), fill_value=0)) for side in (hosts, guests)
+        )
         venues = homes(as_of.year)
         return [
             ParkSeason(as_of.year, club, venues[club], *sides) for club, *sides in zip(CLUBS, home, away, strict=True)

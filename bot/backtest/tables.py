@@ -10,19 +10,11 @@ from core.errors import Refusal
 from core.outcomes import OUTCOME_COUNT, Line, Outcome, Role
 from core.people import Level
 from core.published import PublishedLine, Publisher
+from core.reading.clubs import club_codes
 
 LINE = list(Line._fields)
 OUTCOMES = LINE[:OUTCOME_COUNT]
-# Each club's codes at Retrosheet, in Lahman and at Savant, by MLB's id.
-_CODES = {
-    108: "ANA LAA", 109: "ARI AZ", 110: "BAL", 111: "BOS", 112: "CHN CHC", 113: "CIN",
-    114: "CLE", 115: "COL", 116: "DET", 117: "HOU", 118: "KCA KC", 119: "LAN LAD",
-    120: "WAS MON WSH", 121: "NYN NYM", 133: "OAK ATH", 134: "PIT", 135: "SDN SD", 136: "SEA",
-    137: "SFN SF", 138: "SLN STL", 139: "TBA TB", 140: "TEX", 141: "TOR", 142: "MIN",
-    143: "PHI", 144: "ATL", 145: "CHA CWS", 146: "MIA FLO", 147: "NYA NYY", 158: "MIL",
-}  # fmt: skip
-TEAM_IDS = {code: team_id for team_id, codes in _CODES.items() for code in codes.split()}
-CLUBS = list(_CODES)
+TEAM_IDS = club_codes() | {"MON": 120}  # The Expos became the Nationals.
 # Retrosheet's and Savant's names for outcomes. Any other is an out.
 _OUTCOME_NAMES = {
     **{outcome.name.lower(): outcome for outcome in Outcome},

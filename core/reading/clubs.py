@@ -74,6 +74,11 @@ def club_names() -> list[tuple[str, str]]:
     return [(places.split("|")[0], names.split("|")[0]) for places, names, _ in _CLUBS.values()]
 
 
+def club_codes() -> dict[str, int]:
+    """Return the club that each code stands for."""
+    return {code: club for club, (_, _, codes) in _CLUBS.items() for code in codes.split()}
+
+
 def _full_name(club: int) -> str:
     return " ".join(names.split("|")[0] for names in _CLUBS[club][:2])
 
