@@ -14,7 +14,7 @@ from bot.retries import backoff
 
 log = logging.getLogger(__name__)
 
-Fetch = Callable[[], Awaitable[float]]  # Returns the seconds to wait before it is run again.
+Attempt = Callable[[], Awaitable[float]]  # Returns the seconds to wait before it is run again.
 
 _FIRST_RETRY = 10.0
 _LONGEST_URGENT_RETRY = 120.0
@@ -62,18 +62,18 @@ class Tasks:
         """Say whether the work has had a go, successful or not, since a moment."""
         return key in self._resting and self._resting[key].since >= since
 
-    def start(self, key: Hashable, work: Fetch, at_most: float = inf, *, urgent: bool = False) -> None:
+    def start(self, key: Hashable, work: Attempt, at_most: float = inf, *, urgent: bool = False) -> None:
         if self.is_ready(key, at_most):
             longest_retry = _LONGEST_URGENT_RETRY if urgent else _LONGEST_RETRY
             self._running[key] = asyncio.create_task(self._attempt(key, work, longest_retry, announced=True))
 
-    async def finish(self, key: Hashable, work: Fetch) -> None:
+    async def finish(self, key: Hashable, work: Attempt) -> None:
         """Run the work if it is ready, as a part of the caller's."""
         if self.is_ready(key):
             self._running[key] = task = asyncio.create_task(self._attempt(key, work, _LONGEST_RETRY, announced=False))
             await asyncio.wait([task])
 
-    async def await_done(self, key: Hashable, work: Fetch, patience: float) -> bool:
+    async def await_done(self, key: Hashable, work: Attempt, patience: float) -> bool:
         """Start the work if it is ready, wait a while, and say whether it is done.
 
         Work that outlasts a caller's patience goes on, for the next caller's sake, and for a minute nobody waits.
@@ -115,7 +115,7 @@ class Tasks:
         await asyncio.gather(*tasks, return_exceptions=True)
         self._running.clear()
 
-    async def _attempt(self, key: Hashable, work: Fetch, longest_retry: float, *, announced: bool) -> None:
+    async def _attempt(self, key: Hashable, work: Attempt, longest_retry: float, *, announced: bool) -> None:
         began = self._now()
         try:
             self._resting[key] = _Rest(began, await work())

@@ -128,7 +128,7 @@ class MlbClient:
     async def careers(self, player_ids: Collection[int], *, minors: bool) -> list[SeasonLine]:
         """Return players' lines by season, level and club, in the majors or in the minors."""
         hydrate = f"stats(group=[hitting,pitching],type=[yearByYear]{_MINORS * minors})"
-        found = await self._people(player_ids, hydrate, lines.Careers, lines.parse_careers)
+        found = await self._people(player_ids, hydrate, lines.CareerStats, lines.parse_careers)
         return [line for line in found if (line.level is not Level.MAJORS) == minors]
 
     async def game_logs(self, player_ids: Collection[int], season: int, *, minors: bool = False) -> list[GameLine]:

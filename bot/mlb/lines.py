@@ -62,7 +62,7 @@ class _Career(Shape):
     stats: tuple[_CareerBlock, ...] = ()
 
 
-class Careers(Shape):
+class CareerStats(Shape):
     people: tuple[_Career, ...]
 
 
@@ -109,7 +109,7 @@ def parse_careers(body: bytes) -> list[SeasonLine]:
     """Return a line for each season, level and club. A traded player's total is dropped, wherever it stands."""
     return [
         line
-        for person in decode(body, Careers).people
+        for person in decode(body, CareerStats).people
         for block in person.stats
         if (role := block.role("yearByYear"))
         for line in _career(person.id, role, block.splits)

@@ -12,7 +12,7 @@ from core.outcomes import Floats
 from core.prospects.money import Money
 from core.prospects.parameters import PRIME_AGE, Aging
 from core.prospects.record import decimal_year
-from core.prospects.terms import TERMS_EXAMPLE, Terms
+from core.prospects.terms import TERMS_EXAMPLE, ContractTerms
 from core.prospects.tiers import CONTROL_YEARS
 from core.prospects.trade import Worth
 
@@ -48,7 +48,7 @@ def aged(aging: Aging, war: Floats | float, age: Floats | float, seasons: int) -
 
 
 def value_contract(
-    terms: Terms, war: float, war_season: int, age: float | None, today: date, aging: Aging, money: Money
+    terms: ContractTerms, war: float, war_season: int, age: float | None, today: date, aging: Aging, money: Money
 ) -> Contract:
     """Value a player of this age today who is projected for `war` in `war_season`."""
     if terms.salary is None and terms.total is None and not terms.arbitration:
@@ -80,7 +80,7 @@ def value_contract(
     return Contract(seasons, yearly, salary, Worth(wins, dollars, np.full(_OUTCOMES, 1 / _OUTCOMES)))
 
 
-def _seasons(terms: Terms, first: int, left: float) -> range:
+def _seasons(terms: ContractTerms, first: int, left: float) -> range:
     if terms.years is not None and terms.years % 1 and left == 1:
         raise Refusal(f"Between seasons, control is in whole years. Try `2 years` or `through {first + 1}`.")
     count = ceil(terms.years or 0) if terms.through is None else int(terms.through) - first + 1

@@ -7,7 +7,7 @@ from msgspec import Struct
 from core.errors import Refusal
 from core.outcomes import Role
 from core.prospects.prospect import Opinion
-from core.prospects.terms import TERMS_EXAMPLE, Terms, take_terms
+from core.prospects.terms import TERMS_EXAMPLE, ContractTerms, take_terms
 from core.prospects.typed import read_opinion
 from core.reading.text import quote, tidy, without
 
@@ -22,7 +22,7 @@ class TradeItem(Struct, frozen=True):
     name: str
     opinion: Opinion
     role: Role | None
-    terms: Terms = Terms()
+    terms: ContractTerms = ContractTerms()
 
 
 def read_package(text: str) -> list[TradeItem]:

@@ -29,7 +29,7 @@ _PATTERNS = (
 _SAME_THING = {"through": "years", "total": "salary", "arbitration": "salary"}
 
 
-class Terms(Struct, frozen=True):
+class ContractTerms(Struct, frozen=True):
     war: float | None = None  # In a full season, as he is now.
     years: float | None = None  # Counting the season under way.
     through: float | None = None  # In place of years: his last season.
@@ -46,22 +46,22 @@ class Terms(Struct, frozen=True):
         return bool(self.given)
 
 
-def take_terms(text: str) -> tuple[Terms, str]:
+def take_terms(text: str) -> tuple[ContractTerms, str]:
     """Return the terms in tidied text, and the rest of it."""
     found: dict[str, float] = {}
     rest = text
     for name, pattern in _PATTERNS:
         while match := re.search(rf"{pattern}(?![\w.])", rest):
-            if _SAME_THING.get(name, name) in Terms(**found).given:
+            if _SAME_THING.get(name, name) in ContractTerms(**found).given:
                 raise Refusal(f"{quote(text)} gives one thing twice. Try {TERMS_EXAMPLE}.")
             parts = match.groupdict()
             unit = {"m": 1e6, "k": 1e3}.get((parts.get("unit") or " ")[0], 1)
             found[name] = float(parts.get("number") or parts.get("bare") or 1) * unit
             rest = f"{rest[: match.start()]} {rest[match.end() :]}"
-    return _checked(Terms(**found)), rest
+    return _checked(ContractTerms(**found)), rest
 
 
-def _checked(terms: Terms) -> Terms:
+def _checked(terms: ContractTerms) -> ContractTerms:
     if terms.war is not None and not _WAR_RANGE[0] <= terms.war <= _WAR_RANGE[1]:
         raise Refusal(f"Give his WAR in one season, from {_WAR_RANGE[0]} to {_WAR_RANGE[1]}. Try `4 WAR`.")
     if terms.age is not None and not _AGES[0] <= terms.age <= _AGES[1]:

@@ -11,13 +11,13 @@ from core.prospects.money import market_of
 from core.prospects.packages import read_package
 from core.prospects.parameters import Aging
 from core.prospects.prospect import Opinion, Prospect
-from core.prospects.terms import Terms
+from core.prospects.terms import ContractTerms
 from core.prospects.trade import weigh
 from core.prospects.valuation import value
 
 PARAMETERS, MONEY = load_parameters().prospects, market_of(2026)
 DEADLINE, WINTER = date(2026, 7, 31), date(2026, 12, 1)
-SKUBAL = Terms(war=6, years=2, salary=20e6)
+SKUBAL = ContractTerms(war=6, years=2, salary=20e6)
 
 
 def contract(terms, today=DEADLINE, age=28, aging=PARAMETERS.roles[Role.HITTER].aging):
@@ -31,10 +31,10 @@ def contract(terms, today=DEADLINE, age=28, aging=PARAMETERS.roles[Role.HITTER].
         ("Tarik Skubal, 6 WAR a year, 2 years of control and $20,000,000", SKUBAL),
         ("Tarik Skubal (6 fWAR, 2 yrs, 20 million a year)", SKUBAL),
         ("Tarik Skubal: 6 WAR/yr for 2 years at $20M/yr", SKUBAL),
-        ("Tarik Skubal 2 years/$40M", Terms(years=2, total=40e6)),
-        ("Tarik Skubal 2 years for $40 million", Terms(years=2, total=40e6)),
-        ("Tarik Skubal through 2027 arb age 29", Terms(through=2027, arbitration=1, age=29)),
-        ("Tarik Skubal -0.5 WAR rental $800k, 29 years old", Terms(-0.5, 1, salary=800e3, age=29)),
+        ("Tarik Skubal 2 years/$40M", ContractTerms(years=2, total=40e6)),
+        ("Tarik Skubal 2 years for $40 million", ContractTerms(years=2, total=40e6)),
+        ("Tarik Skubal through 2027 arb age 29", ContractTerms(through=2027, arbitration=1, age=29)),
+        ("Tarik Skubal -0.5 WAR rental $800k, 29 years old", ContractTerms(-0.5, 1, salary=800e3, age=29)),
     ],
 )
 def test_terms_as_people_type_them(text, terms):
@@ -65,14 +65,20 @@ def test_a_deadline_contract_by_hand():
 
 
 def test_age_costs_wins_and_a_salary_is_owed_regardless():
-    young, old = (contract(Terms(3, 6, salary=30e6), WINTER, age).worth for age in (25, 34))
+    young, old = (contract(ContractTerms(3, 6, salary=30e6), WINTER, age).worth for age in (25, 34))
     assert young.war.mean > 2 * old.war.mean
     assert old.surplus.mean < -50e6
-    assert contract(Terms(3, 3, arbitration=1), WINTER).worth.surplus.mean > 30e6
+    assert contract(ContractTerms(3, 3, arbitration=1), WINTER).worth.surplus.mean > 30e6
 
 
 @pytest.mark.parametrize(
-    "terms", [Terms(4, 1.5, salary=1e6), Terms(4, through=2026, salary=1e6), Terms(4, 16, salary=1e6), Terms(4, 2)]
+    "terms",
+    [
+        ContractTerms(4, 1.5, salary=1e6),
+        ContractTerms(4, through=2026, salary=1e6),
+        ContractTerms(4, 16, salary=1e6),
+        ContractTerms(4, 2),
+    ],
 )
 def test_an_impossible_winter_contract_is_refused(terms):
     with pytest.raises(Refusal):
