@@ -88,7 +88,7 @@ def talent_news(view: GameView, step: Step, performance: Performance) -> TalentS
     if any(key < step.play.key and performance.player.id in bid.pitcher_ids for key, bid in view.bids.items()):
         return None  # His no-hit bid has had posts of its own.
     stat, book = STATS[_OVERALL[performance.role]], performance.book
-    start, before, now = (each.hump(stat) for each in book.outlooks([season.record, *performance.records]))
+    start, before, now = (each.hump(stat) for each in (*book.outlooks([season.record]), *performance.outlooks))
     # A belief moves in proportion to its variance, so every hit would swing that about a newcomer.
     needed = HOUSE_SWING * stat.about_sd * max(start.sd / stat.about_sd, 1) ** 2
     sign = -1 if stat.lower_is_better else 1
