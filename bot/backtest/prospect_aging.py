@@ -17,7 +17,7 @@ def fit_aging(seasons: pd.DataFrame, role: Role) -> Aging:
     """Project each regular from his last three seasons and his age, and see what his next five brought."""
     column, least = _LEAST_WORK[role]
     war = seasons.pivot_table("fwar", "mlbam_id", "season", "sum").fillna(0.0)
-    full = [year for year in war.columns if year not in _SHORT_SEASONS]
+    full = [year for year in war.columns.to_numpy() if year not in _SHORT_SEASONS]
     offsets = np.arange(1 - _SEASONS_BACK, _SEASONS_AHEAD + 1)
     years = [year for year in full if set(year + offsets) <= set(full)]
     regulars = seasons[(seasons[column] >= least) & seasons.season.isin(years)].dropna(subset=["mlbam_id", "age"])
@@ -29,10 +29,10 @@ def fit_aging(seasons: pd.DataFrame, role: Role) -> Aging:
 
     def misses(numbers: Floats) -> Floats:
         kept, change, change_per_year = numbers
-        return np.asarray(ahead - aged(Aging(kept, change, change_per_year, 0, 0, 0), projected, age, _SEASONS_AHEAD))
+        return np.ravel(ahead - aged(Aging(kept, change, change_per_year, 0, 0, 0), projected, age, _SEASONS_AHEAD))
 
-    best = least_squares(lambda numbers: misses(numbers).ravel(), [0.9, 0.0, -0.03]).x
-    missed = misses(best)
+    best = least_squares(misses, [0.9, 0.0, -0.03]).x
+    missed = misses(best).reshape(ahead.shape)
     expected = np.maximum(ahead - missed, 0)
     variance_per_win, variance = np.polyfit(expected.ravel(), missed.ravel() ** 2, 1)
     pairs = np.corrcoef(missed / np.sqrt(variance + variance_per_win * expected), rowvar=False)

@@ -77,7 +77,7 @@ def fit_careers(listings: Listings, role: Role, *, ranked: bool) -> CareerFit:
         fit = fit_of(numbers)
         penalty = _penalty(fit.model.record) + _RIDGE * (fit.model.per_rank**2 + fit.club[1] ** 2)
         alone, informed = (fit.misfit(curve, listings) for curve in (fit.prior(listings), fit.when_ranked(listings)))
-        return penalty + _PARTIAL_WEIGHT * alone + informed
+        return float(penalty + _PARTIAL_WEIGHT * alone + informed)
 
     prior_bounds = [_FREE, _FREE, (-1.0, -_LEAST_YOUTH_EDGE), (-0.2, 0.0)]
     bounds = [*_weight_bounds(role), *prior_bounds, _FREE, _FREE, *[(0.05, 1.0)] * (len(MILESTONES) - 1)]
@@ -149,9 +149,9 @@ def _best(
     bounds: Sequence[tuple[float, float]],
     constraints: Sequence[LinearConstraint],
 ) -> Floats:
-    start, total = (
-        np.array([np.clip(0.4 if low > 0 else 0.0, low, high) for low, high in bounds]),
-        listings.weight.sum(),
-    )
-    best = minimize(lambda x: loss(x) / total, start, bounds=bounds, constraints=constraints, method="SLSQP", tol=1e-9)
+    def mean_loss(numbers: Floats) -> float:
+        return loss(numbers) / float(listings.weight.sum())
+
+    start = [min(max(0.4 if low > 0 else 0.0, low), high) for low, high in bounds]
+    best = minimize(mean_loss, start, bounds=bounds, constraints=constraints, method="SLSQP", tol=1e-9)
     return np.asarray(best.x.round(4))

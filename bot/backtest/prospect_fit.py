@@ -126,7 +126,7 @@ def _still_waiting(listings: pd.DataFrame, seasons: pd.DataFrame, role: Role) ->
     so_far = turns.groupby([seasons.mlbam_id, seasons.season]).sum().groupby("mlbam_id").cumsum()
     graduated = so_far[so_far > ESTABLISHED_PA].reset_index().groupby("mlbam_id").season.min()
     top = listings.dropna(subset="rank")
-    rows = pd.concat(top.assign(season=top.year + years) for years in _LATER_SEASONS)
+    rows: pd.DataFrame = pd.concat(top.assign(season=top.year + years) for years in _LATER_SEASONS)
     rows = rows[(rows.season <= seasons.season.max()) & ~(rows.mlbam_id.map(graduated) <= rows.season)]
     return rows.assign(day=rows.season.map(history.season_over))
 
@@ -134,7 +134,7 @@ def _still_waiting(listings: pd.DataFrame, seasons: pd.DataFrame, role: Role) ->
 def _arrival(listings: pd.DataFrame, prospects: Sequence[Prospect], older: Floats) -> Arrival:
     """Average the waits by WAR, since it is the good careers' value that is put off."""
     rows = listings.assign(
-        level=[level_reached(prospect.stints) for prospect in prospects],
+        level=np.array([level_reached(prospect.stints) for prospect in prospects], dtype=float),
         older=older,
         wait=listings["first"] - listings.year + _SPRING_TO_DEBUT,
         weight=listings.war * listings.recency,

@@ -52,6 +52,6 @@ def _margin(parts: Sequence[tuple[Floats, Floats]]) -> Margin:
     step = sum(np.ptp(values) for values, _ in parts) / _STEPS or 1.0
     steps = [(np.rint(values / step).astype(int), chances) for values, chances in parts]
     chances = reduce(np.convolve, (np.bincount(each - each.min(), chances) for each, chances in steps))
-    totals = (np.arange(len(chances)) + sum(each.min() for each, _ in steps)) * step
+    totals: Floats = (np.arange(len(chances), dtype=float) + sum(each.min() for each, _ in steps)) * step
     size = Estimate.of(totals, chances)._replace(mean=float(sum(values @ chances for values, chances in parts)))
     return Margin(size, *(float(chances[side].sum()) for side in (totals > 0, totals == 0, totals < 0)))

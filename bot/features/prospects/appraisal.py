@@ -15,7 +15,7 @@ from bot.settings import Settings
 from bot.ui.caller import Caller
 from core.errors import Refusal
 from core.outcomes import Role
-from core.people import Player
+from core.people import Player, SeasonLine
 from core.prospects.contracts import Contract, first_season, value_contract
 from core.prospects.packages import TradeItem, read_package
 from core.prospects.prospect import Opinion, Prospect
@@ -100,7 +100,8 @@ class Appraiser:
         today, parameters, money = self.clock.today(), self.parameters.prospects, money_of(self.settings)
         ranking, odds, known = None, None, Prospect(request.role or Role.HITTER, Opinion())
         if player:
-            role, lines = request.role or player.roles[0], []
+            role = request.role or player.roles[0]
+            lines: Sequence[SeasonLine] = ()
             if not request.line:
                 check_prospect(player, lines, today)
                 lines = await self.finder.search.career_lines(player)
@@ -138,7 +139,8 @@ class Appraiser:
 
     async def _major_leaguer(self, player: Player | None, item: TradeItem) -> MajorLeaguer:
         today, terms = self.clock.today(), item.terms
-        war, season, published = terms.war, first_season(today), {}
+        war, season = terms.war, first_season(today)
+        published: dict[Publisher, float] = {}
         if war is None and player:
             season, published = await self.finder.published_war(player, season)
             war = fmean(published.values()) if published else None

@@ -21,19 +21,16 @@ def trade_card(trade: Trade) -> Card:
     level = f", {chance(margin.level)} level because all of them bust" if margin.level >= 0.01 else ""
     lines = [
         f"On average you {'gain' if gain >= 0 else 'lose'} **{dollars(abs(gain))}** of surplus value. "
-        f"For you it is {likely_dollars(margin.size)}.",
+        f"Your result is {likely_dollars(margin.size)}.",
         f"**{chance(margin.ahead).capitalize()}** that you come out ahead, {chance(margin.behind)} behind{level}.",
     ]
     if not is_even and (margin.ahead - margin.behind) * gain < 0:
-        lines.append("The average goes the other way because of the chance of a star.")
+        lines.append("The side that comes out ahead less often has the bigger upside.")
     if chance(trade.war.ahead) != chance(margin.ahead):
         lines.append(f"Money aside, {chance(trade.war.ahead)} that you get more WAR.")
-    bars = Bars(
-        "Which side turns out to be worth more",
-        Style.CHANCE,
-        ("You give", "Level", "You get"),
-        (BarSeries("Chance", Ink.HOUSE, (margin.behind, margin.level, margin.ahead)),),
-    )
+    shares = {"You give": margin.behind, **({"Level": margin.level} if level else {}), "You get": margin.ahead}
+    series = BarSeries("Chance", Ink.HOUSE, tuple(shares.values()))
+    bars = Bars("Which side turns out to be worth more", Style.CHANCE, tuple(shares), (series,))
     everyone = (*trade.give, *trade.get)
     has_veteran = any(isinstance(one, MajorLeaguer) for one in everyone)
     return Card(

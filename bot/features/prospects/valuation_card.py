@@ -32,8 +32,8 @@ _STINTS_SHOWN = 5
 _VISIBLE_MOVE = 0.02
 _VISIBLE_PULL = 0.04
 _SIGN_WORDS = {
-    EXPECTATIONS: ("a low bar to clear", "how much was already expected of him"),
-    "level": ("how near he is to the majors", "how far he is from the majors"),
+    EXPECTATIONS: ("low expectations", "high expectations"),
+    "level": ("being near the majors", "being far from the majors"),
     "age": ("his youth", "his age"),
     "woba": ("wOBA", "wOBA"),
     "strikeouts": ("strikeouts", "strikeouts"),

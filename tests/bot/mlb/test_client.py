@@ -262,6 +262,7 @@ async def test_preseason_lines_are_read_and_last_seasons_ignored(client, serve):
     serve("/v1/stats", "projections/660271_zips_pitching_2026")
     [pitcher] = await client.published(Publisher.ZIPS, 2026, Role.PITCHER)
     assert (pitcher.outs, pitcher.starts, pitcher.so, pitcher.era, pitcher.line.earned_runs) == (242, 16, 98, 3.57, 32)
+    assert (hitter.war, pitcher.war) == pytest.approx((4.26, 1.42), abs=0.005)
 
 
 async def test_the_schedule_names_starters_and_says_how_games_stand(schedule):

@@ -56,7 +56,8 @@ async def test_typed_numbers_by_both_methods_and_the_money_on_request(server):
         assert (await fan.slash("prospect value", **options)).refused
 
 
-async def test_a_minor_leaguers_age_and_lines_come_from_mlb(farm, mlb):
+async def test_a_minor_leaguers_age_and_lines_come_from_mlb(farm, mlb, monkeypatch):
+    monkeypatch.setattr("bot.ingest.search._TYPING_PAUSE", 0)
     fan = farm.fan()
     choices = await fan.actor.autocomplete(fan.channel, "prospect value", "player", "hotsh")
     assert choices[0]["value"] == f"#{HOTSHOT}"
@@ -65,7 +66,7 @@ async def test_a_minor_leaguers_age_and_lines_come_from_mlb(farm, mlb):
     assert "2014 Double-A: 520 PA" in reply.text
     before, after = star_odds(reply)
     assert after > before
-    assert "In his favor: strikeouts, walks and wOBA." in reply.text
+    assert re.search("In his favor: strikeouts.*wOBA", reply.text)
     assert "no rank or grade" in (await fan.slash("prospect value", player="sam hotshot")).text
     assert len(mlb.asked("milb_all")) == 1
     assert "no minor-league line" in (await fan.slash("prospect value", player="Ray Raw", fv="50")).text
