@@ -8,7 +8,7 @@ from scipy.optimize import LinearConstraint, minimize
 from scipy.special import ndtr
 
 from core.outcomes import Floats, Ints, Role
-from core.prospects.default import Curve
+from core.prospects.default import CareerCurve
 from core.prospects.parameters import MILESTONES, CareerModel, Fade, RecordWeights
 from core.prospects.record import Signs
 
@@ -49,15 +49,15 @@ class CareerFit(NamedTuple):
     model: CareerModel
     club: Floats  # What the columns of `Listings.club` add to the center.
 
-    def prior(self, listings: Listings) -> Curve:
+    def prior(self, listings: Listings) -> CareerCurve:
         model = self.model
         placed = model.per_rank * listings.rank + listings.club @ self.club + model.per_year * listings.older
-        return Curve(model.center + placed, np.exp(model.spread_per_year * listings.older))
+        return CareerCurve(model.center + placed, np.exp(model.spread_per_year * listings.older))
 
-    def when_ranked(self, listings: Listings) -> Curve:
+    def when_ranked(self, listings: Listings) -> CareerCurve:
         return self.prior(listings).after_record(self.model.record, *listings.earlier)
 
-    def misfit(self, curve: Curve, listings: Listings) -> float:
+    def misfit(self, curve: CareerCurve, listings: Listings) -> float:
         """Return the weighted negative log likelihood of the careers that they had."""
         edges = np.array([-np.inf, *self.model.cuts, np.inf])
         low, high = ((edges[listings.reached + side] - curve.center) / curve.spread for side in (0, 1))
@@ -88,7 +88,7 @@ class SinceRank(NamedTuple):
     weights: RecordWeights
     call_up: float
 
-    def after(self, curve: Curve, listings: Listings) -> Curve:
+    def after(self, curve: CareerCurve, listings: Listings) -> CareerCurve:
         return curve.after_record(self.weights, *listings.since).moved(self.call_up * listings.called_up)
 
 

@@ -35,7 +35,7 @@ def talent_scale(stat: Stat, terms: Terms | None = None, mix: Floats | None = No
 def talent_unit(stat: Stat, scale: float) -> str:
     if not stat.is_count:
         return ""
-    return f" per {scale} {words.turns(stat.role)}" if isinstance(scale, int) else " per nine innings"
+    return f" per {scale} {words.pa_unit(stat.role)}" if isinstance(scale, int) else " per nine innings"
 
 
 def stated(prior: Prior) -> str:
@@ -80,17 +80,13 @@ def kind_of_player(stat: Stat, guess: Guess) -> str:
     return f"{'an' if value.lstrip('.').startswith('8') or whole in ('11', '18') else 'a'} {name} guy"
 
 
-def chart_style(stat: Stat) -> spec.Style:
-    return spec.Style.COUNT if stat.style is Style.INDEX else spec.Style(stat.style.value)
-
-
 def curves(title: str, scale: float, beliefs: Sequence[tuple[str, spec.Ink, Belief]]) -> spec.Curves:
     """Draw smooth beliefs about one stat on one axis."""
     ends = np.array([belief.quantiles([0.002, 0.998]) for _, _, belief in beliefs])
     values = np.linspace(ends.min(), ends.max(), _CURVE_POINTS)
     along = tuple((values * scale).tolist())
     drawn = (spec.Curve(label, ink, along, tuple(belief.density(values).tolist())) for label, ink, belief in beliefs)
-    return spec.Curves(title, chart_style(beliefs[0][2].stat), tuple(drawn))
+    return spec.Curves(title, beliefs[0][2].stat.style, tuple(drawn))
 
 
 def talent_panel(prior: Prior, now: Belief, house: Belief, *, updated: bool) -> spec.Panel:
@@ -104,7 +100,7 @@ def talent_panel(prior: Prior, now: Belief, house: Belief, *, updated: bool) -> 
         return curves(talent_title(stat, scale), scale, [*shown, ("House", spec.Ink.HOUSE, house)])
     return spec.Bars(
         "Chance of each scenario",
-        spec.Style.CHANCE,
+        Style.CHANCE,
         tuple(f"{scenario(stat, guess)} {stat.label.removesuffix('%')}" for guess in prior.terms.guesses),
         tuple(spec.BarSeries(label, ink, tuple(belief.hump_chances.tolist())) for label, ink, belief in shown),
     )

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bot.ui.beliefs import chart_style
 from bot.ui.charts import spec
 from core.projection import Forecast, Totals
 from core.stats import Style
@@ -18,7 +17,7 @@ _BLUR = (0.04, 0.12, 0.21, 0.26, 0.21, 0.12, 0.04)  # The chance that he plays n
 def final_lines(views: Sequence[tuple[str, spec.Ink, Forecast]]) -> spec.Curves:
     stat = views[0][2].stat
     curves = tuple(_curve(*view) for view in views)
-    return spec.Curves(f"Possible finishes: {stat.label}", chart_style(stat), curves)
+    return spec.Curves(f"Possible finishes: {stat.label}", stat.style, curves)
 
 
 def forecasts_panel(views: Sequence[tuple[str, spec.Ink, Forecast]]) -> spec.Panel:
@@ -27,7 +26,7 @@ def forecasts_panel(views: Sequence[tuple[str, spec.Ink, Forecast]]) -> spec.Pan
     if stat.style is not Style.CHANCE:
         return final_lines(views)
     series = tuple(spec.BarSeries(label, ink, (view.expected,)) for label, ink, view in views)
-    return spec.Bars(stat.noun[0].upper() + stat.noun[1:], spec.Style.CHANCE, (stat.label,), series)
+    return spec.Bars(stat.noun[0].upper() + stat.noun[1:], Style.CHANCE, (stat.label,), series)
 
 
 def _curve(label: str, ink: spec.Ink, projection: Forecast) -> spec.Curve:

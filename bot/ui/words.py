@@ -126,7 +126,7 @@ def change(stat: Stat, before: float, after: float) -> str:
     return new if old == new else f"{old} → {new}"
 
 
-def turns(role: Role) -> str:
+def pa_unit(role: Role) -> str:
     return "PA" if role is Role.HITTER else "batters faced"
 
 

@@ -44,25 +44,25 @@ class Revision:
     pulls: dict[str, float] = field(default_factory=dict)  # By the name of a sign.
 
 
-class Curve(NamedTuple):
+class CareerCurve(NamedTuple):
     """A normal curve on the career scale, for one prospect or for many."""
 
     center: Floats
     spread: Floats
 
-    def after_record(self, weights: RecordWeights, signs: Floats, evidence: Floats | float) -> "Curve":
+    def after_record(self, weights: RecordWeights, signs: Floats, evidence: Floats | float) -> "CareerCurve":
         """Apply Bayes' theorem to a normal reading: center += share (reading - center), variance *= 1 - share."""
         share = _share(weights, evidence)
         center = self.center + share * (signs @ weights.signs - self.center)
-        return Curve(center, self.spread * np.sqrt(1 - share))
+        return CareerCurve(center, self.spread * np.sqrt(1 - share))
 
-    def after_years(self, fade: Fade, years: Floats | float) -> "Curve":
+    def after_years(self, fade: Fade, years: Floats | float) -> "CareerCurve":
         """Let an old rank lapse. Waiting never makes a poor one better."""
         lost = 1 - 0.5 ** (np.maximum(years - _RANK_KEEPS_FOR, 0) / fade.half_life)
         return self.moved(-lost * np.maximum(self.center - fade.center, 0))
 
-    def moved(self, distance: Floats | float) -> "Curve":
-        return Curve(self.center + distance, self.spread)
+    def moved(self, distance: Floats | float) -> "CareerCurve":
+        return CareerCurve(self.center + distance, self.spread)
 
 
 def rank_sign(rank: Floats | float) -> Floats:
@@ -109,17 +109,19 @@ def revise(prospect: Prospect, today: date, parameters: ProspectParameters) -> t
     years = decimal_year(today) - decimal_year(ranked)
     age_then = None if prospect.age is None else prospect.age - years
     scale, older = _Scale(model), np.asarray(years_older(age_then))
-    curve = Curve(_center(prospect, model, scale) + model.per_year * older, np.exp(model.spread_per_year * older))
+    curve = CareerCurve(_center(prospect, model, scale) + model.per_year * older, np.exp(model.spread_per_year * older))
     shift = np.zeros(len(TIERS))
     if opinion.odds:
         # The fan sets each tier's total, and the curve only the spread within it.
         with np.errstate(divide="ignore"):
             shift = np.log(opinion.odds) - np.log(scale.careers(scale.log_normal(*curve)).odds)
 
-    def careers(at: Curve) -> Careers:
+    def careers(at: CareerCurve) -> Careers:
         return scale.careers(bayes(scale.log_normal(*at), shift[scale.tiers])[0])
 
-    def read(cause: Cause, stints: Sequence[Stint], weights: RecordWeights, age: float | None, day: date) -> Curve:
+    def read(
+        cause: Cause, stints: Sequence[Stint], weights: RecordWeights, age: float | None, day: date
+    ) -> CareerCurve:
         if not stints:
             return curve
         signs, evidence = read_record(stints, age, day, parameters.environment, fitted.habits)

@@ -118,9 +118,7 @@ def _chart(judged: Calibration) -> spec.Chart:
         ("Ideal", spec.Ink.BEFORE, _IDEAL),
     )
     series = tuple(spec.BarSeries(name, ink, tuple(round(100 * s) for s in shares)) for name, ink, shares in sides)
-    bars = spec.Bars(
-        "Where results landed, % of calls", spec.Style.COUNT, ("Below range", "Inside", "Above range"), series
-    )
+    bars = spec.Bars("Where results landed, % of calls", Style.COUNT, ("Below range", "Inside", "Above range"), series)
     below, inside, above = series[0].heights
     alt = f"Results fell below your 80% range in {below}% of calls, inside it in {inside}% and above it in {above}%."
     return spec.Chart(alt, (bars,))

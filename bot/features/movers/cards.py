@@ -6,7 +6,6 @@ from datetime import date
 from bot.features.movers.movers import Mover, Movers, Period
 from bot.features.odds.questions import OVERALL_STAT
 from bot.ui import words, workload
-from bot.ui.beliefs import chart_style
 from bot.ui.card import Button, Card, Field, Tone, button_id
 from bot.ui.charts import spec
 from core.outcomes import Role
@@ -52,9 +51,7 @@ def movers_card(movers: Movers) -> Card:
         f"{words.join(list(ends))} in the house's projection of {stat.noun}.",
         fields,
         "From official results." + (" Lower is better, so a riser's figure falls." if stat.lower_is_better else ""),
-        chart=spec.Chart(
-            f"{measure}, before and after {when}.", (spec.MoversPanel(measure, chart_style(stat), moves),)
-        ),
+        chart=spec.Chart(f"{measure}, before and after {when}.", (spec.MoversPanel(measure, stat.style, moves),)),
         buttons=_buttons(movers),
     )
 

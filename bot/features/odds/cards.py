@@ -18,6 +18,7 @@ from core.projection import Projection
 from core.reading.marks import Mark
 from core.reading.results import TypedResults
 from core.reading.stats import format_value
+from core.stats import Style
 
 _LONG_SHOT = 0.15
 _LONGEST_ODDS = 1e-3  # No model is to be trusted further out.
@@ -133,7 +134,7 @@ def odds_chart(standing: Standing, path: Sequence[Moment], mark: Mark, wanted: s
     )
     alt = f"{name}'s chance of {wanted} through the season. It began at {words.chance(tracks[0].values[0])}."
     is_long_shot = max(value for track in tracks for value in track.values) < _LONG_SHOT
-    return spec.Chart(alt, (spec.Timeline(f"Chance of {wanted}", spec.Style.CHANCE, tracks, log=is_long_shot),))
+    return spec.Chart(alt, (spec.Timeline(f"Chance of {wanted}", Style.CHANCE, tracks, log=is_long_shot),))
 
 
 def what_if_card(standing: Standing, typed: TypedResults, mark: Mark | None) -> Card:

@@ -1,7 +1,7 @@
 """Adding, renaming and removing a server's own players."""
 
 from bot.ui.card import Button, Card, Emphasis, button_id
-from bot.ui.words import plain, turns
+from bot.ui.words import pa_unit, plain
 from core.people import Player
 
 
@@ -35,4 +35,4 @@ def removed_card(player: Player) -> Card:
 
 
 def _length(player: Player) -> str:
-    return f"{player.season_pa} {turns(player.roles[0])}"
+    return f"{player.season_pa} {pa_unit(player.roles[0])}"

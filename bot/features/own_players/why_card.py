@@ -15,7 +15,7 @@ def own_why_card(record: Record, stat: Stat) -> Card:
         stages[f"With the level of {words.plural(len(record.peers), 'other player')} here"] = (EMPTY, record.peers)
     if record.line.pa:
         stages[f"With {words.box_line(record.line, record.role)}"] = (record.line, record.peers)
-    lines = [f"The season is {season_pa} {words.turns(record.role)} long. `/player season` changes that."]
+    lines = [f"The season is {season_pa} {words.pa_unit(record.role)} long. `/player season` changes that."]
     for cause, (line, peers) in stages.items() if stat.has_talent else ():
         talent = own_outlook(record.role, season_pa, line, peers).hump(stat).mean * scale
         lines.append(f"{cause}: **{words.amount(stat, talent, fine=True)}**{beliefs.talent_unit(stat, scale)}")

@@ -92,7 +92,7 @@ def _named(row: ListedPrior) -> str:
 def _meaning(view: PriorView) -> str:
     prior, stat = view.prior, view.prior.stat
     if prior.terms.season_pa:
-        return f" per {prior.terms.season_pa} {words.turns(stat.role)}"
+        return f" per {prior.terms.season_pa} {words.pa_unit(stat.role)}"
     if not stat.is_count:
         return " from here on" if not prior.terms.preseason else ""
     return " in all" if prior.terms.banked and any(map(str.isdigit, beliefs.stated(prior))) else ""

@@ -43,7 +43,7 @@ def path_panel(standing: Standing, story: Story) -> list[spec.Timeline]:
     tracks = [_track("House" * bool(standing.fan), spec.Ink.HOUSE, [(moment.day, moment.house) for moment in path])]
     if standing.fan:
         tracks.append(_track("With the prior", spec.Ink.FAN, [(m.day, m.fan) for m in path if m.fan]))
-    return [spec.Timeline(f"Projected final {stat.label}, day by day", beliefs.chart_style(stat), tuple(tracks))]
+    return [spec.Timeline(f"Projected final {stat.label}, day by day", stat.style, tuple(tracks))]
 
 
 def _chart(standing: Standing, story: Story) -> spec.Chart | None:

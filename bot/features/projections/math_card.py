@@ -79,7 +79,7 @@ def _steps(terms: Terms, shown: BayesSteps) -> tuple[Field, ...]:
         talent = f"{shown.start.mean * scale:.2f} → {projection.belief.mean * scale:.2f}"
         final = (
             f"{stat.of(projection.banked):.0f} so far + {projection.rest.spread.mean:.2f} in the "
-            f"{projection.time.mean:.0f} {words.turns(stat.role)} to come = "
+            f"{projection.time.mean:.0f} {words.pa_unit(stat.role)} to come = "
             f"**{projection.expected:.2f}**, {words.likely(stat, projection.final.spread)}."
         )
     else:

@@ -7,8 +7,9 @@ from bot.features.prospects.valuation_card import MONEY_BUTTONS
 from bot.features.prospects.wording import dollars, likely_dollars, standing, wins
 from bot.mlb.published import PUBLISHER_NAMES
 from bot.ui.card import Card, Field, Tone
-from bot.ui.charts.spec import Bars, BarSeries, Chart, Ink, Style
+from bot.ui.charts.spec import Bars, BarSeries, Chart, Ink
 from bot.ui.words import chance, clip, join, plain
+from core.stats import Style
 
 _EVEN = 0.15  # Of the larger side. A smaller gap in value is called even.
 _LONGEST_NAME = 30

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bot.features.prospects.wording import dollars, likely_dollars, odds_line, standing, when, wins
 from bot.ui.card import Button, Card, Field, Tone, button_id
-from bot.ui.charts.spec import Bars, BarSeries, Chart, Ink, Style
-from bot.ui.words import chance, join, number, plain, turns
+from bot.ui.charts.spec import Bars, BarSeries, Chart, Ink
+from bot.ui.words import chance, join, number, pa_unit, plain
 from core.outcomes import Role
 from core.prospects import classic
 from core.prospects.default import EXPECTATIONS, Cause, Revision
@@ -14,7 +14,7 @@ from core.prospects.prospect import Opinion, Prospect
 from core.prospects.record import LADDER, Stint
 from core.prospects.tiers import TIERS, TierOdds
 from core.prospects.valuation import Method, Valuation
-from core.stats import STATS
+from core.stats import STATS, Style
 
 MONEY_BUTTONS = ((Button("Money settings", button_id("prospect_money")),),)
 _HEADINGS = {
@@ -166,11 +166,11 @@ def _record(stints: Sequence[Stint], role: Role) -> str:
         rates = (
             f"{rate:.0%} {name}" for name, rate in (("K", stint.strikeouts), ("BB", stint.walks)) if rate is not None
         )
-        figures = ", ".join(filter(None, (f"{stint.pa:,.0f} {turns(role)}", woba, *rates)))
+        figures = ", ".join(filter(None, (f"{stint.pa:,.0f} {pa_unit(role)}", woba, *rates)))
         rows.append(f"{stint.season} {LADDER[stint.level].name}: {figures}")
         if stint.equivalent is not None:
             rows[-1] = (
-                f"{stint.pa:,.0f} {turns(role)} with a major-league equivalent of {_woba(stint.equivalent)} "
+                f"{stint.pa:,.0f} {pa_unit(role)} with a major-league equivalent of {_woba(stint.equivalent)} "
                 f"wOBA{allowed}. If that is what he really did in the minors, give the level too."
             )
     return "\n".join(rows)
@@ -184,7 +184,7 @@ def _working(role: Role, steps: classic.Steps) -> str:
     return (
         f"A major-league {_woba(steps.translated_woba)} wOBA makes {steps.war:.1f} WAR, as would hitting "
         f"{_woba(steps.equivalent_woba)} in a {_woba(classic.LEAGUE_WOBA)} league. That is {steps.successes:,} "
-        f"successes in {steps.pa:,} {turns(role)}. The chance of exactly that: {chances}."
+        f"successes in {steps.pa:,} {pa_unit(role)}. The chance of exactly that: {chances}."
     )
 
 

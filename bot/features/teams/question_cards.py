@@ -14,6 +14,7 @@ from core.odds import chance_of
 from core.priors import Prior
 from core.reading.marks import Mark
 from core.reading.stretches import Stretch
+from core.stats import Style
 
 _BARELY = 1e-6
 
@@ -39,7 +40,7 @@ def club_odds_chart(name: str, path: Sequence[ClubOutlook], mark: Mark) -> spec.
         return None
     track = odds_track("", spec.Ink.HOUSE, path, [club_chance(mark, each) for each in path])
     alt = f"The chance that the {name} {wording.deed(mark, path[-1])}. It began at {odds(track.values[0])}."
-    return spec.Chart(alt, (spec.Timeline(f"Chance to {wording.deed(mark, path[-1])}", spec.Style.CHANCE, (track,)),))
+    return spec.Chart(alt, (spec.Timeline(f"Chance to {wording.deed(mark, path[-1])}", Style.CHANCE, (track,)),))
 
 
 def club_odds_card(
@@ -90,7 +91,7 @@ def stretch_card(name: str, stretch: Stretch, before: ClubOutlook, after: ClubOu
         label.removeprefix("Chance to ").capitalize() if mark and not place else label
         for place, label in enumerate(rows)
     )
-    panel = spec.Bars("Odds", spec.Style.CHANCE, groups, bars)
+    panel = spec.Bars("Odds", Style.CHANCE, groups, bars)
     return Card(
         f"What if the {name} {_going(stretch)}?",
         "\n".join(lines),

@@ -10,6 +10,7 @@ from bot.ui.card import Card, Menu, MenuOption, button_id
 from bot.ui.charts import spec
 from core.clubs.formats import CLUBS, LEAGUES, ROW, Prize, divisions
 from core.clubs.race import PennantRace
+from core.stats import Style
 
 WILD_CARDS = {f"{league} wild card": league for league in LEAGUES}
 TITLE_RACE = "World Series"
@@ -121,7 +122,7 @@ def _name(directory: Directory, club: int) -> str:
 
 
 def _chance_cell(chance: float) -> spec.Words:
-    text = odds(chance, "Yes", "–") if chance in (0, 1) else spec.written(chance, spec.Style.CHANCE)
+    text = odds(chance, "Yes", "–") if chance in (0, 1) else spec.written(chance, Style.CHANCE)
     return spec.Words(text, shade=float(chance), bold=chance == 1)
 
 

@@ -17,6 +17,7 @@ from core.clubs.race import PennantRace
 from core.outcomes import Role
 from core.people import RosterStatus
 from core.priors import Prior
+from core.stats import Style
 
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
 _CAUSES = ("the games already played", "what their runs say of the rest", "injuries, trades and players' projections")
@@ -142,8 +143,8 @@ def _chart(name: str, path: Sequence[ClubOutlook]) -> spec.Chart | None:
         tracks.append(odds_track("World Series", spec.Ink.FAN, path, [each.title for each in path]))
     if max(each.division for each in path) >= 0.1:
         tracks.append(odds_track("Division", spec.Ink.OTHER, path, [each.division for each in path]))
-    panels = [spec.Timeline("Projected wins", spec.Style.COUNT, (wins,))]
+    panels = [spec.Timeline("Projected wins", Style.COUNT, (wins,))]
     if max(each.playoffs for each in path) >= 0.05:
-        panels.insert(0, spec.Timeline("Odds", spec.Style.CHANCE, tuple(tracks)))
+        panels.insert(0, spec.Timeline("Odds", Style.CHANCE, tuple(tracks)))
     start = f"{path[0].expected_wins:.0f} wins and playoff odds of {odds(path[0].playoffs)}"
     return spec.Chart(f"The {wording.possessive(name)} season, which began at {start}.", tuple(panels))

@@ -2,7 +2,7 @@
 
 from bot.features.uploads.figures import Figures
 from bot.features.uploads.upload import Row, Upload
-from bot.ui.words import turns
+from bot.ui.words import pa_unit
 from core.reading.beliefs import format_belief
 from core.reading.stats import format_value
 from core.stats import STATS, Style
@@ -53,7 +53,7 @@ def _content(row: Row) -> str:
     if not isinstance(row.content, Figures):
         return f"{row.content.stat}: {row.content.belief}"
     parts = (
-        [f"{row.content.playing_time:.0f} {turns(row.content.role)}"] if row.content.playing_time is not None else []
+        [f"{row.content.playing_time:.0f} {pa_unit(row.content.role)}"] if row.content.playing_time is not None else []
     )
     for key, value in row.content.values.items():
         stat = STATS[key]

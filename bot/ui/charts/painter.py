@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 
-from bot.ui.charts.spec import Bars, BarSeries, Chart, Ink, Style
+from bot.ui.charts.spec import Bars, BarSeries, Chart, Ink
+from core.stats import Style
 
 if TYPE_CHECKING:
     from bot.ui.charts.canvas import Canvas

@@ -12,14 +12,15 @@ from matplotlib.ticker import MaxNLocator
 
 from bot.ui.charts import theme
 from bot.ui.charts.canvas import LEFT, RIGHT, Canvas, width
-from bot.ui.charts.spec import Bars, BarSeries, Curve, Curves, Ink, Style, Timeline, Track, WinGraph, written
+from bot.ui.charts.spec import Bars, BarSeries, Curve, Curves, Ink, Timeline, Track, WinGraph, written
+from core.stats import Style
 
 _STROKE = 4.5
 _VISIBLE = 0.004  # Tails lower than this share of a curve's peak are cropped.
 _FURTHEST_MARK = 3  # In widths of the curves. One beyond is only pointed to.
 _LONGEST_SHOT = 1e-4
 # The smallest difference that each style can write.
-_FINEST = {Style.COUNT: 1, Style.AVERAGE: 0.001, Style.PERCENT: 0.001, Style.DECIMAL: 0.01, Style.CHANCE: 0.01}
+_FINEST = {Style.AVERAGE: 0.001, Style.PERCENT: 0.001, Style.DECIMAL: 0.01, Style.CHANCE: 0.01}  # Otherwise 1.
 
 
 def curves(canvas: Canvas, panel: Curves, height: int) -> None:
@@ -142,7 +143,7 @@ def win_probability(canvas: Canvas, panel: WinGraph, height: int) -> None:
 
 def round_values(low: float, high: float, style: Style, most: int) -> dict[float, str]:
     """Label at most `most` evenly spaced round values in a range."""
-    finest = _FINEST[style]
+    finest = _FINEST.get(style, 1)
     locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=True)
     values = [n * finest for n in locator.tick_values(low / finest, high / finest) if low <= n * finest <= high]
     if style is Style.PERCENT and all(round(value * 1000) % 10 == 0 for value in values):
@@ -168,7 +169,7 @@ def _long_shot(chance: float) -> str:
 def _padded(values: Sequence[float], style: Style) -> tuple[float, float]:
     """Widen a range a little, and enough to hold two labels, without inventing negative values."""
     low, high = min(values), max(values)
-    pad = max(0.05 * (high - low), (2 * _FINEST[style] - (high - low)) / 2)
+    pad = max(0.05 * (high - low), (2 * _FINEST.get(style, 1) - (high - low)) / 2)
     return (max(low - pad, 0) if low >= 0 else low - pad), high + pad
 
 

@@ -5,21 +5,13 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-
-class Style(StrEnum):
-    """How a panel writes its numbers."""
-
-    COUNT = "count"  # 32
-    AVERAGE = "average"  # .300
-    PERCENT = "percent"  # 25%, from the fraction 0.25
-    DECIMAL = "decimal"  # 3.45
-    CHANCE = "chance"  # A percentage that is never rounded to 0% or 100%.
+from core.stats import Style
 
 
 def written(value: float, style: Style) -> str:
     """Write a value as a fan would."""
     match style:
-        case Style.COUNT:
+        case Style.COUNT | Style.INDEX:
             return f"{round(value):,}"
         case Style.AVERAGE:
             return f"{value:z.3f}".removeprefix("0")

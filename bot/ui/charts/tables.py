@@ -11,7 +11,8 @@ from matplotlib.patches import FancyArrow, Rectangle
 
 from bot.ui.charts import theme
 from bot.ui.charts.canvas import LEFT, RIGHT, ROW, Canvas, width
-from bot.ui.charts.spec import Arrow, Cell, MoversPanel, RangeBar, Style, Table, TableRow, Words, written
+from bot.ui.charts.spec import Arrow, Cell, MoversPanel, RangeBar, Table, TableRow, Words, written
+from core.stats import Style
 
 _GAP = 22
 _NARROWEST_NAME, _NARROWEST_BAR = 190, 150
@@ -20,7 +21,7 @@ _NEWS = {None: theme.TEXT, True: theme.BETTER, False: theme.WORSE}
 
 def movers(canvas: Canvas, panel: MoversPanel) -> None:
     # A game moves a projected total by a fraction.
-    figure = "{:.1f}".format if panel.style is Style.COUNT else partial(written, style=panel.style)
+    figure = "{:.1f}".format if panel.style in (Style.COUNT, Style.INDEX) else partial(written, style=panel.style)
     rows = []
     for move in panel.moves:
         arrow = Arrow(abs(move.after - move.before) * (1 if move.better else -1))

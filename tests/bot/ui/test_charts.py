@@ -32,7 +32,6 @@ from bot.ui.charts.spec import (
     Move,
     MoversPanel,
     RangeBar,
-    Style,
     Table,
     TableRow,
     Timeline,
@@ -41,6 +40,7 @@ from bot.ui.charts.spec import (
     Words,
     written,
 )
+from core.stats import Style
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 DAYS = tuple(date(2023, 4, 1) + timedelta(n) for n in range(3))

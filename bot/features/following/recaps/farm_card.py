@@ -31,4 +31,4 @@ def farm_fields(recap: Recap, followed: Sequence[Performance], scope_id: int) ->
 def _season_at(level: Level, role: Role, line: Line) -> str:
     stats = (STATS[key] for key in _STATS[role])
     values = ", ".join(words.amount(stat, value) for stat in stats if (value := stat.of(line)) is not None)
-    return f"{LADDER[level].name} this season: {values} in {line.pa} {words.turns(role)}"
+    return f"{LADDER[level].name} this season: {values} in {line.pa} {words.pa_unit(role)}"
