@@ -32,7 +32,7 @@ class Camera:
     async def shoot(self, name, fan, reply):
         if reply.refused:
             raise RuntimeError(f"{name}: {reply.text}")
-        async with self.server.env.preview(fan.channel, viewers=[fan.actor], width=680, height=1800) as preview:
+        async with self.server.env.preview(fan.channel, viewers=[fan.actor], width=390, height=1800) as preview:
             capture = await preview.screenshot(target=reply.message, allow_incomplete=True)
         Image.open(io.BytesIO(capture.png)).convert("RGB").quantize().save(self.folder / f"{name}.png", optimize=True)
 
@@ -45,7 +45,7 @@ async def opening_day(server, camera):
     server.clock.advance(3600)
     update = await fan.slash("pa record", player="Pedroia", results="HR, out, HR, 1B, K")
     await camera.shoot("update", fan, update)
-    await camera.shoot("maths", fan, await fan.click(update, "Show the math"))
+    await camera.shoot("math", fan, await fan.click(update, "Show the math"))
     value = await fan.slash("prospect value", rank="31, 14, 22", age=21, level="Double-A", pa=500, woba=".380")
     await camera.shoot("prospect", fan, value)
 
@@ -68,7 +68,7 @@ async def high_summer(server, camera):
         "movers": {"team": "Red Sox"},
         "crowd": {"player": "Mookie Betts"},
         "leaderboard": {},
-        "recap": {"team": "Red Sox"},
+        "leaders": {},
     }.items():
         await camera.shoot(name, fan, await fan.slash(name, **options))
 

@@ -10,10 +10,17 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec import to_builtins
+
 from bot.clock import SetClock
 from bot.features.contest.jobs import post_awards
 from bot.runtime.servers import review_servers
+from core.outcomes import Role
+from core.published import PublishedLine, Publisher
+from storage.database import upsert
 from storage.pauses import Pause, pause
+from storage.tables.clubs import club_mornings
+from storage.tables.contest import withdrawals
 from tests.fakes.mlb.games import invented_game
 from tests.fakes.mlb.server import FakeMlb
 from tests.server import Server
@@ -27,6 +34,12 @@ async def play_season(server, mlb, game):
     tracker = server.app.tracker(server.app.announcer)
     await tracker.step()
     await server.store(statcast_seasons=[{"player_id": LEADOFF, "season": 2014, "measures": {"xwoba": 0.331}}])
+    steamer = PublishedLine(
+        LEADOFF, Role.HITTER, 2015, Publisher.STEAMER, games=140, h=150, hr=15, walks=50, so=90, pa=600, ab=540
+    )
+    about = {"player_id": LEADOFF, "season": 2015, "role": "hitter", "publisher": "steamer"}
+    await server.store(published_lines=[about | {"figures": to_builtins(steamer)}])
+    await server.app.moves.fetch(server.app.announcer)
     await review_servers(server.app.clock, server.app.db, server.app.finder, {server.guild.id}, lambda _: True)
     fan = server.fan(manage_guild=True, manage_channels=True, manage_messages=True)
     other, leaver = server.fan("other"), server.fan("leaver")
@@ -57,6 +70,11 @@ async def play_season(server, mlb, game):
         await tracker.step()
     await post_awards(server.app.closer)
     async with server.app.db.write() as connection:
+        # Two clubs are no league to simulate, and closing the contest has cleared who withdrew from it.
+        morning = {"season": 2015, "team_id": BOSTON, "day": game.day, "wins": 0, "losses": 0, "games_left": 162}
+        odds = {"expected_wins": 85.5, "playoffs": 0.45, "division": 0.25, "title": 0.05}
+        await upsert(connection, club_mornings, [morning | odds | {"strength": 0.1, "roster": 0.1, "doubt": 0.15}])
+        await upsert(connection, withdrawals, [{"season": 2016, "user_hash": "0" * 32}])
         now = SAVED_AT.timestamp()
         await pause(connection, Pause(server.channel.id, server.guild.id, "the bot lacks Embed Links", now, now + 600))
 
@@ -66,6 +84,7 @@ async def make(file):
         mlb.league.keep_clubs(BOSTON, NEW_YORK)
         mlb.league.add_person(LEADOFF, "Lee Leadoff", team=BOSTON)
         mlb.league.add_person(700001, "Pat Prospect", "SS", team=BOSTON)
+        mlb.league.move(700001, "sent_down", BOSTON)
         game = mlb.add(invented_game(1, date(2015, 4, 2), ["home_run", "single", *OUTS, "walk", *OUTS]))
         async with Server.running(f"sqlite:///{file}", clock=mlb.clock, mlb_url=mlb.url) as server:
             await play_season(server, mlb, game)
