@@ -126,9 +126,9 @@ def _still_waiting(listings: pd.DataFrame, seasons: pd.DataFrame, role: Role) ->
     so_far = turns.groupby([seasons.mlbam_id, seasons.season]).sum().groupby("mlbam_id").cumsum()
     graduated = so_far[so_far > ESTABLISHED_PA].reset_index().groupby("mlbam_id").season.min()
     top = listings.dropna(subset="rank")
-    rows: pd.DataFrame = pd.concat(top.assign(season=top.year + years) for years in _LATER_SEASONS)
-    rows = rows[(rows.season <= seasons.season.max()) & ~(rows.mlbam_id.map(graduated) <= rows.season)]
-    return rows.assign(day=rows.season.map(history.season_over))
+    rows = pd.concat(top.assign(season=top.year + years) for years in _LATER_SEASONS)
+    waiting: pd.DataFrame = rows[(rows.season <= seasons.season.max()) & ~(rows.mlbam_id.map(graduated) <= rows.season)]
+    return waiting.assign(day=waiting.season.map(history.season_over))
 
 
 def _arrival(listings: pd.DataFrame, prospects: Sequence[Prospect], older: Floats) -> Arrival:

@@ -49,9 +49,11 @@ def weigh(get: Sequence[Worth], give: Sequence[Worth]) -> tuple[Margin, Margin]:
 
 
 def _margin(parts: Sequence[tuple[Floats, Floats]]) -> Margin:
-    step = sum(np.ptp(values) for values, _ in parts) / _STEPS or 1.0
+    step = sum(float(np.ptp(values)) for values, _ in parts) / _STEPS or 1.0
     steps = [(np.rint(values / step).astype(int), chances) for values, chances in parts]
-    chances = reduce(np.convolve, (np.bincount(each - each.min(), chances) for each, chances in steps))
-    totals: Floats = (np.arange(len(chances), dtype=float) + sum(each.min() for each, _ in steps)) * step
+    counted = (np.bincount(each - each.min(), chances) for each, chances in steps)
+    chances = np.asarray(reduce(np.convolve, counted), dtype=np.float64)
+    lowest = sum(int(each.min()) for each, _ in steps)
+    totals = np.arange(lowest, lowest + len(chances), dtype=np.float64) * step
     size = Estimate.of(totals, chances)._replace(mean=float(sum(values @ chances for values, chances in parts)))
     return Margin(size, *(float(chances[side].sum()) for side in (totals > 0, totals == 0, totals < 0)))
