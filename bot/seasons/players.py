@@ -114,8 +114,8 @@ class PlayerFinder:
 
 
 def lead_stat(player: Player, role: Role) -> Stat:
-    """Home runs and FIP say little outside the majors, so a server's own players lead with AVG and ERA."""
-    return STATS["avg" if role is Role.HITTER else "era"] if player.is_custom else LEAD_STAT[role]
+    """Home runs say little outside the majors, so a server's own hitters lead with AVG."""
+    return STATS["era" if role is Role.PITCHER else "avg" if player.is_custom else "hr"]
 
 
 def stat_for(player: Player, key: str | None) -> Stat:

@@ -226,7 +226,9 @@ def _decimal_comma(text: str, stat: Stat) -> str | None:
 
 
 def _without_record(text: str, stat: Stat) -> str:
-    """Take a club's `90-72` for its wins. A pitcher's `15-6`, or `72-90`, may be a range as well as a record."""
+    """Take a club's `90-72` or `72 losses` for its wins. A pitcher's `15-6`, or `72-90`, may be a range too."""
+    if stat.is_club and (lost := re.fullmatch(r"(?:about )?([0-9]{2}|1[0-5][0-9]) losses", text)):
+        return str(_SEASON_GAMES - int(lost[1]))
     found = re.search(r"(?<![0-9.])([0-9]{1,3})-([0-9]{1,3})(?![0-9.])", text)
     if not found or " or " in text:
         return text

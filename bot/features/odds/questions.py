@@ -124,8 +124,10 @@ class Questions:
         typed = results_for(player, results, mark.stat.key if mark else stat_key)
         key, role = stat_for_results(player, mark.stat.key if mark else stat_key, typed)
         mark = mark and mark._replace(stat=stat_for(player, key))
+        line = typed.line
+        key = key or ("sv" if line.saves else "sb" if line.sb and not line.hr else None)
         subject = await self._subject(caller, player, key, role)
-        record, line = subject.record, typed.line
+        record = subject.record
         if typed.is_pitching and record.role is Role.HITTER:
             raise Refusal(
                 f"That is a pitcher's line, and {subject.stat.label} is a hitter's stat. Try `2-for-4, 1 HR`."

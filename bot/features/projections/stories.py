@@ -67,8 +67,8 @@ class Stories:
         subject = await self.projector.find_subject(caller, player_text, None)
         player = subject.record.player
         [outlook] = self.book.outlooks([subject.record])
-        if subject.record.role is Role.PITCHER and not (subject.prior or player.is_custom):
-            subject = replace(subject, stat=STATS["sv" if is_closer(outlook) else "era"])
+        if subject.record.role is Role.PITCHER and not (subject.prior or player.is_custom) and is_closer(outlook):
+            subject = replace(subject, stat=STATS["sv"])
         halves = [
             await self.projector.find_subject(caller, player_key(player.id), "era" if role is Role.PITCHER else "hr")
             for role in player.roles

@@ -8,7 +8,7 @@ from core.clubs.race import PennantRace
 from core.clubs.series import Series
 from core.reading.marks import Mark
 
-RANGE_NOTE = "Likely means an 80% chance."
+RANGE_NOTE = '"Likely" means an 80% chance.'
 _DEEDS = {
     "playoffs": ("make the playoffs", "miss the playoffs"),
     "division": ("win the division", "not win the division"),

@@ -43,7 +43,7 @@ READINGS = [
     ("wrc_plus", [("between", 120, 1, 140)], ["120-140 wRC+", "wRC+ 130 +/- 10"]),
     ("ip", [("about", 180.33, 1, None)], ["180.1 innings"]),
     ("w", [("about", 15, 1, None)], ["15 wins", "wins 15 games", "fifteen wins"]),
-    ("wins", [("about", 88, 1, None)], ["about 88", "88 wins", "88-74", "they win 88"]),
+    ("wins", [("about", 88, 1, None)], ["about 88", "88 wins", "88-74", "74 losses", "they win 88"]),
     ("playoffs", [("about", 1, 1, None)], ["yes", "make the playoffs", "they won't miss the playoffs"]),
     ("playoffs", [("about", 0.7, 1, None)], ["70%", "70% to make the playoffs", "30% chance they miss the postseason"]),
     ("title", [("about", 0, 1, None)], ["no", "they don't win the World Series"]),

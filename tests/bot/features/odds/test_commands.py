@@ -118,7 +118,7 @@ async def test_an_imagined_game_always_comes_on_top_of_the_record(server, record
 async def test_what_if_tells_a_pitcher_s_line_from_a_hitter_s(server):
     await add_others(server)
     fan = server.fan()
-    assert "FIP" in (await fan.slash("whatif", player="Ohtani", results="9 IP, 2 H, 14 K")).embed.description
+    assert "ERA" in (await fan.slash("whatif", player="Ohtani", results="9 IP, 2 H, 14 K")).embed.description
     assert (await fan.slash("whatif", player="Pedroia", results="9 IP, 2 H, 14 K")).refused
 
 
@@ -132,7 +132,7 @@ async def test_compare_favors_the_leader_whichever_is_named_first(server):
     ]
     assert one.embed.description == other.embed.description
     assert "that David Ortiz finishes with more home runs" in one.text
-    assert "the lower FIP" in (await fan.slash("compare", player="Ohtani", rival="Porcello")).text
+    assert "the lower ERA" in (await fan.slash("compare", player="Ohtani", rival="Porcello")).text
     assert (await fan.slash("compare", player="Pedroia", rival="Porcello")).refused
     assert (await fan.slash("compare", player="Pedroia", rival="Dustin Pedroia")).refused
     server.clock.set(evening_of(date(2015, 10, 6)))
@@ -179,14 +179,21 @@ async def test_the_odds_before_the_season_are_the_ones_that_the_house_gave_then(
             async with open_app(settings, mlb.clock) as app:
                 await app.daily_sync.sync()
                 answers.append(await app.questions.odds(Caller(1, 1), "Rafael Devers", "30 HR"))
-    (spring, mark), (summer, _) = answers
+    (spring, mark, _), (summer, *_) = answers
     assert len(summer.path) > 10
     assert chance_of(mark, summer.path[0].house) == pytest.approx(chance_of(mark, spring.standing.house), abs=0.015)
 
 
 async def test_a_pitcher_who_got_nobody_out_has_no_fip(server):
     fan = server.fan()
-    card = await fan.slash("pa record", player="Porcello", results="HR, BB, HR")
+    card = await fan.slash("pa record", player="Porcello", results="HR, BB, HR", stat="fip")
     assert "FIP" not in card.embed.fields[-1].value
     assert 3 < float(re.search(r"Headed for \*\*([\d.]+) FIP", card.text)[1]) < 7
     assert "Try another `stat`" in (await fan.slash("forreal", player="Porcello")).text
+
+
+async def test_an_imagined_save_or_steal_is_shown_in_saves_or_steals(server):
+    fan = server.fan()
+    for player, results, unit in (("Porcello", "SV, 1 IP, 3 K", "saves"), ("Pedroia", "2-for-4, 3 SB", "SB")):
+        card = await fan.slash("whatif", player=player, results=results)
+        assert re.match(rf"Headed for \*\*\d+ {unit}", card.embed.description)

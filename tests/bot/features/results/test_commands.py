@@ -175,7 +175,7 @@ async def test_bad_input_is_refused_privately_with_an_example(server, options):
 async def test_a_pitcher_s_start(server):
     update = await server.fan().slash("pa record", player="Porcello", results="6 IP, 5 H, 2 BB, 8 K, 1 HR")
     assert "6.0 IP, 5 H, 1 HR, 2 BB, 8 K" in update.text
-    assert "FIP" in update.embed.description
+    assert "ERA" in update.embed.description
 
 
 async def test_the_list_pages(server):
