@@ -54,12 +54,12 @@ class FollowCommands(Topic):
     samples: Samples
     status_check: StatusCheck
 
+    # Discord hides a group only as a whole, and `/follow list` is for everyone.
     follow = app_commands.Group(
         name="follow",
         description="Have real games posted in this channel",
         allowed_contexts=app_commands.AppCommandContext(guild=True),
         allowed_installs=app_commands.AppInstallationType(guild=True),
-        default_permissions=discord.Permissions(manage_channels=True),
     )
 
     @follow.command(description="Post a team's big moments and recaps here (needs Manage Channels)")

@@ -26,7 +26,7 @@ _PAGES = {
         "Let the bot watch the games",
         "`/follow team` or `/follow player` posts their games in a channel. Choose big moments, scoring plays, every "
         "plate appearance or only the recap. Add a spoiler delay, a thread for each game, or a role to ping.\n"
-        "`/follow settings`, `/follow list` and `/unfollow` manage them. All of these need Manage Channels.\n"
+        "`/follow settings`, `/follow list` and `/unfollow` manage them. Changes need Manage Channels.\n"
         "`/recap` shows a finished game, and `/status` says whether posts are flowing.",
     ),
     "Questions": (
@@ -109,8 +109,6 @@ def help_card(topic: str, caller: Caller, star: str, links: CommandLinks) -> Car
     title, text = _PAGES[topic]
     buttons = [Button(name, button_id("help", name), disabled=name == topic) for name in _PAGES]
     can_be_followed = caller.in_server and caller.bot_is_member
-    if topic == _FOLLOWING and can_be_followed:  # Discord hides /follow list from most members.
-        buttons.append(Button("What we follow", button_id("follows", 0)))
     return Card(
         title,
         links.tappable(text).replace("{star}", plain(star)),

@@ -35,4 +35,4 @@ async def test_commands_that_post_are_offered_only_where_they_can_work(server):
     in_servers_only = {name for name, each in sent.items() if each["contexts"] == each["integration_types"] == [0]}
     assert (sent["project"]["contexts"], sent["project"]["integration_types"]) == ([0, 1, 2], [0, 1])
     assert in_servers_only == {"follow", "unfollow", "chase"}
-    assert {name for name, each in sent.items() if each["default_member_permissions"]} == {"follow", "unfollow"}
+    assert {name for name, each in sent.items() if each["default_member_permissions"]} == {"unfollow"}
