@@ -18,7 +18,8 @@ from bot.clock import SystemClock
 from bot.features.following.game.performances import Performance, SeasonSoFar
 from bot.parameters import load_parameters
 from bot.seasons.directory import Directory
-from bot.seasons.records import Record, RecordBook
+from bot.seasons.record_book import RecordBook
+from bot.seasons.records import Record
 from core.games import Credit, GameLine, credited
 from core.house.model import House
 from core.outcomes import OUTCOME_COUNT, Outcome, Role

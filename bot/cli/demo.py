@@ -54,7 +54,7 @@ async def _play(folder: Path, *, draw: bool) -> bytes | None:
         for results in ("HR", "out", "HR", "single", "strikeout"):
             update = await app.scorebook.record_results(fan, "Pedroia", results)
             show(f"/pa record player:Pedroia results:{results}", update_card(update))
-        show("[Show the math]", math_card(*await app.stories.maths(fan, "Pedroia", "hr", fan.user_id)))
+        show("[Show the math]", math_card(*await app.stories.math_steps(fan, "Pedroia", "hr", fan.user_id)))
         card = projection_card(await app.stories.project(fan, "Pedroia", "hr"))
         show("/project player:Pedroia", card)
         return await app.painter.png(card.chart) if draw and card.chart else None

@@ -60,7 +60,7 @@ from bot.seasons.directory import Directory
 from bot.seasons.league import LeagueOutlooks
 from bot.seasons.players import PlayerFinder
 from bot.seasons.races import Races
-from bot.seasons.records import RecordBook
+from bot.seasons.record_book import RecordBook
 from bot.settings import Settings
 from bot.ui.charts.painter import Painter
 from bot.ui.command_links import CommandLinks

@@ -12,7 +12,8 @@ import numpy as np
 
 from bot.clock import HOUR, Clock
 from bot.seasons.directory import Directory
-from bot.seasons.records import Record, RecordBook
+from bot.seasons.record_book import RecordBook
+from bot.seasons.records import Record
 from core.batches import batched
 from core.games import MAX_SPOILER_DELAY
 from core.house.facts import LeagueFacts

@@ -42,7 +42,7 @@ def list_card(page: Page[tuple[str, Chase, float]]) -> Card:
 
 
 def _whose(name: str, chase: Chase) -> str:
-    return wording.possessive(name) if chase.mark.stat.is_club else f"{name}'s"
+    return words.possessive(name) if chase.mark.stat.is_club else f"{name}'s"
 
 
 def _target(chase: Chase) -> str:
@@ -50,20 +50,20 @@ def _target(chase: Chase) -> str:
 
 
 def odds_news_card(story: Story, mark: Mark, twist: Twist) -> Card:
-    standing, rose = story.standing, twist is Twist.ROSE
-    record, chance = standing.record, words.chance(chance_of(mark, standing.house))
+    projections, rose = story.projections, twist is Twist.ROSE
+    record, chance = projections.record, words.chance(chance_of(mark, projections.house))
     return Card(
         f"{words.plain(record.player.name)}'s chance of {goal(mark)} is {'up' if rose else 'down'} to {chance}",
-        f"{what_it_takes(mark, standing.house)}\nHeaded for {words.headed_for(standing.house)}.",
+        f"{what_it_takes(mark, projections.house)}\nHeaded for {words.headed_for(projections.house)}.",
         (Field(f"{record.season} so far", so_far(record, mark.stat)),),
         tone=Tone.GOOD if rose else Tone.BAD,
-        chart=odds_chart(standing, story.path, mark),
+        chart=odds_chart(projections, story.path, mark),
     )
 
 
 def outcome_card(story: Story, mark: Mark, twist: Twist) -> Card:
     """Say how a chase ended, in words that only a scoring change alters, since any change edits the post."""
-    record = story.standing.record
+    record = story.projections.record
     name, value = words.plain(record.player.name), mark.stat.of(record.line)
     if twist is Twist.REOPENED:
         return Card(f"{name}'s chase for {goal(mark)} is back on", "The official record has changed since this post.")

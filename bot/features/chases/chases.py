@@ -17,7 +17,8 @@ from bot.features.teams.wording import club_name
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
 from bot.seasons.races import Races
-from bot.seasons.records import Record, RecordBook
+from bot.seasons.record_book import RecordBook
+from bot.seasons.records import Record
 from bot.ui.caller import Caller, check_may_schedule
 from bot.ui.pages import Page
 from bot.ui.words import plain

@@ -62,7 +62,7 @@ def _judge(chase: stored.Chase, now: ClubOutlook) -> News | None:
 
 
 def _card(name: str, path: list[ClubOutlook], mark: Mark, twist: Twist) -> Card:
-    now, chase = path[-1], f"The {wording.possessive(name)} chase for {wording.target(mark)}"
+    now, chase = path[-1], f"The {words.possessive(name)} chase for {wording.target(mark)}"
     if twist is Twist.REOPENED:
         return Card(f"{chase} is back on", "The official record has changed since this post.")
     if twist is Twist.REACHED:
@@ -71,7 +71,7 @@ def _card(name: str, path: list[ClubOutlook], mark: Mark, twist: Twist) -> Card:
         return Card(f"{chase} is over", f"They are {wording.record(now)}.", tone=Tone.BAD)
     rose, chance = twist is Twist.ROSE, words.chance(club_chance(mark, now))
     return Card(
-        f"The {wording.possessive(name)} chance to {wording.deed(mark, now)} is {'up' if rose else 'down'} to {chance}",
+        f"The {words.possessive(name)} chance to {wording.deed(mark, now)} is {'up' if rose else 'down'} to {chance}",
         what_it_takes(mark, now),
         tone=Tone.GOOD if rose else Tone.BAD,
         chart=club_odds_chart(name, path, mark),

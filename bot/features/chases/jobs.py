@@ -14,7 +14,8 @@ from bot.features.projections.stories import Stories, Story
 from bot.features.projections.subjects import Subject
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
-from bot.seasons.records import Record, RecordBook
+from bot.seasons.record_book import RecordBook
+from bot.seasons.records import Record
 from bot.ui.card import Card
 from core.clubs.formats import ROW
 from core.reading.marks import Mark
@@ -86,8 +87,8 @@ class ChaseReporter:
 
 
 def _news(chase: stored.Chase, story: Story, *, current: bool) -> News | None:
-    record = story.standing.record
-    return judge(chase, record, story.standing.house, steady=current and not is_playing(record))
+    record = story.projections.record
+    return judge(chase, record, story.projections.house, steady=current and not is_playing(record))
 
 
 def _card(story: Story, mark: Mark, twist: Twist) -> Card:

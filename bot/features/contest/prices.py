@@ -8,7 +8,8 @@ from msgspec import structs
 
 from bot.clock import baseball_day
 from bot.seasons.races import Races
-from bot.seasons.records import Record, RecordBook
+from bot.seasons.record_book import RecordBook
+from bot.seasons.records import Record
 from core.contest.scoring import Call, GameLog, morning_of
 from core.contest.totals import TotalStakes
 from core.games import GameLine

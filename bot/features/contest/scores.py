@@ -12,7 +12,8 @@ from bot.clock import Clock
 from bot.features.contest.prices import next_pricing, priced_club, priced_in_hindsight, priced_players
 from bot.seasons.directory import Directory
 from bot.seasons.races import Races
-from bot.seasons.records import Record, RecordBook
+from bot.seasons.record_book import RecordBook
+from bot.seasons.records import Record
 from bot.ui.caller import Caller
 from core.batches import batched
 from core.contest.scoring import TIME_TO_FIX_A_SLIP, Call, GameLog, Score, score

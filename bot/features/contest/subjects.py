@@ -7,7 +7,8 @@ from bot.features.projections.subjects import Projector
 from bot.seasons.directory import Directory
 from bot.seasons.players import PLAYER_KEY, PlayerFinder, player_key, stat_for
 from bot.seasons.races import Races
-from bot.seasons.records import Record, RecordBook
+from bot.seasons.record_book import RecordBook
+from bot.seasons.records import Record
 from bot.ui.caller import Caller
 from core.errors import Refusal
 from core.outlook import Outlook

@@ -6,9 +6,9 @@ from math import ceil, floor
 from msgspec import structs
 
 from bot.features.odds.questions import MarkOdds, season_is_over
-from bot.features.projections.stories import Moment
-from bot.features.projections.subjects import Standing
-from bot.features.projections.summary import HOUSE_NOTE, RANGE_NOTE, kept_private, so_far, standing_card, status_note
+from bot.features.projections.stories import PathPoint
+from bot.features.projections.subjects import Projections
+from bot.features.projections.summary import HOUSE_NOTE, RANGE_NOTE, kept_private, so_far, status_note, summary_card
 from bot.ui import beliefs, words, workload
 from bot.ui.card import Button, Card, Field, Tone, button_id
 from bot.ui.charts import spec
@@ -40,18 +40,18 @@ def odds_card(odds: MarkOdds, *, can_chase: bool) -> Card:
     stat = mark.stat
     wanted = goal(mark) if earlier is None else f"{mark.threshold + earlier:,.0f} career {stat.label}"
 
-    def make(standing: Standing) -> Card:
-        record, fan, house = standing.record, standing.fan, standing.house
+    def make(projections: Projections) -> Card:
+        record, fan, house = projections.record, projections.fan, projections.house
         when = "in" if earlier is None else "by the end of"
         title = f"{words.plain(record.player.name)}: {wanted} {when} {record.season}?"
         season = [Field(f"{record.season} so far", so_far(record, stat))]
         if earlier is not None:
             season.append(Field("Career", f"{earlier + (house.so_far or 0):,.0f} {stat.noun}"))
         reached = settled(mark, record.figure(stat), season_over=season_is_over(record))
-        chart = odds_chart(standing, story.path, mark, wanted) if mark.threshold > 0 or not stat.is_count else None
+        chart = odds_chart(projections, story.path, mark, wanted) if mark.threshold > 0 or not stat.is_count else None
         if reached is not None:
             text, tone = ("**Done.**", Tone.GOOD) if reached else ("**Not this season.**", Tone.BAD)
-            return Card(title, text, tuple(season), standing.caveat, tone, chart)
+            return Card(title, text, tuple(season), projections.caveat, tone, chart)
         chance, start = (chance_of(mark, view) for view in (house, story.path[0].house))
         lines = [chance_line(chance, start), what_it_takes(mark, house), f"Headed for {words.headed_for(house)}."]
         if earlier is not None and chance < _LONG_SHOT:
@@ -62,15 +62,20 @@ def odds_card(odds: MarkOdds, *, can_chase: bool) -> Card:
             name = f"Prior: {beliefs.said(fan.prior.stat, fan.prior.terms.guesses)}"
             body = f"**{words.chance(chance_of(mark, fan.now))}**, headed for {words.headed_for(fan.now)}"
             fields.append(Field(words.plain(name), f"{body}\nSaved by {fan.name}"))
-        notes = [HOUSE_NOTE, RANGE_NOTE, "" if stat.is_count else "Any amount of playing time counts.", standing.caveat]
+        notes = [
+            HOUSE_NOTE,
+            RANGE_NOTE,
+            "" if stat.is_count else "Any amount of playing time counts.",
+            projections.caveat,
+        ]
         follow = Button(
             "Follow this chase", button_id("chase", record.player.id, stat.key, mark.threshold, int(mark.at_least))
         )
         buttons = ((follow,),) if can_chase and not record.player.is_custom else ()
-        text = "\n".join(filter(None, (*lines, status_note(standing))))
+        text = "\n".join(filter(None, (*lines, status_note(projections))))
         return Card(title, text, (*fields, *season), " ".join(filter(None, notes)), chart=chart, buttons=buttons)
 
-    return kept_private(story.standing, make)
+    return kept_private(story.projections, make)
 
 
 def chance_line(now: float, opening: float) -> str:
@@ -109,12 +114,12 @@ def _seasons_away(mark: Mark, house: Projection) -> list[str]:
     return [f"Headed for {words.amount(mark.stat, house.expected)} this year. At that pace he gets there in {after}."]
 
 
-def odds_chart(standing: Standing, path: Sequence[Moment], mark: Mark, wanted: str = "") -> spec.Chart:
+def odds_chart(projections: Projections, path: Sequence[PathPoint], mark: Mark, wanted: str = "") -> spec.Chart:
     """Draw the odds through the season or, before it, the final lines that he may reach."""
-    name, fan, wanted = standing.record.player.name, standing.fan, wanted or goal(mark)
+    name, fan, wanted = projections.record.player.name, projections.fan, wanted or goal(mark)
     if len(path) == 1:
         views = [
-            ("House", spec.Ink.HOUSE, standing.house),
+            ("House", spec.Ink.HOUSE, projections.house),
             *([("With the prior", spec.Ink.FAN, fan.now)] if fan else []),
         ]
         panel = structs.replace(final_lines(views), mark=spec.Marker(mark.threshold, wanted))
@@ -122,7 +127,7 @@ def odds_chart(standing: Standing, path: Sequence[Moment], mark: Mark, wanted: s
     views_by_day = {("House", spec.Ink.HOUSE): [(moment.day, moment.house) for moment in path]}
     if fan:
         views_by_day["With the prior", spec.Ink.FAN] = [(moment.day, moment.fan) for moment in path if moment.fan]
-    over = season_is_over(standing.record)
+    over = season_is_over(projections.record)
     tracks = tuple(
         spec.Track(
             label if fan else "",
@@ -137,12 +142,14 @@ def odds_chart(standing: Standing, path: Sequence[Moment], mark: Mark, wanted: s
     return spec.Chart(alt, (spec.Timeline(f"Chance of {wanted}", Style.CHANCE, tracks, log=is_long_shot),))
 
 
-def what_if_card(standing: Standing, typed: TypedResults, mark: Mark | None) -> Card:
-    def make(standing: Standing) -> Card:
-        record, fan = standing.record, standing.fan
+def what_if_card(projections: Projections, typed: TypedResults, mark: Mark | None) -> Card:
+    def make(projections: Projections) -> Card:
+        record, fan = projections.record, projections.fan
         title = f"What if {words.plain(record.player.name)} goes {words.box_line(typed.line, record.role)}?"
-        card = standing_card(title, standing, footer=f"Imagined: nothing was saved.{words.filled_in(typed.estimated)}")
-        now, before = (fan.now, fan.before) if fan else (standing.house, standing.house_before)
+        card = summary_card(
+            title, projections, footer=f"Imagined: nothing was saved.{words.filled_in(typed.estimated)}"
+        )
+        now, before = (fan.now, fan.before) if fan else (projections.house, projections.house_before)
         assert before is not None
         panel = final_lines([("As it stands", spec.Ink.BEFORE, before), ("What if", spec.Ink.OTHER, now)])
         text = card.text
@@ -155,7 +162,7 @@ def what_if_card(standing: Standing, typed: TypedResults, mark: Mark | None) -> 
         season = structs.replace(card.fields[-1], name=f"{record.season}, with that")
         return structs.replace(card, text=text, fields=(*card.fields[:-1], season), chart=spec.Chart(alt, (panel,)))
 
-    return kept_private(standing, make)
+    return kept_private(projections, make)
 
 
 def _sure_or_chance(mark: Mark, projection: Projection) -> str:

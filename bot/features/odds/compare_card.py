@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from bot.features.odds.questions import season_is_over
-from bot.features.projections.subjects import Standing
+from bot.features.projections.subjects import Projections
 from bot.features.projections.summary import RANGE_NOTE, breakdown, so_far
 from bot.ui import words
 from bot.ui.card import Card, Field
@@ -12,7 +12,7 @@ from bot.ui.final_lines import final_lines
 from core.odds import Race, race
 
 
-def compare_card(first: Standing, second: Standing) -> Card:
+def compare_card(first: Projections, second: Projections) -> Card:
     """Compare under the house prior, and under the caller's: in public only if those are shared here."""
     stat, both = first.stat, (first, second)
     names = [side.record.player.name for side in both]
@@ -47,7 +47,7 @@ def compare_card(first: Standing, second: Standing) -> Card:
     return structs.replace(card, aside=Card(card.title, own, private=True))
 
 
-def _verdict(first: Standing, found: Race, one: str, other: str) -> str:
+def _verdict(first: Projections, found: Race, one: str, other: str) -> str:
     leader, trailer = (one, other) if found.ahead >= found.behind else (other, one)
     text = (
         f"**{words.chance(max(found.ahead, found.behind)).capitalize()}** that {leader} finishes with {_edge(first)}, "
@@ -56,7 +56,7 @@ def _verdict(first: Standing, found: Race, one: str, other: str) -> str:
     return f"{text}, and {words.chance(found.level)} that they tie." if found.level >= 0.01 else f"{text}."
 
 
-def _result(first: Standing, second: Standing, one: str, other: str) -> str:
+def _result(first: Projections, second: Projections, one: str, other: str) -> str:
     mine, theirs = first.stat.of(first.record.line), first.stat.of(second.record.line)
     if mine is None or theirs is None:
         return f"The season is over, and {one if mine is None else other} did not play."
@@ -65,8 +65,8 @@ def _result(first: Standing, second: Standing, one: str, other: str) -> str:
     return f"**{one if (mine < theirs) == first.stat.lower_is_better else other}** finished with {_edge(first)}."
 
 
-def _edge(standing: Standing) -> str:
-    stat = standing.stat
+def _edge(projections: Projections) -> str:
+    stat = projections.stat
     if stat.is_count:
         return f"{'fewer' if stat.lower_is_better else 'more'} {stat.noun}"
     return f"the {'lower' if stat.lower_is_better else 'higher'} {stat.noun}"

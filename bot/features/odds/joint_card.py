@@ -10,18 +10,18 @@ from core.odds import chance_of, settled
 
 
 def joint_card(odds: JointOdds) -> Card:
-    standing, marks = odds.standing, odds.marks
-    record, over = standing.record, season_is_over(standing.record)
+    projections, marks = odds.projections, odds.marks
+    record, over = projections.record, season_is_over(projections.record)
     title = f"{words.plain(record.player.name)}: {words.join([goal(mark) for mark in marks])} in {record.season}?"
-    season = (Field(f"{record.season} so far", so_far(record, standing.stat)),)
+    season = (Field(f"{record.season} so far", so_far(record, projections.stat)),)
     reached = [settled(mark, record.figure(mark.stat), season_over=over) for mark in marks]
     if False in reached:
-        return Card(title, "**Not this season.**", season, standing.caveat, Tone.BAD)
+        return Card(title, "**Not this season.**", season, projections.caveat, Tone.BAD)
     if all(reached):
-        return Card(title, "**Done.**", season, standing.caveat, Tone.GOOD)
+        return Card(title, "**Done.**", season, projections.caveat, Tone.GOOD)
     rows, alts = [], []
     for mark, done in zip(marks, reached, strict=True):
-        stat, view = mark.stat, standing.outlook.project(mark.stat)
+        stat, view = mark.stat, projections.outlook.project(mark.stat)
         (_, low, _, high), chance = view.final.spread, chance_of(mark, view)
         # Each row's scale has its mark in the middle.
         reach = max(abs(high - mark.threshold), abs(mark.threshold - low), stat.step)
@@ -32,8 +32,8 @@ def joint_card(odds: JointOdds) -> Card:
         alts.append(f"{goal(mark)} alone: {'done' if done else long_odds(chance)}.")
     return Card(
         title,
-        "\n".join(filter(None, (chance_line(odds.chance, odds.opening), status_note(standing)))),
+        "\n".join(filter(None, (chance_line(odds.chance, odds.opening), status_note(projections)))),
         season,
-        " ".join(filter(None, (HOUSE_NOTE, RANGE_NOTE, standing.caveat))),
+        " ".join(filter(None, (HOUSE_NOTE, RANGE_NOTE, projections.caveat))),
         chart=spec.Chart(" ".join(alts), (spec.Table("", ("Mark", "Likely finish", "Alone"), tuple(rows)),)),
     )

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from bot.clock import Clock
 from bot.features.leaders.leaders import MAJORS, Leaders, TitleRace
 from bot.features.projections.stories import Stories, Story
-from bot.features.projections.subjects import Projector, Standing, Subject
+from bot.features.projections.subjects import Projections, Projector, Subject
 from bot.seasons.players import results_for, stat_for, stat_for_results
-from bot.seasons.records import Record, RecordBook
+from bot.seasons.record_book import RecordBook
+from bot.seasons.records import Record
 from bot.ui.caller import Caller
 from core.errors import Refusal
 from core.joint_odds import joint_chance
@@ -49,14 +50,14 @@ class MarkOdds(NamedTuple):
 
 
 class JointOdds(NamedTuple):
-    standing: Standing
+    projections: Projections
     marks: tuple[Mark, ...]
     chance: float
     opening: float
 
 
 class TitleOdds(NamedTuple):
-    standing: Standing
+    projections: Projections
     race: TitleRace
 
 
@@ -90,25 +91,23 @@ class Questions:
         goal = parse_goal(mark_text, _only_role(player))
         if isinstance(goal, JointMark):
             subject = await self._subject(caller, player, goal.marks[0].stat.key)
-            standing = self.projector.standing_of(replace(subject, priors=()))
+            projections = self.projector.project(replace(subject, priors=()))
             [opening] = self.book.outlooks([subject.record.at_start()])
             chances = await asyncio.to_thread(
-                lambda: [joint_chance(goal.marks, v) for v in (standing.outlook, opening)]
+                lambda: [joint_chance(goal.marks, v) for v in (projections.outlook, opening)]
             )
-            return JointOdds(standing, goal.marks, *chances)
+            return JointOdds(projections, goal.marks, *chances)
         if isinstance(goal, Mark):
             return MarkOdds(await self.stories.story_of(await self._subject(caller, player, goal.stat.key)), goal)
         if player.is_custom:
             raise Refusal(f"{player.name} has no career or league in MLB's records. Try a mark such as `20 hits`.")
         if isinstance(goal, Title):
-            standing = self.projector.standing_of(
-                replace(await self._subject(caller, player, goal.stat.key), priors=())
-            )
+            projections = self.projector.project(replace(await self._subject(caller, player, goal.stat.key), priors=()))
             own_league = self.leaders.league_of(player)
             if goal.league not in (None, MAJORS, own_league):
                 raise Refusal(f"{player.name} does not play in the {goal.league}. Leave the league out for his own.")
-            race = await self.leaders.race_of(caller, goal.stat, player, standing.outlook, goal.league or own_league)
-            return TitleOdds(standing, race)
+            race = await self.leaders.race_of(caller, goal.stat, player, projections.outlook, goal.league or own_league)
+            return TitleOdds(projections, race)
         mark = goal.mark
         subject = await self._subject(caller, player, mark.stat.key)
         earlier = mark.stat.of(subject.record.career) or 0.0
@@ -117,7 +116,7 @@ class Questions:
 
     async def what_if(
         self, caller: Caller, player_text: str, results: str, stat_key: str | None, mark_text: str | None
-    ) -> tuple[Standing, TypedResults, Mark | None]:
+    ) -> tuple[Projections, TypedResults, Mark | None]:
         """Project him as if the results were his next."""
         player = await self.projector.ready_player(caller, player_text)
         mark = read_mark(player, mark_text) if mark_text else None
@@ -143,11 +142,11 @@ class Questions:
         game = Entry(
             caller.scope_id, None, player.id, record.role, record.season, day, number, Reach.GAME, line, (), soon
         )
-        return self.projector.standing_of(subject, replace(record, typed=(*record.typed, game))), typed, mark
+        return self.projector.project(subject, replace(record, typed=(*record.typed, game))), typed, mark
 
     async def compare(
         self, caller: Caller, first_text: str, second_text: str, stat_key: str | None
-    ) -> tuple[Standing, Standing]:
+    ) -> tuple[Projections, Projections]:
         first, second = (
             await self.projector.ready_player(caller, first_text),
             await self.projector.ready_player(caller, second_text),
@@ -165,9 +164,7 @@ class Questions:
             subjects = [
                 await self.projector.load_subject(connection, caller, player, key) for player in (first, second)
             ]
-        return self.projector.standing_of(_on_its_stat(subjects[0])), self.projector.standing_of(
-            _on_its_stat(subjects[1])
-        )
+        return self.projector.project(_on_its_stat(subjects[0])), self.projector.project(_on_its_stat(subjects[1]))
 
     async def for_real(self, caller: Caller, player_text: str, games: int | None, stat_key: str | None) -> RecentGames:
         """Judge his last `games` games or, with no number, his most striking current run."""

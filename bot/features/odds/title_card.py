@@ -12,8 +12,8 @@ from core.titles import needed_to_qualify, qualifying_chance
 
 
 def title_card(odds: TitleOdds) -> Card:
-    standing, race = odds
-    record, stat = standing.record, race.stat
+    projections, race = odds
+    record, stat = projections.record, race.stat
     player = record.player
     chance = next(each.chance for each in race.contenders if each.player.id == player.id)
     rival = max((each for each in race.contenders if each.player.id != player.id), key=lambda c: c.chance, default=None)
@@ -24,15 +24,15 @@ def title_card(odds: TitleOdds) -> Card:
         place = "His closest rival" if chance >= rival.chance else "The favorite"
         lines.append(f"{place} is {words.plain(rival.player.name)}.")
     if not (stat.is_count or race.is_over):
-        qualifying = qualifying_chance(stat.role, standing.outlook, race.season.games)
+        qualifying = qualifying_chance(stat.role, projections.outlook, race.season.games)
         need = f"{needed_to_qualify(stat.role, race.season.games)} {TIME_STAT[stat.role].noun}"
         lines += [f"His chance of the {need} to qualify is {words.chance(qualifying)}."] * (qualifying < 0.9)
     alt = ", ".join(f"{each.player.name} {words.chance(each.chance)}" for each in race.listed[:5])
     return Card(
         f"{words.plain(player.name)}: the {race.season.year} {title_name(race)}?",
-        "\n".join(filter(None, (*lines, status_note(standing)))),
+        "\n".join(filter(None, (*lines, status_note(projections)))),
         (Field(f"{record.season} so far", so_far(record, stat)),),
-        " ".join(filter(None, (HOUSE_NOTE, title_rule(race), standing.caveat))),
+        " ".join(filter(None, (HOUSE_NOTE, title_rule(race), projections.caveat))),
         tone,
         spec.Chart(f"Chances of the title: {alt}.", (race_table(race, player),)),
     )

@@ -11,7 +11,7 @@ from bot.features.contest.entering import Entered, enter, entry_status, remember
 from bot.features.contest.subjects import PriorSubject, PriorSubjects
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
-from bot.seasons.records import RecordBook
+from bot.seasons.record_book import RecordBook
 from bot.ui.caller import Caller
 from bot.ui.pages import PAGE_SIZE, Page, page_within
 from bot.ui.words import possessive

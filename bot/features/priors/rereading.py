@@ -15,7 +15,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.clock import Clock, baseball_day
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
-from bot.seasons.records import Record, RecordBook
+from bot.seasons.record_book import RecordBook
+from bot.seasons.records import Record
 from core.contest.scoring import Call, GameLog
 from core.contest.totals import TotalStakes
 from core.outcomes import Role

@@ -7,7 +7,7 @@ from bot.clock import HOUR, Clock
 from bot.features.privacy.export import Bookmark, ExportPart, export_part
 from bot.features.projections.stories import Stories
 from bot.features.uploads.previews import Previews
-from bot.seasons.records import RecordBook
+from bot.seasons.record_book import RecordBook
 from bot.ui.allowance import Allowance
 from bot.ui.caller import Caller
 from storage.database import Database

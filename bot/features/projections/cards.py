@@ -7,8 +7,8 @@ from msgspec import structs
 
 from bot.features.projections.stat_menu import stat_menu
 from bot.features.projections.stories import Story
-from bot.features.projections.subjects import Standing
-from bot.features.projections.summary import explain_buttons, kept_private, standing_card
+from bot.features.projections.subjects import Projections
+from bot.features.projections.summary import explain_buttons, kept_private, summary_card
 from bot.ui import beliefs, words
 from bot.ui.card import Card, MenuOption, button_id
 from bot.ui.charts import spec
@@ -20,44 +20,44 @@ WHOLE_LINE = "all"
 
 
 def projection_card(story: Story) -> Card:
-    def make(standing: Standing) -> Card:
-        record = standing.record
-        card = standing_card(f"{words.plain(record.player.name)}: {standing.stat.noun}, {record.season}", standing)
-        return with_controls(structs.replace(card, chart=_chart(standing, story)), standing)
+    def make(projections: Projections) -> Card:
+        record = projections.record
+        card = summary_card(f"{words.plain(record.player.name)}: {projections.stat.noun}, {record.season}", projections)
+        return with_controls(structs.replace(card, chart=_chart(projections, story)), projections)
 
-    return kept_private(story.standing, make)
+    return kept_private(story.projections, make)
 
 
-def with_controls(card: Card, standing: Standing) -> Card:
-    player = standing.record.player
-    taps = tap_buttons(player.id, standing.stat.key) if standing.house.time.expects_a_turn else ()
+def with_controls(card: Card, projections: Projections) -> Card:
+    player = projections.record.player
+    taps = tap_buttons(player.id, projections.stat.key) if projections.house.time.expects_a_turn else ()
     menu = stat_menu(button_id("stat", player.id), player.roles, [MenuOption("The whole line", WHOLE_LINE)])
-    return structs.replace(card, buttons=(explain_buttons(standing), taps), menus=(menu,))
+    return structs.replace(card, buttons=(explain_buttons(projections), taps), menus=(menu,))
 
 
-def path_panel(standing: Standing, story: Story) -> list[spec.Timeline]:
+def path_panel(projections: Projections, story: Story) -> list[spec.Timeline]:
     """Draw the projection through the season, once there has been one."""
-    stat, path = standing.stat, story.path
+    stat, path = projections.stat, story.path
     if len(path) == 1:
         return []
-    tracks = [_track("House" * bool(standing.fan), spec.Ink.HOUSE, [(moment.day, moment.house) for moment in path])]
-    if standing.fan:
+    tracks = [_track("House" * bool(projections.fan), spec.Ink.HOUSE, [(moment.day, moment.house) for moment in path])]
+    if projections.fan:
         tracks.append(_track("With the prior", spec.Ink.FAN, [(m.day, m.fan) for m in path if m.fan]))
     return [spec.Timeline(f"Projected final {stat.label}, day by day", stat.style, tuple(tracks))]
 
 
-def _chart(standing: Standing, story: Story) -> spec.Chart | None:
-    stat, fan, house = standing.stat, standing.fan, standing.house
+def _chart(projections: Projections, story: Story) -> spec.Chart | None:
+    stat, fan, house = projections.stat, projections.fan, projections.house
     panels: list[spec.Panel] = []
     if fan and not fan.prior.on_total:
-        updated = bool(fan.prior.evidence(standing.record.ledger).pa)
+        updated = bool(fan.prior.evidence(projections.record.ledger).pa)
         panels.append(beliefs.talent_panel(fan.prior, fan.now.belief, house.belief, updated=updated))
     elif not house.is_done:
         start = [("Preseason", spec.Ink.BEFORE, story.opening.project(stat))] if story.opening and not fan else []
         believed = [("With the prior", spec.Ink.FAN, fan.now)] if fan else []
         panels.append(final_lines([*start, ("House" if fan else "Now", spec.Ink.HOUSE, house), *believed]))
-    panels += path_panel(standing, story)
-    alt = f"The house has {standing.record.player.name} headed for {words.headed_for(house)}."
+    panels += path_panel(projections, story)
+    alt = f"The house has {projections.record.player.name} headed for {words.headed_for(house)}."
     if story.opening:
         alt += f" His path through the season began at {words.amount(stat, story.opening.project(stat).expected)}."
     return spec.Chart(alt, tuple(panels)) if panels else None

@@ -45,8 +45,8 @@ class ProjectionCommands(Topic):
         return await self._project(caller, player_key(player_id), None if stat == WHOLE_LINE else stat)
 
     @button("maths", private=True)
-    async def maths(self, caller: Caller, player_id: str, stat: str, owner_id: str) -> Card:
-        return math_card(*await self.stories.maths(caller, player_key(player_id), stat, int(owner_id)))
+    async def show_math(self, caller: Caller, player_id: str, stat: str, owner_id: str) -> Card:
+        return math_card(*await self.stories.math_steps(caller, player_key(player_id), stat, int(owner_id)))
 
     @button("why", private=True)
     async def why(self, caller: Caller, player_id: str, stat: str) -> Card:

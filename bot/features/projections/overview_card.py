@@ -2,7 +2,7 @@
 
 from bot.features.projections.cards import path_panel, with_controls
 from bot.features.projections.stories import Overview, is_closer
-from bot.features.projections.subjects import Standing
+from bot.features.projections.subjects import Projections
 from bot.features.projections.summary import (
     HOUSE_NOTE,
     RANGE_NOTE,
@@ -56,23 +56,26 @@ _MINOR_LEVELS_SHOWN = 2
 
 
 def overview_card(overview: Overview) -> Card:
-    def make(standing: Standing) -> Card:
-        record = standing.record
-        halves = sorted((standing, *overview.other_roles), key=lambda half: record.player.roles.index(half.record.role))
+    def make(projections: Projections) -> Card:
+        record = projections.record
+        halves = sorted(
+            (projections, *overview.other_roles), key=lambda half: record.player.roles.index(half.record.role)
+        )
         # The picture's table is the house's, so a fan's figure must say whose it is.
-        whose = "With the prior below:" * bool(standing.fan)
-        text = [_who(overview), whose, headline(standing), status_note(standing), _majors_only(record)]
+        whose = "With the prior below:" * bool(projections.fan)
+        text = [_who(overview), whose, headline(projections), status_note(projections), _majors_only(record)]
         seasons = [so_far(half.record, half.stat) for half in halves if half.record.line.pa]
         begun = seasons or record.league.as_of >= record.league.season.first_day
         fields = [Field(f"{record.season} so far", "\n".join(seasons) or "No results yet.")] if begun else []
-        fields += [*_minors(record), *prior_fields(standing)]
+        fields += [*_minors(record), *prior_fields(projections)]
         lines = [_final_line(half, _ROWS_A_HALF if overview.other_roles else None) for half in halves]
-        tables = [_table(line, standing) for line in lines]
+        tables = [_table(line, projections) for line in lines]
         alt = "; ".join(words.headed_for(view) for line in lines for view in line)
         chart = spec.Chart(
-            f"{record.player.name}'s final line, by the house: {alt}.", (*tables, *path_panel(standing, overview.story))
+            f"{record.player.name}'s final line, by the house: {alt}.",
+            (*tables, *path_panel(projections, overview.story)),
         )
-        notes = (HOUSE_NOTE, RANGE_NOTE * (not standing.house.is_done), standing.caveat)
+        notes = (HOUSE_NOTE, RANGE_NOTE * (not projections.house.is_done), projections.caveat)
         card = Card(
             f"{words.plain(record.player.name)}, {record.season}",
             "\n".join(filter(None, text)),
@@ -80,13 +83,13 @@ def overview_card(overview: Overview) -> Card:
             " ".join(filter(None, notes)),
             chart=chart,
         )
-        return with_controls(card, standing)
+        return with_controls(card, projections)
 
-    return kept_private(overview.story.standing, make)
+    return kept_private(overview.story.projections, make)
 
 
 def _who(overview: Overview) -> str:
-    record, team = overview.story.standing.record, overview.team
+    record, team = overview.story.projections.record, overview.team
     player, today = record.player, record.league.as_of
     facts = [
         (team.club if team.level is Level.MAJORS else team.name) if team else "",
@@ -120,7 +123,7 @@ def _minors(record: Record) -> list[Field]:
     return [Field(f"{year} in the minors", "\n".join(lines))]
 
 
-def _final_line(half: Standing, most: int | None) -> list[Projection]:
+def _final_line(half: Projections, most: int | None) -> list[Projection]:
     keys: tuple[str, ...] = _HITTING
     if half.record.player.is_custom:
         keys = _OWN_PLAYER[half.record.role]
@@ -132,8 +135,8 @@ def _final_line(half: Standing, most: int | None) -> list[Projection]:
     return [view for view in views if not (view.is_done and view.so_far is None)]
 
 
-def _table(line: list[Projection], standing: Standing) -> spec.Table:
-    if standing.house.is_done:
+def _table(line: list[Projection], projections: Projections) -> spec.Table:
+    if projections.house.is_done:
         cells = tuple(words.number(view.stat, view.expected) for view in line)
         return spec.Table("Final line", tuple(view.stat.label for view in line), (spec.TableRow(cells),), left=0)
     rows = []

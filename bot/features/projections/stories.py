@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
-from bot.features.projections.subjects import Projector, Standing, Subject
+from bot.features.projections.subjects import Projections, Projector, Subject
 from bot.seasons.directory import Directory
 from bot.seasons.players import player_key
-from bot.seasons.records import RecordBook
+from bot.seasons.record_book import RecordBook
 from bot.ui.caller import Caller
 from core.bayes_steps import BayesSteps, bayes_steps
 from core.errors import Refusal
@@ -28,7 +28,7 @@ _CLOSER_SAVES = 12
 _PATH_POINTS = 18  # More would not show on a phone.
 
 
-class Moment(NamedTuple):
+class PathPoint(NamedTuple):
     day: date
     house: Projection
     fan: Projection | None  # None before the prior was saved.
@@ -36,15 +36,15 @@ class Moment(NamedTuple):
 
 @dataclass(frozen=True)
 class Story:
-    standing: Standing
-    path: tuple[Moment, ...]  # From Opening Day to now.
+    projections: Projections
+    path: tuple[PathPoint, ...]  # From Opening Day to now.
     opening: Outlook | None  # The house's preseason view, if the season has moved on from it.
 
 
 @dataclass(frozen=True)
 class Overview:
     story: Story
-    other_roles: Sequence[Standing]  # A two-way player's other half.
+    other_roles: Sequence[Projections]  # A two-way player's other half.
     team: Team | None
 
 
@@ -60,7 +60,7 @@ class Stories:
     directory: Directory
     book: RecordBook
     projector: Projector
-    _paths: LRUCache[Hashable, tuple[list[Moment], Outlook | None]] = field(default_factory=lambda: LRUCache(12))
+    _paths: LRUCache[Hashable, tuple[list[PathPoint], Outlook | None]] = field(default_factory=lambda: LRUCache(12))
 
     async def overview(self, caller: Caller, player_text: str) -> Overview:
         """Tell his whole line. It leads with the stat of the caller's latest prior, or else one that suits him."""
@@ -74,7 +74,7 @@ class Stories:
             for role in player.roles
             if role is not subject.record.role
         ]
-        others = [self.projector.standing_of(replace(half, priors=())) for half in halves]
+        others = [self.projector.project(replace(half, priors=())) for half in halves]
         return Overview(await self.story_of(subject), others, self.directory.teams.get(player.team_id or 0))
 
     async def project(self, caller: Caller, player_text: str, stat_key: str | None) -> Story:
@@ -85,7 +85,7 @@ class Stories:
         self._paths.clear()
 
     async def story_of(self, subject: Subject) -> Story:
-        standing, record = self.projector.standing_of(subject), subject.record
+        projections, record = self.projector.project(subject), subject.record
         league, ledger = record.league, record.ledger
         today = min(league.as_of, max([league.season.last_day, *(piece.day for piece in ledger)]))
         # A server tends to ask about the same player at the same time.
@@ -93,10 +93,10 @@ class Stories:
         if (found := self._paths.get(key)) is None:
             found = self._paths[key] = await asyncio.to_thread(self._path_before, subject, today)
         earlier, opening = found
-        now = Moment(today, standing.house, standing.fan.now if standing.fan else None)
-        return Story(standing, (*earlier, now), opening)
+        now = PathPoint(today, projections.house, projections.fan.now if projections.fan else None)
+        return Story(projections, (*earlier, now), opening)
 
-    def _path_before(self, subject: Subject, today: date) -> tuple[list[Moment], Outlook | None]:
+    def _path_before(self, subject: Subject, today: date) -> tuple[list[PathPoint], Outlook | None]:
         """Return the projection on Opening Day and after some evenly spaced games, and the first of those outlooks."""
         priors, ledger = [prior for prior, _ in subject.bearing_on(subject.stat)], subject.record.ledger
         # The outlook after so many games is that on the morning of the next.
@@ -117,9 +117,9 @@ class Stories:
         if prior := next(iter(priors), None):
             held = [place for place in places if prior.terms.preseason or prior.saved_day <= days[place]]
             fans = {at: fan_projection(subject.stat, priors, views[at], ledger[:at]) for at in held}
-        return [Moment(days[at], finish, fans.get(at)) for at, finish in zip(places, house, strict=True)], views[0]
+        return [PathPoint(days[at], finish, fans.get(at)) for at, finish in zip(places, house, strict=True)], views[0]
 
-    async def maths(
+    async def math_steps(
         self, caller: Caller, player_text: str, stat_key: str, owner_id: int
     ) -> tuple[Player, Prior, BayesSteps | Projection]:
         """Lay out Bayes' theorem for the prior on a card, which anyone may ask for where it is shared.

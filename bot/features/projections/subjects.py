@@ -11,7 +11,8 @@ from bot.ingest.history import HistoryFetcher
 from bot.mlb.client import MlbClient
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder, lead_stat, stat_for
-from bot.seasons.records import Record, RecordBook
+from bot.seasons.record_book import RecordBook
+from bot.seasons.records import Record
 from bot.ui import words
 from bot.ui.caller import Caller
 from core.outcomes import Role
@@ -61,7 +62,9 @@ class FanView:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Projections:
+    """A subject's season as the house projects it, and as each of the caller's priors does."""
+
     record: Record
     stat: Stat
     house: Projection
@@ -123,7 +126,7 @@ class Projector:
         caveat = await data_caveat(self.clock, self.mlb, self.directory, connection, record)
         return Subject(record, stat, tuple(priors), caveat, words.printed_name(caller.name))
 
-    def standing_of(self, subject: Subject, changed: Record | None = None) -> Standing:
+    def project(self, subject: Subject, changed: Record | None = None) -> Projections:
         """Project the subject or, given a changed record, project that and keep the subject's own as the before."""
         records: Sequence[Record] = [subject.record] if changed is None else [changed, subject.record]
         views, record = self.book.outlooks(records), records[0]
@@ -140,4 +143,4 @@ class Projector:
                     prior, subject.fan_name, shared, now, next(iter(before), None), prior.surprise(record.ledger)
                 )
         before_house = next(iter(house[1:]), None)
-        return Standing(record, subject.stat, house[0], before_house, tuple(fans.values()), subject.caveat, views[0])
+        return Projections(record, subject.stat, house[0], before_house, tuple(fans.values()), subject.caveat, views[0])

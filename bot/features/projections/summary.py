@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
-from bot.features.projections.subjects import FanView, Standing
+from bot.features.projections.subjects import FanView, Projections
 from bot.seasons.records import Record
 from bot.ui import beliefs, words, workload
 from bot.ui.card import Button, Card, Emphasis, Field, Tone, button_id
@@ -29,21 +29,21 @@ _HARDLY_PLAYS = 10  # Plate appearances.
 _PACE_ONLY = ("w", "sv")  # They say more of his job and his club than of his talent.
 
 
-def standing_card(title: str, standing: Standing, *, footer: str = "") -> Card:
+def summary_card(title: str, projections: Projections, *, footer: str = "") -> Card:
     """Each view's final figure stands once: in the headline for the first, and in its own field for any other."""
-    house = breakdown(standing.house, standing.house_before, with_final=standing.fan is not None)
+    house = breakdown(projections.house, projections.house_before, with_final=projections.fan is not None)
     fields = [Field(HOUSE, house)] if house else []
-    fields += prior_fields(standing)
-    fields.append(Field(f"{standing.record.season} so far", so_far(standing.record, standing.stat)))
-    notes = " ".join(filter(None, (footer, RANGE_NOTE * (not standing.house.is_done), standing.caveat)))
-    text = "\n".join(filter(None, (headline(standing), status_note(standing))))
-    return Card(title, text, tuple(fields), notes, _tone(standing))
+    fields += prior_fields(projections)
+    fields.append(Field(f"{projections.record.season} so far", so_far(projections.record, projections.stat)))
+    notes = " ".join(filter(None, (footer, RANGE_NOTE * (not projections.house.is_done), projections.caveat)))
+    text = "\n".join(filter(None, (headline(projections), status_note(projections))))
+    return Card(title, text, tuple(fields), notes, _tone(projections))
 
 
-def prior_fields(standing: Standing) -> list[Field]:
+def prior_fields(projections: Projections) -> list[Field]:
     fields = []
-    for fan in standing.fans:
-        prior, is_first = fan.prior, fan is standing.fan
+    for fan in projections.fans:
+        prior, is_first = fan.prior, fan is projections.fan
         if prior.on_total:
             view = "" if is_first else _headed(fan.now, fan.before)
         else:
@@ -54,23 +54,23 @@ def prior_fields(standing: Standing) -> list[Field]:
     return fields
 
 
-def kept_private(standing: Standing, make: Callable[[Standing], Card]) -> Card:
+def kept_private(projections: Projections, make: Callable[[Projections], Card]) -> Card:
     """Make a public card without the priors that are not shared here, and show those to their owner alone."""
-    hidden = [fan for fan in standing.fans if not fan.shared]
+    hidden = [fan for fan in projections.fans if not fan.shared]
     if not hidden:
-        return make(standing)
+        return make(projections)
     prior = hidden[0].prior
     share = Button("Share this prior here", button_id("share", prior.player_id, prior.stat_key), Emphasis.MAIN)
-    aside = structs.replace(make(standing), buttons=((share,),), private=True)
-    public = make(replace(standing, fans=tuple(fan for fan in standing.fans if fan.shared)))
+    aside = structs.replace(make(projections), buttons=((share,),), private=True)
+    public = make(replace(projections, fans=tuple(fan for fan in projections.fans if fan.shared)))
     return structs.replace(public, aside=aside)
 
 
-def headline(standing: Standing) -> str:
+def headline(projections: Projections) -> str:
     """Print "Now 79% a 16-HR guy, up from 50%. Headed for 16 HR, likely 9 to 22."."""
-    fan = standing.fan
+    fan = projections.fan
     if fan is None:
-        return _headed(standing.house, standing.house_before)
+        return _headed(projections.house, projections.house_before)
     if fan.now.so_far is None and not fan.now.stat.is_count and fan.now.time.mean < _HARDLY_PLAYS:
         return f"Not expected to play enough for {fan.now.stat.label} to mean anything."
     lines = [f"{_leading_scenario(fan)}{_headed(fan.now, fan.before)}"]
@@ -123,22 +123,22 @@ def so_far(record: Record, stat: Stat) -> str:
     return f"{', '.join(filter(None, (*shown, usual)))} in {workload.played(line, record.role)}".removeprefix(" in ")
 
 
-def status_note(standing: Standing) -> str:
+def status_note(projections: Projections) -> str:
     """Say where he is, if he is not playing, and what that has cost his projection."""
-    if not (status := STATUS_NAMES.get(standing.record.player.status)) or standing.house.is_done:
+    if not (status := STATUS_NAMES.get(projections.record.player.status)) or projections.house.is_done:
         return ""
-    stat = standing.stat if standing.stat.is_count else TIME_STAT[standing.stat.role]
-    cost = standing.outlook.project(stat).rest.spread.mean * (1 / max(standing.outlook.available, 1e-3) - 1)
+    stat = projections.stat if projections.stat.is_count else TIME_STAT[projections.stat.role]
+    cost = projections.outlook.project(stat).rest.spread.mean * (1 / max(projections.outlook.available, 1e-3) - 1)
     return (
         f"{status}, which takes about {words.amount(stat, cost)} off his projection." if cost >= 0.5 else f"{status}."
     )
 
 
-def explain_buttons(standing: Standing) -> tuple[Button, ...]:
-    why = Button("Why?", button_id("why", standing.record.player.id, standing.stat.key))
-    if not standing.fan:
+def explain_buttons(projections: Projections) -> tuple[Button, ...]:
+    why = Button("Why?", button_id("why", projections.record.player.id, projections.stat.key))
+    if not projections.fan:
         return (why,)
-    prior = standing.fan.prior  # It may be on playing time, and not on the card's stat.
+    prior = projections.fan.prior  # It may be on playing time, and not on the card's stat.
     return Button("Show the math", button_id("maths", prior.player_id, prior.stat_key, prior.user_id)), why
 
 
@@ -172,11 +172,11 @@ def _leading_scenario(fan: FanView) -> str:
     return f"Now **{now}** {kind}, {'up' if chances[best] > earlier else 'down'} from {then}. "
 
 
-def _tone(standing: Standing) -> Tone:
-    if standing.house_before is None:
+def _tone(projections: Projections) -> Tone:
+    if projections.house_before is None:
         return Tone.NEUTRAL
-    rose = standing.house.expected > standing.house_before.expected
-    return Tone.GOOD if rose != standing.stat.lower_is_better else Tone.BAD
+    rose = projections.house.expected > projections.house_before.expected
+    return Tone.GOOD if rose != projections.stat.lower_is_better else Tone.BAD
 
 
 def _scenarios(fan: FanView) -> str:

@@ -2,8 +2,8 @@
 
 from msgspec import structs
 
-from bot.features.projections.subjects import Standing
-from bot.features.projections.summary import explain_buttons, kept_private, preseason_buttons, standing_card
+from bot.features.projections.subjects import Projections
+from bot.features.projections.summary import explain_buttons, kept_private, preseason_buttons, summary_card
 from bot.features.results.entries import Answer, EntryState, Update
 from bot.features.results.repeats import game_so_far
 from bot.ui import words
@@ -29,7 +29,7 @@ _TAPS = (
 def update_card(update: Update) -> Card:
     if update.doubt:
         return _doubt_card(update, update.doubt)
-    return kept_private(update.standing, lambda standing: _update_card(update, standing))
+    return kept_private(update.projections, lambda projections: _update_card(update, projections))
 
 
 def dropped_card() -> Card:
@@ -73,32 +73,35 @@ def _when(entry: Entry) -> str:
     return f"season through {day}" if entry.reach is Reach.TOTALS else f"{day}, game {entry.number}"
 
 
-def _update_card(update: Update, standing: Standing) -> Card:
-    entry, name = update.entry, words.plain(standing.record.player.name)
+def _update_card(update: Update, projections: Projections) -> Card:
+    entry, name = update.entry, words.plain(projections.record.player.name)
     title, footer = f"{name}: {what(entry)}", f"Entry #{entry.id}: {_when(entry)}."
-    last_row = [*explain_buttons(standing), Button("Chart", button_id("project", entry.player_id, standing.stat.key))]
+    last_row = [
+        *explain_buttons(projections),
+        Button("Chart", button_id("project", entry.player_id, projections.stat.key)),
+    ]
     taps: tuple[tuple[Button, ...], ...] = ()
     lead, note = "", ""
     if update.verdict is EntryState.UNDONE:
         title = f"Undone. {title}"
     elif update.verdict is EntryState.OFFICIAL:
-        title, footer, lead = f"{name}: nothing added", "", f"{_on_record(entry, standing)}\n"
+        title, footer, lead = f"{name}: nothing added", "", f"{_on_record(entry, projections)}\n"
     else:
-        taps = _taps(update, standing)
+        taps = _taps(update, projections)
         footer += words.filled_in(update.estimated)
         if entry.reach is Reach.TOTALS and entry.line.pa == entry.line.ab:
             footer += " It has no walks; give BB or PA to count them."
-        last_row.append(Button("Undo", button_id("undo", entry.id, standing.stat.key), Emphasis.DANGER))
-        if (fan := standing.fan) and not fan.prior.evidence(standing.record.ledger).pa:
+        last_row.append(Button("Undo", button_id("undo", entry.id, projections.stat.key), Emphasis.DANGER))
+        if (fan := projections.fan) and not fan.prior.evidence(projections.record.ledger).pa:
             note = "\nThese results came before the prior was saved, so they add to the line but do not test it."
             last_row += preseason_buttons(fan.prior)
-    card = standing_card(title, standing, footer=footer)
+    card = summary_card(title, projections, footer=footer)
     return structs.replace(card, text=f"{lead}{card.text}{note}", buttons=(*taps, tuple(last_row)))
 
 
-def _on_record(entry: Entry, standing: Standing) -> str:
+def _on_record(entry: Entry, projections: Projections) -> str:
     """Say what MLB has in place of the entry, because the fan may have meant another game."""
-    line = game_so_far(standing.record, entry.day, entry.number)
+    line = game_so_far(projections.record, entry.day, entry.number)
     has = f": **{words.box_line(line, entry.role)}**" if line.pa and entry.reach is not Reach.TOTALS else ""
     return (
         f"MLB's record already covers this ({_when(entry)}){has}. "
@@ -106,16 +109,16 @@ def _on_record(entry: Entry, standing: Standing) -> str:
     )
 
 
-def _taps(update: Update, standing: Standing) -> tuple[tuple[Button, ...], ...]:
+def _taps(update: Update, projections: Projections) -> tuple[tuple[Button, ...], ...]:
     entry = update.entry
     if entry.reach is Reach.TOTALS and entry.day == update.today:
         return ()  # They cover every game that a tap could go to.
     # Totals name no game, so a tap on their card goes to his current one, as a tap on an old card does.
     made = 0 if entry.reach is Reach.TOTALS else update.today.toordinal()
-    game = (made, entry.day.toordinal(), entry.number, game_so_far(standing.record, entry.day, entry.number).pa)
+    game = (made, entry.day.toordinal(), entry.number, game_so_far(projections.record, entry.day, entry.number).pa)
     return tuple(
         tuple(
-            Button(label, button_id("pa", entry.player_id, standing.stat.key, outcome.value, *game))
+            Button(label, button_id("pa", entry.player_id, projections.stat.key, outcome.value, *game))
             for label, outcome in row.items()
         )
         for row in _TAPS
@@ -130,8 +133,10 @@ def _doubt_card(update: Update, earlier: Entry) -> Card:
     if entry.line.pa > 1 or entry.reach is Reach.GAME:
         answers["It's the whole game, replace"] = Answer.WHOLE_GAME
     answers["It's from the next game that day"] = Answer.NEXT_GAME
-    stat_key, name = update.standing.stat.key, words.plain(update.standing.record.player.name)
-    said = f"**{what(earlier)}**" if earlier in update.standing.record.typed else "something like it in another channel"
+    stat_key, name = update.projections.stat.key, words.plain(update.projections.record.player.name)
+    said = (
+        f"**{what(earlier)}**" if earlier in update.projections.record.typed else "something like it in another channel"
+    )
     return Card(
         "Is this already recorded?",
         f"{words.mention(earlier.user_id)} recorded {said} for {name} "

@@ -9,7 +9,7 @@ from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
-from bot.features.projections.subjects import Projector, Standing, Subject
+from bot.features.projections.subjects import Projections, Projector, Subject
 from bot.features.results.new_entry import check_game_is_open, default_game, draft_entry, his_clubs_games
 from bot.features.results.repeats import Tap, beyond_official, doubt_about, is_news
 from bot.seasons.players import PlayerFinder, player_key, results_for, stat_for_results
@@ -51,7 +51,7 @@ class Answer(StrEnum):
 class Update:
     verdict: EntryState
     entry: Entry
-    standing: Standing
+    projections: Projections
     today: date
     doubt: Entry | None = None
     estimated: tuple[str, ...] = ()  # What typed totals left out, and was filled in at league rates.
@@ -107,8 +107,8 @@ class Scorebook:
                 last = max((other.number for other in subject.record.typed if other.day == entry.day), default=1)
                 entry = structs.replace(entry, number=min(last + 1, MAX_GAMES_A_DAY), follows=0)
             entry = await stored.add_entry(connection, entry, counted=True)
-        standing = self._standing(caller, subject, _with(subject.record, entry))
-        return Update(EntryState.RECORDED, entry, standing, self.clock.today())
+        projections = self._standing(caller, subject, _with(subject.record, entry))
+        return Update(EntryState.RECORDED, entry, projections, self.clock.today())
 
     async def undo(
         self, caller: Caller, player_text: str | None = None, entry_id: int | None = None, stat_key: str | None = None
@@ -189,13 +189,13 @@ class Scorebook:
                 verdict = EntryState.HELD if doubt else EntryState.RECORDED
                 entry = await stored.add_entry(connection, new, counted=doubt is None)
         changed = _with(record, entry) if verdict is EntryState.RECORDED else None
-        standing = self._standing(caller, subject, changed)
-        return Update(verdict, entry, standing, self.clock.today(), doubt, typed.estimated)
+        projections = self._standing(caller, subject, changed)
+        return Update(verdict, entry, projections, self.clock.today(), doubt, typed.estimated)
 
-    def _standing(self, caller: Caller, subject: Subject, changed: Record | None) -> Standing:
+    def _standing(self, caller: Caller, subject: Subject, changed: Record | None) -> Projections:
         if changed:
             warn_of_typed(caller, changed.player, changed.role, changed.typed, changed.ledger)
-        return self.projector.standing_of(subject, changed)
+        return self.projector.project(subject, changed)
 
     async def _view(self, connection: AsyncConnection, caller: Caller) -> stored.Visibility:
         delay = await facts.spoiler_delay(connection, caller.channel_ids)

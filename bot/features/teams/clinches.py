@@ -13,6 +13,7 @@ from bot.features.teams.aims import LONG_SHOT, aims_of, consolations
 from bot.features.teams.wording import club_name, odds
 from bot.seasons.directory import Directory
 from bot.seasons.races import Races
+from bot.ui import words
 from bot.ui.card import Button, Card, Tone, button_id
 from core.clubs.formats import CLUBS, Prize, division_of
 from core.clubs.race import PennantRace
@@ -83,7 +84,7 @@ class ClinchReporter:
                 return Card(f"The {name} are the {year} World Series champions!", f"{state}.", tone=Tone.GOOD)
             if series.chance:
                 return Card(f"{state}!", title_odds, tone=Tone.GOOD)
-            return Card(f"The {wording.possessive(name)} season is over", f"{state}.", tone=Tone.BAD)
+            return Card(f"The {words.possessive(name)} season is over", f"{state}.", tone=Tone.BAD)
         left = f" with {outlook.games_left} to play" if outlook.games_left else ""
         standing = f"They are {wording.record(outlook)}{left}."
         if race.chance(club, goal):

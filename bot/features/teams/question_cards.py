@@ -97,7 +97,7 @@ def stretch_card(name: str, stretch: Stretch, before: ClubOutlook, after: ClubOu
         "\n".join(lines),
         footer="Imagined: nothing was saved.",
         tone=Tone.GOOD if (after.expected_wins, after.title) >= (before.expected_wins, before.title) else Tone.BAD,
-        chart=spec.Chart(f"The {wording.possessive(name)} odds before and after.", (panel,)) if rows else None,
+        chart=spec.Chart(f"The {words.possessive(name)} odds before and after.", (panel,)) if rows else None,
     )
 
 

@@ -69,7 +69,7 @@ class RaceLines:
         rival = game.away_id if at_home else game.home_id
         spoiled = lost.chance(rival, Prize.PLAYOFFS), won.chance(rival, Prize.PLAYOFFS)
         if race.chance(club, Prize.PLAYOFFS) < LONG_SHOT and spoiled[0] - spoiled[1] >= _WORTH_SPOILING:
-            whose, now = wording.possessive(club_name(self.directory, rival)), race.chance(rival, Prize.PLAYOFFS)
+            whose, now = words.possessive(club_name(self.directory, rival)), race.chance(rival, Prize.PLAYOFFS)
             lines.append(
                 f"Play spoiler: a win cuts the {whose} playoff odds from {odds(now)} to {_zeroed(spoiled[1])}."
             )
@@ -100,8 +100,8 @@ class RaceLines:
             return ""
         _, helped, (winner, loser) = max(effects)
         if helped:
-            return f", helped by the {wording.possessive(club_name(self.directory, loser))} loss"
-        return f", held back by the {wording.possessive(club_name(self.directory, winner))} win"
+            return f", helped by the {words.possessive(club_name(self.directory, loser))} loss"
+        return f", held back by the {words.possessive(club_name(self.directory, winner))} win"
 
     def _race(self, game: Game, delay: float = 0) -> PennantRace | None:
         race = self.races.race(delay)

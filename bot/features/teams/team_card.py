@@ -147,4 +147,4 @@ def _chart(name: str, path: Sequence[ClubOutlook]) -> spec.Chart | None:
     if max(each.playoffs for each in path) >= 0.05:
         panels.insert(0, spec.Timeline("Odds", Style.CHANCE, tuple(tracks)))
     start = f"{path[0].expected_wins:.0f} wins and playoff odds of {odds(path[0].playoffs)}"
-    return spec.Chart(f"The {wording.possessive(name)} season, which began at {start}.", tuple(panels))
+    return spec.Chart(f"The {words.possessive(name)} season, which began at {start}.", tuple(panels))

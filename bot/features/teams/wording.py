@@ -20,10 +20,6 @@ def club_name(directory: Directory, club: int) -> str:
     return words.plain(team.club) if (team := directory.teams.get(club)) else f"club {club}"
 
 
-def possessive(name: str) -> str:
-    return f"{name}'" if name.endswith("s") else f"{name}'s"
-
-
 def odds(chance: float, won: str = "clinched", lost: str = "out") -> str:
     return won if chance == 1 else lost if chance == 0 else words.chance(chance)
 

@@ -18,7 +18,8 @@ from bot.features.uploads.matching import Matcher
 from bot.features.uploads.upload import Row, Skipped, Stated, Upload, read_upload
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
-from bot.seasons.records import Record, RecordBook
+from bot.seasons.record_book import RecordBook
+from bot.seasons.records import Record
 from bot.ui.caller import Caller
 from core.batches import batched
 from core.errors import Refusal

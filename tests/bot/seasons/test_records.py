@@ -8,7 +8,7 @@ HERE, ELSEWHERE = Caller(1, 1), Caller(2, 2)
 
 
 async def projected(server, caller=HERE):
-    return (await server.app.stories.project(caller, f"#{PEDROIA}", "hr")).standing.house
+    return (await server.app.stories.project(caller, f"#{PEDROIA}", "hr")).projections.house
 
 
 async def test_a_projection_is_reused_only_while_the_facts_are_the_same(server):

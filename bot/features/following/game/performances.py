@@ -13,7 +13,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.features.following.game.view import GameView, Part
 from bot.seasons.directory import Directory
-from bot.seasons.records import Record, RecordBook
+from bot.seasons.record_book import RecordBook
+from bot.seasons.records import Record
 from core.clubs.formats import CLUBS, division_of
 from core.game_night.milestones import Milestone, Span, reached, records_reached
 from core.games import Game, GameLine, Play

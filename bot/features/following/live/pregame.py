@@ -12,7 +12,7 @@ from bot.features.following.game.fan_moves import Share, load_shares
 from bot.features.following.game.performances import Performances, SeasonSoFar
 from bot.features.following.game.view import GameView, Part
 from bot.seasons.directory import Directory
-from bot.seasons.records import RecordBook
+from bot.seasons.record_book import RecordBook
 from core.game_night.course import Side
 from core.game_night.milestones import Milestone, Span, in_reach
 from core.outcomes import Line, Role

@@ -181,7 +181,7 @@ async def test_the_odds_before_the_season_are_the_ones_that_the_house_gave_then(
                 answers.append(await app.questions.odds(Caller(1, 1), "Rafael Devers", "30 HR"))
     (spring, mark, _), (summer, *_) = answers
     assert len(summer.path) > 10
-    assert chance_of(mark, summer.path[0].house) == pytest.approx(chance_of(mark, spring.standing.house), abs=0.015)
+    assert chance_of(mark, summer.path[0].house) == pytest.approx(chance_of(mark, spring.projections.house), abs=0.015)
 
 
 async def test_a_pitcher_who_got_nobody_out_has_no_fip(server):

@@ -23,7 +23,7 @@ async def believe(fan, belief, stat="hr", **options):
 
 async def view_of(server, fan):
     caller = Caller(fan.id, server.guild.id)
-    return server.app.projector.standing_of(await server.app.projector.find_subject(caller, "Pedroia", "hr")).fan.now
+    return server.app.projector.project(await server.app.projector.find_subject(caller, "Pedroia", "hr")).fan.now
 
 
 @pytest.mark.parametrize(

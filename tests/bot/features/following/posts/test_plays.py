@@ -36,13 +36,9 @@ async def test_each_mode_gets_its_plays_and_one_recap(bot, game):
 async def test_a_post_has_the_play_the_score_and_the_numbers_that_project_gives(bot, game):
     room = await bot.room().follow()
     await bot.play(game, last=15)
-    before = bot.app.projector.standing_of(
-        await bot.app.projector.find_subject(room.caller, "Betts", None)
-    ).house.expected
+    before = bot.app.projector.project(await bot.app.projector.find_subject(room.caller, "Betts", None)).house.expected
     await bot.play(game, 16, 16)
-    after = bot.app.projector.standing_of(
-        await bot.app.projector.find_subject(room.caller, "Betts", None)
-    ).house.expected
+    after = bot.app.projector.project(await bot.app.projector.find_subject(room.caller, "Betts", None)).house.expected
     post = await room.post(16)
     assert post.card.title == "💣 Mookie Betts hits his 2nd home run of the game"
     assert "**Red Sox 2, Yankees 1** · Top 3rd, 0 out\nRed Sox win chance: 4" in post.text

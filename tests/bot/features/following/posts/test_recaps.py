@@ -37,8 +37,8 @@ async def box_score(bot, room, game):
     return box_score_card(await bot.app.past_games.finished_game(room.caller, game.pk))
 
 
-async def standing(bot, room):
-    return bot.app.projector.standing_of(await bot.app.projector.find_subject(room.caller, "Betts", None))
+async def projections(bot, room):
+    return bot.app.projector.project(await bot.app.projector.find_subject(room.caller, "Betts", None))
 
 
 @on_both_databases
@@ -48,7 +48,7 @@ async def test_both_teams_and_a_player_make_one_recap(bot, game):
     await room.follow(player=SECOND, mode=Mode.POSTGAME, stat_key="obp")
     await room.prior(11, LEADOFF, "40")
     await room.prior(12, LEADOFF, "3")
-    before = (await standing(bot, room)).house.expected
+    before = (await projections(bot, room)).house.expected
     await bot.at(game.end)
     await bot.after(4 * 3600)
     [post] = await room.posts()
@@ -56,7 +56,7 @@ async def test_both_teams_and_a_player_make_one_recap(bot, game):
     assert post.card.text.startswith("The Red Sox beat the Yankees, going ahead for good on Mookie Betts's solo homer")
     [betts], [pedroia] = (row_of(post, name) for name in ("Mookie Betts", "Dustin Pedroia"))
     assert betts.startswith("⭐ **Mookie Betts**: 2-for-2, 2 HR (2), 2 RBI")
-    assert arrow(betts) == (round(before, 1), round((await standing(bot, room)).house.expected, 1))
+    assert arrow(betts) == (round(before, 1), round((await projections(bot, room)).house.expected, 1))
     assert arrow(pedroia, "OBP")
     graph, movers = post.card.chart.panels
     assert (graph.top, len(graph.chances), graph.chances[-1]) == ("BOS", len(EVENTS) + 1, 1)
@@ -167,7 +167,7 @@ async def test_other_kinds_of_game_are_marked_and_move_nothing(bot, game, code, 
     for post in await room.posts():
         assert post.card.title.startswith(f"{mark} · ")
         assert "eaded for" not in post.text
-    assert (await standing(bot, room)).record.line.pa == 0
+    assert (await projections(bot, room)).record.line.pa == 0
 
 
 async def test_a_traded_player_is_followed_to_his_new_club_with_his_season(bot, game, mlb):
@@ -203,10 +203,10 @@ async def test_a_typed_play_is_replaced_by_the_official_one_and_never_enters_a_p
     await bot.at(game.start, 5)
     await bot.app.scorebook.record_results(room.caller, "Betts", "HR, HR, HR")
     await bot.play(game, last=0)
-    assert (await standing(bot, room)).record.line.hr == 3
+    assert (await projections(bot, room)).record.line.hr == 3
     assert "HR (1)" in (await room.post(0)).text
     await bot.at(game.end)
-    assert (await standing(bot, room)).record.line.hr == 2
+    assert (await projections(bot, room)).record.line.hr == 2
 
 
 async def test_the_longest_game_fits_discord_whole(bot, mlb):

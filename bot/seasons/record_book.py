@@ -1,0 +1,230 @@
+"""Gathering what is known about a player's season, and asking the house what it makes of it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from cachetools import LRUCache
+from msgspec import structs
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.clock import Clock, baseball_day
+from bot.seasons.directory import Directory
+from bot.seasons.records import Record
+from bot.seasons.typed_results import peers_of, visible_entries, warn_of_typed
+from bot.seasons.yardsticks import Yardsticks
+from bot.ui.caller import Caller
+from core.games import MAX_SPOILER_DELAY, GameLine
+from core.house.facts import ClubRuns, LeagueFacts
+from core.house.model import House
+from core.ledger import as_seen, season_line
+from core.outcomes import EMPTY, Role
+from core.outlook import Outlook
+from core.own_players import own_outlook
+from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
+from core.published import PublishedLine
+from storage import facts
+
+_STILL_ACTIVE = timedelta(days=5)  # After a game.
+
+
+class _Past(NamedTuple):
+    """What is known of a player in one role before a season, and of his time in the minors during it."""
+
+    lines: tuple[SeasonLine, ...] = ()
+    statcast: tuple[StatcastSeason, ...] = ()
+    published: tuple[PublishedLine, ...] = ()
+
+
+@dataclass
+class RecordBook:
+    """Loads players' records, and has the house project them."""
+
+    clock: Clock
+    house: House
+    directory: Directory
+    _leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(2))
+    _yardsticks: Yardsticks = field(default_factory=Yardsticks)
+    _earlier_leagues: LRUCache[Hashable, tuple[LeagueFacts, LeagueFacts]] = field(default_factory=lambda: LRUCache(200))
+    # About 30 kB each, and enough for everyone who plays on one night.
+    _histories: LRUCache[Hashable, dict[Role, _Past]] = field(default_factory=lambda: LRUCache(500))
+    _records: LRUCache[Hashable, Record] = field(default_factory=lambda: LRUCache(16))  # Up to 300 kB each.
+
+    def outlooks(self, records: Sequence[Record]) -> list[Outlook]:
+        """Return the house's outlook for each record."""
+        batches = defaultdict(list)
+        for record in records:
+            if not record._outlook and record.player.season_pa:
+                record._outlook.append(own_outlook(record.role, record.player.season_pa, record.line, record.peers))
+            elif not record._outlook:
+                batches[id(record.league)].append(record)
+        for batch in batches.values():
+            made = self.house.outlooks([record.facts for record in batch], batch[0].league)
+            for record, outlook in zip(batch, made, strict=True):
+                record._outlook.append(outlook)
+        return [record._outlook[0] for record in records]
+
+    def rewound(
+        self, record: Record, day: date, official: Iterable[GameLine], status: RosterStatus | None = None
+    ) -> Record:
+        """Return a record as it stood on an earlier day, with the official lines and the status that he had then."""
+        league, lines = record.league, tuple(official)
+        if day < league.as_of:
+            # The house works fastest on records that share one league.
+            key = (id(league), day)
+            if (kept := self._earlier_leagues.get(key)) is None:
+                before_opening = day <= league.season.first_day
+                through = league.known_through and min(league.known_through, day - timedelta(days=1))
+                earlier = replace(league, as_of=day, so_far=EMPTY if before_opening else league.so_far)
+                kept = self._earlier_leagues[key] = league, replace(earlier, known_through=through)
+            league = kept[1]
+        return replace(
+            record,
+            player=structs.replace(record.player, status=status or _status_on(day, record, lines)),
+            league=league,
+            official=lines,
+            team_games_left=self.directory.games_left(record.player.team_id, record.season, day),
+        )
+
+    def as_of(self, record: Record, moment: datetime) -> Record:
+        """Return a record as it stood at a past moment."""
+        day, seconds = baseball_day(moment), moment.timestamp()
+        lines = [
+            line if line.day < day or line.is_total else line.as_of(seconds)
+            for line in record.official
+            if line.day <= day
+        ]
+        typed = tuple(entry for entry in record.typed if entry.entered_at <= seconds)
+        return self.rewound(replace(record, typed=typed), day, filter(None, lines))
+
+    def outlooks_after(self, record: Record, places: Sequence[int]) -> list[Outlook]:
+        """Return the house's outlook after each of these numbers of the ledger's pieces."""
+        if season_pa := record.player.season_pa:
+            lines = (season_line(record.ledger[:place]) for place in places)
+            return [own_outlook(record.role, season_pa, line, record.peers) for line in lines]
+        return self.house.path(record.facts, record.league, places)
+
+    async def load_record(self, connection: AsyncConnection, caller: Caller, player: Player, role: Role) -> Record:
+        [record] = await self.load_records(connection, [(player, role)], caller)
+        # A game thread asks about one player again and again. While his facts are the same, so is all made from them.
+        key = (player.id, role, caller.scope_id if record.typed else None)
+        if self._records.get(key) != record:
+            self._records[key] = record
+        return self._records[key]
+
+    async def load_records(
+        self, connection: AsyncConnection, wanted: Sequence[tuple[Player, Role]], caller: Caller | None = None
+    ) -> list[Record]:
+        """Load records as the caller's channel sees them or, with no caller, from all the official results alone."""
+        if not wanted:
+            return []
+        league = await self.league_facts(connection)
+        if all(player.is_custom for player, _ in wanted):
+            # A softball team does not keep MLB's calendar.
+            league = replace(league, season=self.directory.season_of(league.as_of.year))
+        year, ids = league.season.year, {player.id for player, _ in wanted}
+        history = await self._history(connection, ids, year)
+        games = await facts.season_games(connection, ids, year) if max(ids) > 0 else []
+        players, now = [player for player, _ in wanted], self.clock.now().timestamp()
+        typed = await visible_entries(connection, caller, players, year, now, MAX_SPOILER_DELAY) if caller else []
+        if caller and (cutoff := await self.spoiler_cutoff(connection, caller, games)):
+            games = list(as_seen(games, cutoff))
+        peers = await peers_of(connection, caller, wanted, year) if caller else {}
+        official_of, typed_of = defaultdict(list), defaultdict(list)
+        for game in games:
+            if game.level is Level.MAJORS and not game.is_withdrawn:
+                official_of[game.player_id, game.role].append(game)
+        for entry in typed:
+            typed_of[entry.player_id, entry.role].append(entry)
+        records = [
+            Record(
+                player,
+                role,
+                league,
+                history[player.id][role].lines,
+                history[player.id][role].statcast,
+                tuple(official_of[player.id, role]),
+                tuple(typed_of[player.id, role]),
+                self.directory.games_left(player.team_id, year, league.as_of),
+                peers=peers.get((player.id, role), ()),
+                published=history[player.id][role].published,
+                park=self.house.constants(player.team_id, league).park if role is Role.HITTER else 1.0,
+            )
+            for player, role in wanted
+        ]
+        for record in records:
+            if caller and record.player.is_custom:
+                caller.own_names.add(record.player.name)
+            elif caller and record.typed:
+                warn_of_typed(caller, record.player, record.role, record.typed, record.ledger)
+        return records
+
+    async def spoiler_cutoff(
+        self, connection: AsyncConnection, caller: Caller, games: Sequence[GameLine]
+    ) -> float | None:
+        """Return the moment after which the caller's channel may not see plays, if that could hide any of these."""
+        now = self.clock.now().timestamp()
+        if not any(game.seen_at > now - MAX_SPOILER_DELAY for game in games):
+            return None
+        delay = await facts.spoiler_delay(connection, caller.channel_ids)
+        return now - delay if delay else None
+
+    def forget(self) -> None:
+        """Drop what may hold a user's typed results."""
+        self._records.clear()
+
+    async def league_facts(self, connection: AsyncConnection) -> LeagueFacts:
+        today = self.clock.today()
+        # The hour is in the key because last night's games may still be arriving.
+        key = (self.directory.version, today, self.clock.now().hour)
+        if (league := self._leagues.get(key)) is None:
+            season = self.directory.season_on(today)
+            past = {year: line for year, line in self.directory.league_past.items() if year < season.year}
+            league = LeagueFacts(
+                *(season, today, past, *await facts.league_so_far(connection, season.year, today)),
+                publishers=await facts.publishers(connection, season.year),
+                clubs=_club_runs(await facts.final_scores(connection, season.year, today)),
+            )
+            league = self._leagues[key] = await self._yardsticks.added_to(connection, league, self.directory.teams)
+        return league
+
+    async def _history(self, connection: AsyncConnection, ids: set[int], year: int) -> dict[int, dict[Role, _Past]]:
+        version = (self.directory.version, year)
+        known = {id_: found for id_ in ids if (found := self._histories.get((version, id_))) is not None}
+        if missing := ids - known.keys():
+            lines = await facts.past_lines(connection, missing)
+            kinds = (
+                _by_player(line for line in lines if line.season < year or line.level is not Level.MAJORS),
+                _by_player(row for row in await facts.past_statcast(connection, missing) if row.season < year),
+                _by_player(await facts.preseason_lines(connection, year, missing)),
+            )
+            for id_ in missing:
+                past = {role: _Past._make(tuple(kind[id_, role]) for kind in kinds) for role in Role}
+                known[id_] = self._histories[version, id_] = past
+        return known
+
+
+def _status_on(day: date, record: Record, games: Sequence[GameLine]) -> RosterStatus:
+    """Return his status on a past day, as far as today's and his games by then tell it."""
+    if day >= record.league.as_of:
+        return record.player.status
+    is_playing = any(day - game.day <= _STILL_ACTIVE for game in games)
+    return RosterStatus.ACTIVE if is_playing else RosterStatus.UNKNOWN
+
+
+def _by_player(rows: Iterable[SeasonLine | StatcastSeason | PublishedLine]) -> dict[tuple[int, Role], list[object]]:
+    grouped: dict[tuple[int, Role], list[object]] = defaultdict(list)
+    for row in rows:
+        grouped[row.player_id, row.role].append(row)
+    return grouped
+
+
+def _club_runs(scores: Iterable[tuple[int, int, int, int]]) -> dict[int, ClubRuns]:
+    clubs: dict[int, ClubRuns] = {}
+    for away, home, away_score, home_score in scores:
+        for club, scored, allowed in ((away, away_score, home_score), (home, home_score, away_score)):
+            so_far = clubs.get(club, ClubRuns(0, 0, 0))
+            clubs[club] = ClubRuns(so_far.games + 1, so_far.scored + scored, so_far.allowed + allowed)
+    return clubs
