@@ -102,8 +102,9 @@ def number(stat: Stat, value: float, *, fine: bool = False) -> str:
 
 
 def amount(stat: Stat, value: float, *, fine: bool = False) -> str:
-    """Print "16 HR", ".300 AVG" or "22.5% K"."""
-    return f"{number(stat, value, fine=fine)} {stat.label.removesuffix('%')}"
+    """Print "16 HR", "1 save", ".300 AVG" or "22.5% K"."""
+    figure = number(stat, value, fine=fine)
+    return f"{figure} {stat.label.removesuffix('s' if figure == '1' else '%')}"
 
 
 def likely(stat: Stat, spread: Spread) -> str:

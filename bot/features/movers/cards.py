@@ -80,7 +80,8 @@ def _rows(stat: Stat, movers: Sequence[Mover], *, with_teams: bool) -> str:
     rows = []
     for player, line, before, after in movers:
         team, value = f" ({player.team})" if with_teams and player.team else "", stat.of(line)
-        did = "" if value is None else f", after {words.amount(stat, value)} in {workload.played(line, stat.role)}"
+        figure = f"{words.amount(stat, value)} in " if value is not None and stat.has_talent else ""
+        did = "" if value is None else f", after {figure}{workload.played(line, stat.role)}"
         rows.append(f"**{words.plain(player.name)}**{team} {words.change(stat, before, after)}{did}")
     return "\n".join(rows)
 

@@ -51,6 +51,7 @@ async def test_each_span_team_and_role_has_its_own_movers(may):
     assert names(await fan.click(week, "Season"))["Risers"][0] == "Ortiz"
     assert names(await fan.click(week, "Pitchers")) == {"Risers": ["Porcello"]}
     assert "after 6 HR in 28 PA" in (await fan.slash("movers", team="BOS", stat="hr")).text
+    assert ", after 28 PA\n" in (await fan.slash("movers", team="BOS", stat="pa")).text
     assert (await fan.slash("movers", team="Expos")).refused
 
 
