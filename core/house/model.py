@@ -85,8 +85,6 @@ class House:
     def explain(self, player: PlayerFacts, league: LeagueFacts, stat: Stat) -> list[WhyStep]:
         """Add the facts one kind at a time. The last step is the projection itself."""
         stages, assessment = self.talent.stages(player, league)
-        # The league's level of steals or RBI must know nothing of his own record or his speed.
-        stages["league"] = replace(stages["league"], past=(), statcast=())
         rest = self._totals.assess(list(stages.values()), league, assessment)
         rest = _with_todays_time(rest, self._game_day.remaining(list(stages.values()), league))
         views = [self._outlook(assessment, row, rest[row], facts, league) for row, facts in enumerate(stages.values())]
