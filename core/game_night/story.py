@@ -17,6 +17,7 @@ class Story(NamedTuple):
     decider: Step  # The play that put the winner ahead for good.
     deficit: int  # The most that it trailed by.
     last_deficit: int  # What it trailed by when the deciding half-inning began.
+    lead_lost_by: int  # The pitcher against whom it last caught up, or 0.
     closest_call: float  # Its lowest chance after the decider, from the next-to-last inning on.
     big_inning: tuple[int, int]  # The one in which it scored most, and the runs.
     no_hitter: Bid | None
@@ -36,6 +37,7 @@ def story_of(steps: Sequence[Step]) -> Story | None:
         decider,
         max(0, *(-winner.lead(step.play) for step in steps)),
         max(0, -winner.lead(half.before)),
+        next((step.play.pitcher_id for step in reversed(steps) if winner.lead(step.before) < 0), 0),
         min((winner.chance(step.chance_after) for step in steps[place:] if step.innings_left <= 1), default=1.0),
         max(runs.items(), key=lambda inning: inning[1], default=(1, 0)),
         next((bid for bid in bids(steps).values() if bid.stage is Stage.FINISHED), None),

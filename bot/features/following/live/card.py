@@ -77,7 +77,7 @@ def called_off_card(view: GameView) -> Card:
 
 
 def _starter(view: GameView, player_id: int, season: Line | None) -> str:
-    if not player_id:
+    if player_id not in view.players:
         return "Starter to be named"
     name = f"**{game_words.name(view, player_id)}**"
     era = STATS["era"].of(season) if season and season.outs_recorded else None

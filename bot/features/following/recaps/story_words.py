@@ -32,11 +32,11 @@ def _how(recap: Recap, story: Story, loser: str, featured: Part | None) -> str:
     margin, runs_allowed = story.winner.lead(last), min(last.away_score, last.home_score)
     when = f"in the {ordinal(decider.play.inning)}"
     rally = f"came from {story.deficit} runs down to beat" if story.deficit >= _COMEBACK else "beat"
-    if story.last_deficit and decider.innings_left <= 1 and story.deficit < _COMEBACK:
+    if story.last_deficit and 0 <= decider.innings_left <= 1 and story.deficit < story.last_deficit + _COMEBACK:
         # A lead that is lost this late was the closer's or his setup man's.
-        pitcher = game_words.name(view, decider.play.pitcher_id)
+        pitcher = game_words.name(view, story.lead_lost_by)
         play = whose_play(view, decider, "walk-off" if decider.is_walk_off else "")
-        return f"trailed {when}, then got to {pitcher} and beat {loser} on {play}"
+        return f"trailed by {story.last_deficit} {when}, then got to {pitcher} and beat {loser} on {play}"
     if decider.is_walk_off:
         extra = f" {when}" * (decider.innings_left < 0)
         return f"{rally} {loser} on {whose_play(view, decider, 'walk-off')}{extra}"
