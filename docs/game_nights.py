@@ -49,12 +49,10 @@ NIGHTS = {
 WHOLE_LEAGUE = (date(2023, 7, 28),)  # Playoff odds need every club's games, which takes far longer.
 # The manual's pictures: a night, and words of the post.
 PICTURES = {
-    "moment-record": ("doubleheader-judge-62", "62nd home run of the season\n# "),
     "moment-perfect": ("perfect-game", "27 up"),
-    "pregame": ("one-nothing-loss", "First pitch"),
-    "live": ("one-nothing-loss", "Latest"),
+    "pregame": ("perfect-game", "First pitch"),
+    "live": ("blown-save", "Latest"),
     "recap": ("perfect-game", "Final: "),
-    "box-score": ("perfect-game", "Box score: "),
 }
 
 

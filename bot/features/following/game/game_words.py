@@ -4,6 +4,7 @@ from bot.features.following.game.view import GameView
 from bot.ui import words
 from core.game_night.course import Side
 from core.games import Game, GameKind, Play, Situation
+from core.people import Player
 from core.prospects.record import LADDER
 
 BASES = ("first", "second", "third")
@@ -34,6 +35,10 @@ def surname(full_name: str) -> str:
     """Print "De La Cruz" for Elly De La Cruz, and "Acuña" for Ronald Acuña Jr."""
     first, *rest = (word for word in full_name.split() if word not in _SUFFIXES)
     return " ".join(word for word in rest if not word.endswith(".")) or first
+
+
+def short_name(player: Player) -> str:
+    return words.plain(surname(player.name))
 
 
 def matchup(view: GameView) -> str:

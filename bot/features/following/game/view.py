@@ -1,11 +1,9 @@
 """A game as it is on record, with its people's names and its win probabilities."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cached_property, partial
-
-from cachetools import LRUCache
+from functools import cached_property, lru_cache, partial
 
 from bot.clock import baseball_day
 from bot.features.following.stakes import RaceStakes
@@ -78,7 +76,9 @@ class GameViews:
     directory: Directory
     parameters: WinProbabilityParameters
     stakes: RaceStakes
-    _models: LRUCache[tuple[Rules, float], WinProbability] = field(default_factory=lambda: LRUCache(100))
+
+    def __post_init__(self) -> None:
+        self._model = lru_cache(100)(partial(WinProbability, self.parameters))
 
     def of(
         self, game: Game, plays: Sequence[Play] = (), lines: Sequence[GameLine] = (), met: Sequence[Player] = ()
@@ -95,8 +95,3 @@ class GameViews:
         by_part = {(line.player_id, line.role): line for line in in_order}
         model = partial(self._model, Rules.of(game), round(self.stakes.opening_chance(game), 2))
         return GameView(game, (away, home), plays, by_part, players, self.stakes, model)
-
-    def _model(self, rules: Rules, opening: float) -> WinProbability:
-        if (model := self._models.get((rules, opening))) is None:
-            model = self._models[rules, opening] = WinProbability(self.parameters, rules, opening)
-        return model

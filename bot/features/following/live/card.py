@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec import structs
 
 from bot.features.following.game import game_words, play_words, season_words
-from bot.features.following.game.game_words import lines, paragraphs
+from bot.features.following.game.game_words import lines, paragraphs, short_name
 from bot.features.following.game.view import GameView
 from bot.features.following.live.pregame import Pregame
 from bot.ui import words
@@ -29,7 +29,7 @@ def pregame_card(view: GameView, side: Side, pregame: Pregame) -> Card:
         lines(_chance(view, side, chance), view.stakes.before_game(game, game.team_ids[side])),
     )
     marks = [
-        f"{_surname(each.player.name)} is {season_words.needs(each.milestone, each.needed)}"
+        f"{short_name(each.player)} is {season_words.needs(each.milestone, each.needed)}"
         for each in pregame.in_reach[side][:_MARKS_SHOWN]
     ]
     title = game_words.marked(game, words.plain(game_words.matchup(view)))
@@ -40,7 +40,7 @@ def pregame_card(view: GameView, side: Side, pregame: Pregame) -> Card:
 def for_server(card: Card, side: Side, pregame: Pregame, scope_id: int) -> Card:
     """Add the server's priors that have most riding on the game."""
     rows = [
-        f"{each.fan} said {season_words.said(each.prior)} for {_surname(each.player.name)}; "
+        f"{each.fan} said {season_words.said(each.prior)} for {short_name(each.player)}; "
         f"the house says {words.number(each.prior.stat, each.house)}"
         for each in pregame.riding.get((side, scope_id), ())[:_PRIORS_SHOWN]
     ]
@@ -95,7 +95,7 @@ def _situation(view: GameView, last: Step) -> Iterator[str]:
     game = view.game
     yield game_words.outs_and_runners(last.play)
     if game.batter_id and game.pitcher_id and game.situation == last.play.after:
-        batter, pitcher = (_surname(view.player(id_).name) for id_ in (game.batter_id, game.pitcher_id))
+        batter, pitcher = (short_name(view.player(id_)) for id_ in (game.batter_id, game.pitcher_id))
         if last.play.outcome is None or game.batter_id != last.play.batter_id:
             yield f"{batter} batting against {pitcher}"
 
@@ -103,14 +103,10 @@ def _situation(view: GameView, last: Step) -> Iterator[str]:
 def _decisions(view: GameView) -> str:
     game = view.game
     who = {"Win": game.winner_id, "Loss": game.loser_id, "Save": game.saver_id}
-    return " · ".join(f"{label}: {_surname(view.player(id_).name)}" for label, id_ in who.items() if id_)
+    return " · ".join(f"{label}: {short_name(view.player(id_))}" for label, id_ in who.items() if id_)
 
 
 def _row(view: GameView, step: Step, update: str) -> str:
     noun, doer = play_words.play_noun(step), play_words.doer_id(step)
-    what = f"{_surname(view.player(doer).name)}: {noun}" if doer else noun.capitalize()
+    what = f"{short_name(view.player(doer))}: {noun}" if doer else noun.capitalize()
     return (f"**{what}**" if step.runs else what) + (update and f" · {update}")
-
-
-def _surname(name: str) -> str:
-    return words.plain(game_words.surname(name))

@@ -22,7 +22,6 @@ from bot.features.following.game.performances import Performances
 from bot.features.following.game.view import GameView, GameViews, Part
 from bot.features.following.live.card import called_off_card, for_server, live_card, pregame_card
 from bot.features.following.live.pregame import pregame_of
-from bot.ui import words
 from bot.ui.card import Card
 from core.batches import batched
 from core.game_night.course import Side, Step
@@ -141,7 +140,7 @@ class LiveCards:
         his = self.performances.of(view, seasons, part, step.play)
         if not (shift := await asyncio.to_thread(his.shift, stat)):
             return ""
-        whose = f"{words.plain(game_words.surname(his.player.name))} " * (his.role is Role.PITCHER)
+        whose = f"{game_words.short_name(his.player)} " * (his.role is Role.PITCHER)
         arrow = season_words.shift_arrow(shift).replace("strikeouts", "K")
         return whose + arrow if "→" in arrow else ""
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from bot.features.following.game import game_words, season_words
-from bot.features.following.game.game_words import lines, paragraphs
+from bot.features.following.game.game_words import lines, paragraphs, short_name
 from bot.features.following.game.performances import Shift
 from bot.features.following.game.view import GameView
 from bot.features.following.plays.choice import Telling
@@ -50,7 +50,10 @@ def play_card(view: GameView, telling: Telling, was: Play | None = None) -> Card
 def for_server(card: Card, telling: Telling, scope_id: int) -> Card:
     """Add the server's chase that the play completed, and its fans' priors that moved most."""
     fields = [
-        Field("🎯 Chase complete", f"{_surname(moment)} has reached {words.amount(mark.stat, mark.threshold)}.")
+        Field(
+            "🎯 Chase complete",
+            f"{short_name(moment.performance.player)} has reached {words.amount(mark.stat, mark.threshold)}.",
+        )
         for moment in telling.moments
         if (mark := moment.chases.get(scope_id))
     ]
@@ -58,7 +61,10 @@ def for_server(card: Card, telling: Telling, scope_id: int) -> Card:
     seen = (each for each in moves if season_words.shows(each[0]))
     if most := heapq.nlargest(_PRIORS_SHOWN, seen, key=lambda each: (each[0].size, -each[0].prior.id)):
         first = telling.moments[0]
-        rows = (season_words.fan_row(fan, move, "" if his is first else _surname(his)) for move, fan, his in most)
+        rows = (
+            season_words.fan_row(fan, move, "" if his is first else short_name(his.performance.player))
+            for move, fan, his in most
+        )
         fields.append(Field("Fans' priors", lines(*rows)))
     return structs.replace(card, fields=tuple(fields)) if fields else card
 
@@ -90,7 +96,7 @@ def _shift(telling: Telling, top: Headline) -> Shift | None:
 
 
 def _feats(moment: Moment, top: Headline) -> Iterator[str]:
-    name, his = _surname(moment), moment.performance
+    name, his = short_name(moment.performance.player), moment.performance
     for each in his.milestones:
         if each != top.milestone:
             yield f"**{name}'s {season_words.feat(each)}!**"
@@ -132,7 +138,7 @@ def _state(view: GameView, telling: Telling) -> Iterator[str]:
 
 
 def _season(moment: Moment, shift: Shift | None) -> str:
-    his, name = moment.performance, _surname(moment)
+    his, name = moment.performance, short_name(moment.performance.player)
     today = f"{name} today: {season_words.game_line(his)}"
     if not shift or shift.after.is_done:  # The house may expect no more of him while he is still in the game.
         return today
@@ -141,10 +147,6 @@ def _season(moment: Moment, shift: Shift | None) -> str:
         stat, start, now = moment.swing
         swing = f"His true talent, since the first pitch: {words.change(stat, start, now)} {stat.label}"
     return lines(today, season_words.headed_for(shift), swing)
-
-
-def _surname(moment: Moment) -> str:
-    return words.plain(game_words.surname(moment.performance.player.name))
 
 
 def _emblem(telling: Telling) -> str:

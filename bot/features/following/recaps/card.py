@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from bot.features.following.game import game_words, season_words
-from bot.features.following.game.game_words import lines, paragraphs
+from bot.features.following.game.game_words import lines, paragraphs, short_name
 from bot.features.following.game.interests import Interests, fixed_stat, followed_clubs, is_named, rooting_for
 from bot.features.following.game.performances import Performance
 from bot.features.following.game.view import GameView
@@ -66,7 +66,9 @@ def for_server(card: Card, recap: Recap, interests: Interests, scope_id: int) ->
     moves = ((move, fan, his) for his in followed for fan, move in recap.fans.get(his.part, {}).get(scope_id, ()))
     gained = (each for each in moves if each[0].edge >= REAL_EDGE)
     if best := heapq.nlargest(_PRIORS_SHOWN, gained, key=lambda each: (each[0].edge, -each[0].prior.id)):
-        rows = (f"{fan}, who said {season_words.said(move.prior)} for {_surname(his)}" for move, fan, his in best)
+        rows = (
+            f"{fan}, who said {season_words.said(move.prior)} for {short_name(his.player)}" for move, fan, his in best
+        )
         fields.append(Field("A good game for", lines(*rows)))
     return structs.replace(card, fields=tuple(fields)) if fields else card
 
@@ -87,12 +89,8 @@ def _player(view: GameView, interests: Interests, his: Performance, *, hopeful: 
 def _other_milestones(performances: Sequence[Performance]) -> str:
     reached = [(each, his) for his in performances for each in his.milestones if each.span is not Span.GAME]
     best = heapq.nlargest(_MILESTONES_SHOWN, reached, key=lambda pair: pair[0].rank)
-    feats = [f"{_surname(his)}'s {season_words.feat(each)}" for each, his in best]
+    feats = [f"{short_name(his.player)}'s {season_words.feat(each)}" for each, his in best]
     return f"Also: {words.join(feats)}." if feats else ""
-
-
-def _surname(his: Performance) -> str:
-    return words.plain(game_words.surname(his.player.name))
 
 
 def _setting(view: GameView) -> str:
