@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.features.chases.chases import Twist
 from bot.features.odds.cards import goal, odds_chart, what_it_takes
-from bot.features.projections.stories import Story
+from bot.features.projections.stories import SeasonStory
 from bot.features.projections.summary import so_far
 from bot.features.teams import wording
 from bot.ui import words
@@ -49,7 +49,7 @@ def _target(chase: Chase) -> str:
     return wording.target(chase.mark) if chase.mark.stat.is_club else goal(chase.mark)
 
 
-def odds_news_card(story: Story, mark: Mark, twist: Twist) -> Card:
+def odds_news_card(story: SeasonStory, mark: Mark, twist: Twist) -> Card:
     projections, rose = story.projections, twist is Twist.ROSE
     record, chance = projections.record, words.chance(chance_of(mark, projections.house))
     return Card(
@@ -61,7 +61,7 @@ def odds_news_card(story: Story, mark: Mark, twist: Twist) -> Card:
     )
 
 
-def outcome_card(story: Story, mark: Mark, twist: Twist) -> Card:
+def outcome_card(story: SeasonStory, mark: Mark, twist: Twist) -> Card:
     """Say how a chase ended, in words that only a scoring change alters, since any change edits the post."""
     record = story.projections.record
     name, value = words.plain(record.player.name), mark.stat.of(record.line)

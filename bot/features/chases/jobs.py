@@ -10,7 +10,7 @@ from bot.clock import Clock
 from bot.delivery.outbox import Outbox, Post
 from bot.features.chases.cards import odds_news_card, outcome_card
 from bot.features.chases.chases import News, Twist, is_playing, judge, teams_with_missing_games
-from bot.features.projections.stories import Stories, Story
+from bot.features.projections.stories import SeasonStory, Stories
 from bot.features.projections.subjects import Subject
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
@@ -82,16 +82,16 @@ class ChaseReporter:
             await stored.save_chases(connection, [each.chase for each in news])
             await stored.mark_judged(connection, player_id, facts)
 
-    async def _story(self, record: Record, stat: Stat) -> Story:
+    async def _story(self, record: Record, stat: Stat) -> SeasonStory:
         return await self.stories.story_of(Subject(record, stat, (), ""))
 
 
-def _news(chase: stored.Chase, story: Story, *, current: bool) -> News | None:
+def _news(chase: stored.Chase, story: SeasonStory, *, current: bool) -> News | None:
     record = story.projections.record
     return judge(chase, record, story.projections.house, steady=current and not is_playing(record))
 
 
-def _card(story: Story, mark: Mark, twist: Twist) -> Card:
+def _card(story: SeasonStory, mark: Mark, twist: Twist) -> Card:
     return (odds_news_card if twist in (Twist.ROSE, Twist.FELL) else outcome_card)(story, mark, twist)
 
 

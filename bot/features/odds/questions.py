@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.clock import Clock
 from bot.features.leaders.leaders import MAJORS, Leaders, TitleRace
-from bot.features.projections.stories import Stories, Story
+from bot.features.projections.stories import SeasonStory, Stories
 from bot.features.projections.subjects import Projections, Projector, Subject
 from bot.seasons.players import results_for, stat_for, stat_for_results
 from bot.seasons.record_book import RecordBook
@@ -44,7 +44,7 @@ class RecentGames:
 
 
 class MarkOdds(NamedTuple):
-    story: Story
+    story: SeasonStory
     mark: Mark  # For this season.
     earlier: float | None = None  # For a career mark, what he had before this season.
 

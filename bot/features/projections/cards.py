@@ -6,7 +6,7 @@ from datetime import date
 from msgspec import structs
 
 from bot.features.projections.stat_menu import stat_menu
-from bot.features.projections.stories import Story
+from bot.features.projections.stories import SeasonStory
 from bot.features.projections.subjects import Projections
 from bot.features.projections.summary import explain_buttons, kept_private, summary_card
 from bot.ui import beliefs, words
@@ -19,7 +19,7 @@ from core.projection import Projection
 WHOLE_LINE = "all"
 
 
-def projection_card(story: Story) -> Card:
+def projection_card(story: SeasonStory) -> Card:
     def make(projections: Projections) -> Card:
         record = projections.record
         card = summary_card(f"{words.plain(record.player.name)}: {projections.stat.noun}, {record.season}", projections)
@@ -35,7 +35,7 @@ def with_controls(card: Card, projections: Projections) -> Card:
     return structs.replace(card, buttons=(explain_buttons(projections), taps), menus=(menu,))
 
 
-def path_panel(projections: Projections, story: Story) -> list[spec.Timeline]:
+def path_panel(projections: Projections, story: SeasonStory) -> list[spec.Timeline]:
     """Draw the projection through the season, once there has been one."""
     stat, path = projections.stat, story.path
     if len(path) == 1:
@@ -46,7 +46,7 @@ def path_panel(projections: Projections, story: Story) -> list[spec.Timeline]:
     return [spec.Timeline(f"Projected final {stat.label}, day by day", stat.style, tuple(tracks))]
 
 
-def _chart(projections: Projections, story: Story) -> spec.Chart | None:
+def _chart(projections: Projections, story: SeasonStory) -> spec.Chart | None:
     stat, fan, house = projections.stat, projections.fan, projections.house
     panels: list[spec.Panel] = []
     if fan and not fan.prior.on_total:

@@ -35,7 +35,7 @@ class PathPoint(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Story:
+class SeasonStory:
     projections: Projections
     path: tuple[PathPoint, ...]  # From Opening Day to now.
     opening: Outlook | None  # The house's preseason view, if the season has moved on from it.
@@ -43,7 +43,7 @@ class Story:
 
 @dataclass(frozen=True)
 class Overview:
-    story: Story
+    story: SeasonStory
     other_roles: Sequence[Projections]  # A two-way player's other half.
     team: Team | None
 
@@ -77,14 +77,14 @@ class Stories:
         others = [self.projector.project(replace(half, priors=())) for half in halves]
         return Overview(await self.story_of(subject), others, self.directory.teams.get(player.team_id or 0))
 
-    async def project(self, caller: Caller, player_text: str, stat_key: str | None) -> Story:
+    async def project(self, caller: Caller, player_text: str, stat_key: str | None) -> SeasonStory:
         return await self.story_of(await self.projector.find_subject(caller, player_text, stat_key))
 
     def forget(self) -> None:
         """Drop what may hold a user's priors or typed results."""
         self._paths.clear()
 
-    async def story_of(self, subject: Subject) -> Story:
+    async def story_of(self, subject: Subject) -> SeasonStory:
         projections, record = self.projector.project(subject), subject.record
         league, ledger = record.league, record.ledger
         today = min(league.as_of, max([league.season.last_day, *(piece.day for piece in ledger)]))
@@ -94,7 +94,7 @@ class Stories:
             found = self._paths[key] = await asyncio.to_thread(self._path_before, subject, today)
         earlier, opening = found
         now = PathPoint(today, projections.house, projections.fan.now if projections.fan else None)
-        return Story(projections, (*earlier, now), opening)
+        return SeasonStory(projections, (*earlier, now), opening)
 
     def _path_before(self, subject: Subject, today: date) -> tuple[list[PathPoint], Outlook | None]:
         """Return the projection on Opening Day and after some evenly spaced games, and the first of those outlooks."""
