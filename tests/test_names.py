@@ -21,5 +21,5 @@ def test_no_type_name_is_defined_twice():
         for path in (ROOT / package).rglob("*.py"):
             for name in type_names(path.read_text(encoding="utf-8")):
                 places[name].append(str(path.relative_to(ROOT)))
-    assert places["Refusal"] and places["Floats"]
+    assert {"Refusal", "Floats"} <= places.keys()
     assert {name: paths for name, paths in places.items() if len(paths) > 1} == {}

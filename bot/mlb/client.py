@@ -105,7 +105,7 @@ class MlbClient:
     async def published(self, publisher: Publisher, season: int, role: Role) -> list[PublishedLine]:
         """Return a publisher's preseason lines: none until MLB has them."""
         query = {"stats": published.STAT_TYPES[publisher]}
-        rows = await self._paged(query, season, role, Level.MAJORS, published.Projections)
+        rows = await self._paged(query, season, role, Level.MAJORS, published.PublishedStats)
         return await asyncio.to_thread(published.published_lines, rows, publisher, role, season)
 
     async def season_lines(self, season: int, role: Role) -> list[SeasonLine]:

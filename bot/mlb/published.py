@@ -55,7 +55,7 @@ class _ProjectedBlock(Shape):
     splits: tuple[_Projected, ...] = ()
 
 
-class Projections(Shape):
+class PublishedStats(Shape):
     stats: tuple[_ProjectedBlock, ...]
 
 

@@ -74,7 +74,7 @@ def _outcome(score: Score) -> str:
     stat, results = score.call.stat, score.results
     if score.call.on_total:
         return _total_outcome(score.call)
-    span = f"In {results.pa:,} {words.pa(stat.role)} from {entry_day(score.call.started_at)}"
+    span = f"In {results.pa:,} {words.pa_unit(stat.role)} from {entry_day(score.call.started_at)}"
     scale = results.pa if stat.is_count else 1
     fan, house = (words.number(stat, belief.mean * scale, fine=True) for belief in score.played.beliefs())
     seen = (
