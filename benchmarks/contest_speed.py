@@ -20,7 +20,7 @@ from bot.features.contest.leaderboard_card import leaderboard_card
 from bot.features.projections.cards import projection_card
 from bot.ui.caller import Caller
 from core.contest.scoring import MAX_LIVE_CALLS, morning_of
-from core.games import Credit, GameLine
+from core.game_lines import Credit, GameLine
 from core.outcomes import Line, Outcome, Role
 from storage import calls
 from storage.official import save_lines

@@ -20,7 +20,7 @@ from bot.parameters import load_parameters
 from bot.seasons.directory import Directory
 from bot.seasons.record_book import RecordBook
 from bot.seasons.records import Record
-from core.games import Credit, GameLine, credited
+from core.game_lines import Credit, GameLine, credited
 from core.house.model import House
 from core.outcomes import OUTCOME_COUNT, Outcome, Role
 from core.outlook import project_all

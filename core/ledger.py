@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from msgspec import Struct, structs
 
-from core.games import Credit, GameLine, credited
+from core.game_lines import Credit, GameLine, credited
 from core.outcomes import EMPTY, OUTCOME_COUNT, OUTS_PER_OUTCOME, Line, Outcome, Role
 
 

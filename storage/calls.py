@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.contest.scoring import TIME_TO_FIX_A_SLIP, Call, Stakes, TalentStakes, morning_of
 from core.contest.totals import TotalStakes
-from core.games import GameLine
+from core.game_lines import GameLine
 from core.priors import Prior
 from core.stats import CLUB_STATS
 from storage.quotas import check_quota

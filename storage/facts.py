@@ -9,7 +9,8 @@ import msgspec
 from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.games import CALLED_OFF, Credit, GameKind, GameLine, GameState
+from core.game_lines import Credit, GameLine
+from core.games import CALLED_OFF, GameKind, GameState
 from core.outcomes import Line, Role
 from core.people import Level, Player, RosterStatus, Season, SeasonLine, StatcastSeason, Team
 from core.published import PublishedLine, Publisher

@@ -13,7 +13,8 @@ from msgspec import Struct, convert, msgpack, structs, to_builtins
 from sqlalchemy import ColumnElement, Select, bindparam, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.games import Game, GameKind, GameLine, GameState, Play
+from core.game_lines import GameLine
+from core.games import Game, GameKind, GameState, Play
 from core.outcomes import Line, Role
 from core.people import Level
 from storage.calls import note_new_results

@@ -12,9 +12,11 @@ from bot.clock import DAY, HOUR, Clock
 from bot.ingest.totals import Reconciler, checksum, overruled
 from bot.ingest.watcher import GameChange, Watcher
 from bot.seasons.directory import Directory
-from core.games import CALLED_OFF, Game, GameLine, GameState, Snapshot
+from core.game_lines import GameLine
+from core.games import CALLED_OFF, Game, GameState
 from core.outcomes import EMPTY
 from core.people import RosterStatus
+from core.snapshot import Snapshot
 from storage import official, reference
 from storage.database import Database
 from storage.official import StoredFeed, StoredGame

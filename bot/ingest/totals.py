@@ -16,7 +16,8 @@ from bot.ingest.online import online
 from bot.mlb.client import MlbClient, batches
 from bot.mlb.errors import FeedError
 from core.batches import batched
-from core.games import CALLED_OFF, Game, GameLine, GameState
+from core.game_lines import GameLine
+from core.games import CALLED_OFF, Game, GameState
 from core.outcomes import EMPTY, OUTCOME_COUNT, Line, Role
 from core.people import Level, Season
 from storage import official, reference

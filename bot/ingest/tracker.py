@@ -28,8 +28,9 @@ from bot.ingest.watcher import Following, GameChange, Watcher
 from bot.mlb.client import MlbClient
 from bot.mlb.errors import FeedError
 from bot.seasons.directory import Directory
-from core.games import Game, GameState, Snapshot
+from core.games import Game, GameState
 from core.people import Level
+from core.snapshot import Snapshot
 from storage import official
 from storage.database import Database
 

@@ -6,7 +6,8 @@ from typing import Protocol
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.games import Game, GameLine, Play
+from core.game_lines import GameLine
+from core.games import Game, Play
 from core.people import Player, RosterMove
 
 

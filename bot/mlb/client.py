@@ -13,11 +13,13 @@ from bot.mlb.errors import FeedError, NotFound
 from bot.mlb.host import Host, Lane, Query
 from bot.mlb.shapes import decode, fields_of
 from core.batches import batched
-from core.games import Game, GameLine, Snapshot
+from core.game_lines import GameLine
+from core.games import Game
 from core.house.measures import SAVANT_COLUMNS
 from core.outcomes import Role
 from core.people import Level, Player, RosterMove, Season, SeasonLine, StatcastSeason, Team
 from core.published import PublishedLine, Publisher
+from core.snapshot import Snapshot
 
 T = TypeVar("T")
 

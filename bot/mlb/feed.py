@@ -25,9 +25,11 @@ from bot.mlb.shapes import (
     kind_of,
     level_of,
 )
-from core.games import CALLED_OFF, Credit, Game, GameLine, GameState, Play, Situation, Snapshot, credited
+from core.game_lines import Credit, GameLine, credited
+from core.games import CALLED_OFF, Game, GameState, Play, Situation
 from core.outcomes import OUTCOME_COUNT, Line, Outcome, Role
 from core.people import Level
+from core.snapshot import Snapshot
 
 USUAL_WAIT = 10.0
 _WAIT_LIMITS = (5.0, 60.0)

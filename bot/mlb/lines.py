@@ -7,7 +7,7 @@ from datetime import date
 from msgspec import field
 
 from bot.mlb.shapes import Count, Counts, Id, Ref, Shape, Year, decode, level_of
-from core.games import GameLine
+from core.game_lines import GameLine
 from core.outcomes import Line, Role
 from core.people import Level, SeasonLine
 

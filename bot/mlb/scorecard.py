@@ -10,7 +10,8 @@ from msgspec import structs
 
 from bot.mlb.plays import NO_RESULT, Event, FeedPlay, HitData, Runner
 from bot.mlb.shapes import Ref, in_utc
-from core.games import AT_THE_PLATE, Credit, Play, Situation
+from core.game_lines import Credit
+from core.games import AT_THE_PLATE, Play, Situation
 from core.outcomes import Outcome, Role
 
 log = logging.getLogger(__name__)

@@ -18,9 +18,10 @@ from bot.settings import Settings
 from bot.ui.card import Card
 from bot.ui.words import plural
 from core.errors import Refusal
-from core.games import GameState, Snapshot
+from core.games import GameState
 from core.outcomes import EMPTY, Line, Role
 from core.people import Player
+from core.snapshot import Snapshot
 from storage.follows import Follow, Mode, save_follows
 from storage.official import lines_of_game
 from storage.outbox import waiting_posts

@@ -16,7 +16,8 @@ from bot.seasons.records import Record
 from bot.seasons.typed_results import peers_of, visible_entries, warn_of_typed
 from bot.seasons.yardsticks import Yardsticks
 from bot.ui.caller import Caller
-from core.games import MAX_SPOILER_DELAY, GameLine
+from core.game_lines import GameLine
+from core.games import MAX_SPOILER_DELAY
 from core.house.facts import ClubRuns, LeagueFacts
 from core.house.model import House
 from core.ledger import as_seen, season_line

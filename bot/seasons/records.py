@@ -7,7 +7,7 @@ from math import inf
 from msgspec import structs
 
 from core.constants import constants_of
-from core.games import GameLine
+from core.game_lines import GameLine
 from core.house.facts import Appearance, LeagueFacts, PlayerFacts
 from core.ledger import Entry, Ledger, LedgerPart, merge, season_line
 from core.outcomes import EMPTY, Line, Role

@@ -17,7 +17,7 @@ from msgspec import Struct
 from core.belief import Belief, Hump
 from core.constants import constants_of
 from core.contest.totals import TotalStakes
-from core.games import GameLine
+from core.game_lines import GameLine
 from core.guesses import Guess
 from core.ledger import Ledger, season_line
 from core.outcomes import EMPTY, Line

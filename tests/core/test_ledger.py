@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from core.games import Credit, GameLine
+from core.game_lines import Credit, GameLine
 from core.ledger import Entry, Reach, as_seen, later_part, merge, season_line
 from core.outcomes import OUTCOME_COUNT, Line, Outcome, Role
 

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 import numpy as np
 import pytest
 
-from core.games import Credit, GameLine
+from core.game_lines import Credit, GameLine
 from core.ledger import merge, season_line
 from core.outcomes import Line, Outcome, Role
 from core.outlook import Outlook

@@ -12,7 +12,7 @@ from bot.seasons.record_book import RecordBook
 from bot.seasons.records import Record
 from core.contest.scoring import Call, GameLog, morning_of
 from core.contest.totals import TotalStakes
-from core.games import GameLine
+from core.game_lines import GameLine
 from core.people import RosterStatus
 from core.projection import Forecast
 

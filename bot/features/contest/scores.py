@@ -17,7 +17,7 @@ from bot.seasons.records import Record
 from bot.ui.caller import Caller
 from core.batches import batched
 from core.contest.scoring import TIME_TO_FIX_A_SLIP, Call, GameLog, Score, score
-from core.games import GameLine
+from core.game_lines import GameLine
 from core.ledger import as_seen
 from core.outcomes import Role
 from core.people import Level

@@ -18,7 +18,8 @@ from bot.features.following.stakes import NoStakes
 from bot.seasons.directory import Directory
 from bot.ui.caller import Caller
 from bot.ui.card import Card
-from core.games import Credit, Game, GameKind, GameLine, GameState, Play, Situation, credited
+from core.game_lines import Credit, GameLine, credited
+from core.games import Game, GameKind, GameState, Play, Situation
 from core.outcomes import Outcome, Role
 from core.people import Level, Player, Team
 from core.stats import STATS

@@ -15,7 +15,7 @@ from bot.ingest.search import PlayerSearch
 from bot.mlb.client import MlbClient
 from bot.mlb.errors import FeedError
 from core.errors import Refusal
-from core.games import GameLine
+from core.game_lines import GameLine
 from core.outcomes import Role
 from core.people import Level, Player, SeasonLine
 from core.prospects.dates import is_midseason

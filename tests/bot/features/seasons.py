@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import count
 
-from core.games import Credit, GameLine
+from core.game_lines import Credit, GameLine
 from core.outcomes import Role
 from core.reading.results import parse_results
 from storage.facts import season_games

@@ -12,7 +12,8 @@ from msgspec import msgpack
 from sqlalchemy import delete, select, update
 
 from bot.clock import SetClock
-from core.games import PITCH_LETTERS, Play
+from core.game_lines import PITCH_LETTERS
+from core.games import Play
 from core.outcomes import Line, Role
 from storage import official
 from storage.tables.base import notes

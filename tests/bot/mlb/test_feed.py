@@ -13,7 +13,8 @@ from bot.mlb.errors import FeedError, NotFound
 from bot.mlb.feed import Feed, parse
 from bot.mlb.plays import OUTCOME_OF_EVENT
 from bot.mlb.shapes import GameStatus, fields_of
-from core.games import GameKind, GameState, credited
+from core.game_lines import credited
+from core.games import GameKind, GameState
 from core.outcomes import Line, Outcome, Role
 from tests.fakes.mlb.answers import keep_fields
 from tests.fakes.mlb.games import FakePlay, invented_game

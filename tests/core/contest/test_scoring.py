@@ -9,7 +9,7 @@ from core.belief import Belief, Hump
 from core.contest.calibration import calibration
 from core.contest.crowd import pooled
 from core.contest.scoring import Call, GameLog, TalentStakes, morning_of, score
-from core.games import GameLine
+from core.game_lines import GameLine
 from core.outcomes import EMPTY, Line, Role
 from core.stats import MIX_STATS, STATS
 from tests.core.contest.worlds import HOUSE, play_out, points_by_month

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.features.following.game.performances import Performance
-from bot.features.following.game.view import Part
+from bot.features.following.game.view import PlayerRole
 from bot.ui.words import mention
 from core.batches import batched
 from core.prior_moves import PriorMove, prior_moves
@@ -30,12 +30,12 @@ class FanMove(NamedTuple):
     move: PriorMove
 
 
-Shares = Mapping[Part, Sequence[Share]]
+Shares = Mapping[PlayerRole, Sequence[Share]]
 FanMoves = Mapping[int, Sequence[FanMove]]  # By server.
 
 
 async def load_shares(
-    connection: AsyncConnection, parts: Collection[Part], season: int, scope_ids: Collection[int], saved_by: float
+    connection: AsyncConnection, parts: Collection[PlayerRole], season: int, scope_ids: Collection[int], saved_by: float
 ) -> Shares:
     shares = defaultdict(list)
     for player_id in {id_ for id_, _ in parts}:  # One at a time, so that a recap's thousands do not stall the loop.

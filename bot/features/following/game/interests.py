@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.features.following.game.view import GameView, Part
+from bot.features.following.game.view import GameView, PlayerRole
 from core.game_night.course import Side, Step
 from core.stats import STATS, Stat
 from storage.follows import Follow, Mode
@@ -27,7 +27,7 @@ def interests_of(follows: Iterable[Follow]) -> Interests:
     return tuple(Interest(follow.is_team, follow.target_id, follow.stat_key, follow.mode) for follow in follows)
 
 
-def interests_in(view: GameView, interests: Interests, part: Part, step: Step | None = None) -> list[Interest]:
+def interests_in(view: GameView, interests: Interests, part: PlayerRole, step: Step | None = None) -> list[Interest]:
     """Return the interests that cover a player, his own before his club's."""
     names = ((False, part[0]), (True, view.game.team_ids[view.side_of(part, step)]))
     return [each for name in names for each in interests if each[:2] == name]
@@ -38,7 +38,7 @@ def is_named(interests: Interests, player_id: int) -> bool:
     return any(each[:2] == (False, player_id) for each in interests)
 
 
-def fixed_stat(view: GameView, interests: Interests, part: Part) -> Stat | None:
+def fixed_stat(view: GameView, interests: Interests, part: PlayerRole) -> Stat | None:
     """Return the stat that the channel has chosen for him, if any."""
     stats = (each.stat for each in interests_in(view, interests, part))
     return next((stat for stat in stats if stat and stat.role is part[1]), None)

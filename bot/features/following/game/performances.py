@@ -11,13 +11,14 @@ from cachetools import LRUCache
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.features.following.game.view import GameView, Part
+from bot.features.following.game.view import GameView, PlayerRole
 from bot.seasons.directory import Directory
 from bot.seasons.record_book import RecordBook
 from bot.seasons.records import Record
 from core.clubs.formats import CLUBS, division_of
+from core.game_lines import GameLine
 from core.game_night.milestones import Milestone, Span, reached, records_reached
-from core.games import Game, GameLine, Play
+from core.games import Game, Play
 from core.outcomes import EMPTY, Line, Role
 from core.outlook import Outlook
 from core.people import Level, Player, RosterStatus
@@ -75,7 +76,7 @@ class Performance:
     book: RecordBook
 
     @property
-    def part(self) -> Part:
+    def part(self) -> PlayerRole:
         return (self.player.id, self.role)
 
     @property
@@ -152,11 +153,11 @@ def _stats_moved(role: Role, did: Line) -> list[str]:
 class Performances:
     directory: Directory
     book: RecordBook
-    _seasons: LRUCache[Part, SeasonSoFar] = field(default_factory=lambda: LRUCache(_SEASONS_KEPT))
+    _seasons: LRUCache[PlayerRole, SeasonSoFar] = field(default_factory=lambda: LRUCache(_SEASONS_KEPT))
 
     async def seasons_at(
-        self, connection: AsyncConnection, view: GameView, parts: Collection[Part], moment: datetime
-    ) -> dict[Part, SeasonSoFar]:
+        self, connection: AsyncConnection, view: GameView, parts: Collection[PlayerRole], moment: datetime
+    ) -> dict[PlayerRole, SeasonSoFar]:
         """Return the players' official seasons as they stood at a moment of the game."""
         game, day = view.game, view.day_of(moment)
         if not game.counts or game.season != self.directory.season().year:
@@ -187,7 +188,7 @@ class Performances:
         return SeasonSoFar(record, known, year in self.directory.seasons, league)
 
     def of(
-        self, view: GameView, seasons: Mapping[Part, SeasonSoFar], part: Part, play: Play | None = None
+        self, view: GameView, seasons: Mapping[PlayerRole, SeasonSoFar], part: PlayerRole, play: Play | None = None
     ) -> Performance:
         """Return his share in a play or, without one, his whole game."""
         whole = view.lines[part]

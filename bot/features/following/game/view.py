@@ -8,14 +8,15 @@ from functools import cached_property, lru_cache, partial
 from bot.clock import baseball_day
 from bot.features.following.stakes import RaceStakes
 from bot.seasons.directory import Directory
+from core.game_lines import GameLine
 from core.game_night.course import Side, Step, course_of
 from core.game_night.no_hitters import Bid, bids
-from core.games import Game, GameLine, Play
+from core.games import Game, Play
 from core.outcomes import Role
 from core.people import Player, Team
 from core.win_probability import Rules, WinProbability, WinProbabilityParameters
 
-Part = tuple[int, Role]  # A player in one role.
+PlayerRole = tuple[int, Role]  # A player in one role.
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,7 @@ class GameView:
     game: Game
     teams: tuple[Team, Team]  # By `Side`.
     plays: Sequence[Play]
-    lines: Mapping[Part, GameLine]  # In order of appearance.
+    lines: Mapping[PlayerRole, GameLine]  # In order of appearance.
     players: Mapping[int, Player]
     stakes: RaceStakes
     model: Callable[[], WinProbability]
@@ -44,7 +45,7 @@ class GameView:
     def player(self, player_id: int) -> Player:
         return self.players.get(player_id) or Player(player_id, f"Player {player_id}")
 
-    def side_of(self, part: Part, step: Step | None = None) -> Side:
+    def side_of(self, part: PlayerRole, step: Step | None = None) -> Side:
         """Return whom he played for. A trade during a suspension can make that depend on the play."""
         if step:
             return step.batting if part[1] is Role.HITTER else step.batting.other
@@ -59,13 +60,13 @@ class GameView:
         """Return the day on which that part of the game was played, which is later if it was suspended."""
         return max(self.game.day, baseball_day(moment))
 
-    def actors_in(self, play: Play) -> list[Part]:
+    def actors_in(self, play: Play) -> list[PlayerRole]:
         """Return who made the play: the batter or the runners concerned, and the pitcher."""
         hitters = play.stole or play.put_out or play.scored if play.outcome is None else (play.batter_id, *play.stole)
         parts = [*((id_, Role.HITTER) for id_ in hitters), (play.pitcher_id, Role.PITCHER)]
         return [part for part in parts if part in self.lines]
 
-    def parts_in(self, play: Play) -> list[Part]:
+    def parts_in(self, play: Play) -> list[PlayerRole]:
         """Return who made the play, and then who scored on it."""
         scorers = [(id_, Role.HITTER) for id_ in play.scored if (id_, Role.HITTER) in self.lines]
         return list(dict.fromkeys(self.actors_in(play) + scorers))

@@ -19,7 +19,7 @@ from bot.features.following.audience import Audience, Channel, channels_of
 from bot.features.following.game import game_words, season_words
 from bot.features.following.game.interests import Interests, fixed_stat, interests_of
 from bot.features.following.game.performances import Performances
-from bot.features.following.game.view import GameView, GameViews, Part
+from bot.features.following.game.view import GameView, GameViews, PlayerRole
 from bot.features.following.live.card import called_off_card, for_server, live_card, pregame_card
 from bot.features.following.live.pregame import pregame_of
 from bot.ui.card import Card
@@ -134,7 +134,7 @@ class LiveCards:
         return update
 
     async def _work_out_update(
-        self, connection: AsyncConnection, view: GameView, step: Step, part: Part, stat: Stat | None
+        self, connection: AsyncConnection, view: GameView, step: Step, part: PlayerRole, stat: Stat | None
     ) -> str:
         seasons = await self.performances.seasons_at(connection, view, [part], view.time_of(step.play))
         his = self.performances.of(view, seasons, part, step.play)

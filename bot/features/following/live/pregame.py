@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.features.following.game.fan_moves import Share, load_shares
 from bot.features.following.game.performances import Performances, SeasonSoFar
-from bot.features.following.game.view import GameView, Part
+from bot.features.following.game.view import GameView, PlayerRole
 from bot.seasons.directory import Directory
 from bot.seasons.record_book import RecordBook
 from core.game_night.course import Side
@@ -72,7 +72,7 @@ async def pregame_of(
     )
 
 
-def _likely_to_play(directory: Directory, view: GameView, side: Side) -> list[Part]:
+def _likely_to_play(directory: Directory, view: GameView, side: Side) -> list[PlayerRole]:
     game = view.game
     lineup = (game.away_lineup, game.home_lineup)[side]
     if not lineup:

@@ -12,7 +12,7 @@ from bot.features.following.game.interests import (
     rooting_for,
 )
 from bot.features.following.game.play_words import misplay
-from bot.features.following.game.view import GameView, Part
+from bot.features.following.game.view import GameView, PlayerRole
 from bot.features.following.plays.moments import Moment
 from core.game_night.course import Side, Step
 from core.game_night.moments import game_rank
@@ -37,11 +37,11 @@ class Telling(NamedTuple):
     shows_stakes: bool
 
 
-def followed_parts(view: GameView, step: Step, interests: Interests) -> list[Part]:
+def followed_parts(view: GameView, step: Step, interests: Interests) -> list[PlayerRole]:
     return [part for part in view.parts_in(step.play) if interests_in(view, interests, part, step)]
 
 
-def telling_of(view: GameView, step: Step, interests: Interests, moments: Mapping[Part, Moment]) -> Telling:
+def telling_of(view: GameView, step: Step, interests: Interests, moments: Mapping[PlayerRole, Moment]) -> Telling:
     parts, actors = followed_parts(view, step, interests), view.actors_in(step.play)
     # A runner who only scored is shown for a milestone, or to a channel that follows nobody else in the play.
     parts.sort(key=lambda part: (-moments[part].rank, part not in actors))

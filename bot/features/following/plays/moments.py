@@ -7,9 +7,10 @@ from typing import NamedTuple
 from bot.features.following.game.fan_moves import FanMoves
 from bot.features.following.game.performances import Performance
 from bot.features.following.game.view import GameView
+from core.game_lines import GameLine
 from core.game_night.course import Step
 from core.game_night.ranks import Rank
-from core.games import GameLine, Play
+from core.games import Play
 from core.house.speed import SpeedChange, fastball_change
 from core.outcomes import Role
 from core.reading.marks import Mark

@@ -16,7 +16,7 @@ from bot.features.following.audience import PLAY_KEY, Audience, Channel
 from bot.features.following.game.fan_moves import fan_moves, load_shares
 from bot.features.following.game.interests import Interest, Interests, interests_of
 from bot.features.following.game.performances import Performance, Performances
-from bot.features.following.game.view import GameView, Part
+from bot.features.following.game.view import GameView, PlayerRole
 from bot.features.following.plays.card import for_server, play_card, play_summary, withdrawn_card
 from bot.features.following.plays.choice import Telling, followed_parts, telling_of
 from bot.features.following.plays.moments import Moment, chases_reached, speed_news, talent_news
@@ -76,7 +76,7 @@ class PlayPosts:
 
     async def _moments(
         self, connection: AsyncConnection, view: GameView, drafts: Sequence[_Draft]
-    ) -> dict[_Key, dict[Part, Moment]]:
+    ) -> dict[_Key, dict[PlayerRole, Moment]]:
         """Work out each play once for each player in it whom anyone follows."""
         distinct = {(draft.step.play.key, draft.interests): draft for draft in drafts}.values()
         wanted = {
@@ -92,7 +92,7 @@ class PlayPosts:
             reached = chases_reached(his, chases.get(his.part, ()))
             return Moment(his, speed_news(view, step, his), talent_news(view, step, his), chases=reached)
 
-        moments: dict[_Key, dict[Part, Moment]] = {draft.step.play.key: {} for draft in distinct}
+        moments: dict[_Key, dict[PlayerRole, Moment]] = {draft.step.play.key: {} for draft in distinct}
         for (key, part), step in wanted.items():
             performance = self.performances.of(view, seasons, part, step.play)
             moment = await asyncio.to_thread(weigh, step, performance)
@@ -144,7 +144,7 @@ def _posts(
     audience: Audience,
     change: GameChange,
     drafts: Sequence[_Draft],
-    moments: Mapping[_Key, Mapping[Part, Moment]],
+    moments: Mapping[_Key, Mapping[PlayerRole, Moment]],
     sent: Counter[int],
 ) -> Iterator[Post]:
     view, replaced = audience.view, {old.key: old for old, _ in change.corrected}

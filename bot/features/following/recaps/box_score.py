@@ -8,8 +8,8 @@ from bot.features.following.game.view import GameView
 from bot.ui import words
 from bot.ui.card import Card, Field
 from core.batches import batched
+from core.game_lines import GameLine
 from core.game_night.course import Side
-from core.games import GameLine
 from core.outcomes import Line, Role
 
 _BATTING = {"AB": "ab", "R": "runs", "H": "hits", "BI": "rbi", "BB": "walks", "K": "so"}

@@ -8,10 +8,11 @@ from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
-from bot.features.following.game.view import GameView, Part
+from bot.features.following.game.view import GameView, PlayerRole
 from bot.features.prospects.finding import is_established, tier_odds
 from bot.parameters import Parameters
-from core.games import GameKind, GameLine
+from core.game_lines import GameLine
+from core.games import GameKind
 from core.outcomes import Line
 from core.people import SeasonLine
 from core.prospects.prospect import Opinion
@@ -37,7 +38,9 @@ class Farm:
     clock: Clock
     parameters: Parameters
 
-    async def games(self, connection: AsyncConnection, view: GameView, parts: Collection[Part]) -> dict[Part, FarmGame]:
+    async def games(
+        self, connection: AsyncConnection, view: GameView, parts: Collection[PlayerRole]
+    ) -> dict[PlayerRole, FarmGame]:
         game, ids = view.game, {player_id for player_id, _ in parts}
         if game.kind is not GameKind.REGULAR:
             return {}

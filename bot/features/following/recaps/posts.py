@@ -12,7 +12,7 @@ from bot.features.following.game.interests import interests_of
 from bot.features.following.recaps.card import for_server, recap_card, recap_title
 from bot.features.following.recaps.recap import Recapper
 from bot.ingest.watcher import GameChange
-from core.games import GameLine
+from core.game_lines import GameLine
 from storage.follows import already_posted
 from storage.tables.outbox import Kind
 

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.features.following.game.fan_moves import FanMoves, fan_moves, load_shares
 from bot.features.following.game.interests import Interests, interests_in
 from bot.features.following.game.performances import Performance, Performances
-from bot.features.following.game.view import GameView, Part
+from bot.features.following.game.view import GameView, PlayerRole
 from bot.features.following.recaps.farm import Farm, FarmGame
 from core.game_night.course import Side
 from core.game_night.ranks import Rank
@@ -24,9 +24,9 @@ _MILESTONE_MERIT = {Rank.SMALL: 0.0, Rank.NOTABLE: 0.05, Rank.BIG: 0.3, Rank.HIS
 @dataclass(frozen=True, eq=False)
 class Recap:
     view: GameView
-    performances: Mapping[Part, Performance]  # Of those whom anyone follows.
-    fans: Mapping[Part, FanMoves] = field(default_factory=dict)
-    farm: Mapping[Part, FarmGame] = field(default_factory=dict)
+    performances: Mapping[PlayerRole, Performance]  # Of those whom anyone follows.
+    fans: Mapping[PlayerRole, FanMoves] = field(default_factory=dict)
+    farm: Mapping[PlayerRole, FarmGame] = field(default_factory=dict)
     _followed: dict[Interests, list[Performance]] = field(default_factory=dict)
 
     @cached_property
@@ -34,11 +34,11 @@ class Recap:
         return story_of(self.view.steps) if self.view.has_every_play else None
 
     @cached_property
-    def merits(self) -> dict[Part, float]:
+    def merits(self) -> dict[PlayerRole, float]:
         added = chance_added(self.view.steps)
         return {part: merit(part[1], line.line, added.get(part, 0.0)) for part, line in self.view.lines.items()}
 
-    def best_of(self, side: Side) -> Part | None:
+    def best_of(self, side: Side) -> PlayerRole | None:
         parts = (part for part in self.view.lines if self.view.side_of(part) is side)
         return max(parts, key=self.merits.__getitem__, default=None)
 

@@ -3,7 +3,7 @@
 from bot.features.following.game import game_words
 from bot.features.following.game.game_words import ordinal
 from bot.features.following.game.play_words import whose_play
-from bot.features.following.game.view import GameView, Part
+from bot.features.following.game.view import GameView, PlayerRole
 from bot.features.following.recaps.recap import Recap
 from bot.ui import words
 from core.game_night.moments import LATE
@@ -14,7 +14,7 @@ _ROUT, _COMFORTABLE, _COMEBACK = 6, 3, 3  # Runs.
 _A_SCARE = 0.7  # The winner's chance fell this low, late and with the lead.
 
 
-def story_sentence(recap: Recap, featured: Part | None) -> str:
+def story_sentence(recap: Recap, featured: PlayerRole | None) -> str:
     """`featured` is the player whose line comes next, and so is left out here."""
     view, story = recap.view, recap.story
     if story is None:
@@ -27,7 +27,7 @@ def story_sentence(recap: Recap, featured: Part | None) -> str:
     return f"T{winner[1:]} {_how(recap, story, loser, featured)}."
 
 
-def _how(recap: Recap, story: Story, loser: str, featured: Part | None) -> str:
+def _how(recap: Recap, story: Story, loser: str, featured: PlayerRole | None) -> str:
     view, decider, last = recap.view, story.decider, recap.view.plays[-1]
     margin, runs_allowed = story.winner.lead(last), min(last.away_score, last.home_score)
     when = f"in the {ordinal(decider.play.inning)}"
@@ -57,7 +57,7 @@ def _how(recap: Recap, story: Story, loser: str, featured: Part | None) -> str:
     return f"{verb} {loser}, going ahead for good on {deciding}"
 
 
-def _deeds(view: GameView, part: Part) -> str:
+def _deeds(view: GameView, part: PlayerRole) -> str:
     line, name = view.lines[part].line, game_words.name(view, part[0])
     if part[1] is Role.PITCHER:
         innings = f"{line.outs_recorded // 3 or ''}{('', '⅓', '⅔')[line.outs_recorded % 3]}"

@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 
 from bot.clock import SetClock
-from core.games import PITCH_LETTERS
+from core.game_lines import PITCH_LETTERS
 from tests.fakes.mlb.server import FakeMlb
 from tests.fakes.mlb.tables import season_tables
 from tests.tracking import Bot
