@@ -50,7 +50,7 @@ feeds = Table(
     Column("outdated", JSON(none_as_null=True)),
 )
 
-# A row is a `core.games.GameLine`.
+# A row is a `core.game_lines.GameLine`.
 game_lines = Table(
     "game_lines",
     metadata,

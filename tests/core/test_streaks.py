@@ -46,7 +46,8 @@ def test_the_best_stretch_of_a_lucky_season_is_seldom_called_rare(key, per_game,
 
 @pytest.mark.parametrize("stat", MIX_STATS.values(), ids=MIX_STATS)
 def test_absurd_stretches_have_small_chances_above_zero(stat):
-    for stretch in (Line(hr=900), Line(so=900)):
+    # A home run is neither a strikeout nor an out, so any number of them leaves K/9 where it was.
+    for stretch in [Line(so=900)] if stat.key == "k9" else [Line(hr=900), Line(so=900)]:
         found = rarity(stat, MIX, stretch, games=30, season_pa=1000)
         assert 0 < found.in_given_games <= found.in_a_season < 0.001
 

@@ -34,7 +34,7 @@ from storage.database import Database
 from storage.privacy import latest_deletion
 from storage.tables.outbox import Kind
 
-_WHILE_PLAYING, _OTHERWISE = 3, 60  # Seconds between looks.
+REFRESH_EVERY, _IDLE_EVERY = 3, 60  # Seconds between looks.
 PREGAME = timedelta(minutes=45)
 _NEVER_BEGAN = timedelta(hours=6)
 _STILL_LIVE = timedelta(minutes=45)  # Since the last play. After an outage, an older game gets no new card.
@@ -55,7 +55,7 @@ class LiveCards:
 
     async def run(self) -> None:
         while True:
-            await self.clock.sleep(_WHILE_PLAYING if await self.refresh() else _OTHERWISE)
+            await self.clock.sleep(REFRESH_EVERY if await self.refresh() else _IDLE_EVERY)
 
     async def refresh(self) -> bool:
         """Bring every card up to date, and say whether any of their games is being played."""
