@@ -104,7 +104,7 @@ def test_a_plain_file_prints_the_posts_and_the_lines(feeds, tmp_path):
         ("a.json", b"[1]"),
         ("a.json", b"\xff\xfe{"),
         ("a.gz", b"{}"),
-        ("a.gz", gzip.compress(b"{}")[:-5]),
+        ("a.gz", gzip.compress(b"{}", mtime=0)[:-5]),
     ],
 )
 def test_anything_else_is_refused_by_name(tmp_path, name, content):
