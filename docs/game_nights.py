@@ -46,12 +46,12 @@ NIGHTS = {
     "blown-save": (date(2023, 8, 13), COLE),
     "walk-off": (date(2026, 4, 13), None),
 }
-WHOLE_LEAGUE = (date(2023, 7, 28),)  # Playoff odds need every club's games, which takes far longer.
+WHOLE_LEAGUE = date(2022, 10, 4)  # Playoff odds and the opponents' seasons need every club's games, which is slow.
 # The manual's pictures: a night, and words of the post.
 PICTURES = {
     "moment-perfect": ("perfect-game", "27 up"),
-    "pregame": ("perfect-game", "First pitch"),
-    "live": ("blown-save", "Latest"),
+    "pregame": ("doubleheader-judge-62", "game 2\nFirst pitch"),
+    "live": ("perfect-game", "Latest"),
     "recap": ("perfect-game", "Final: "),
 }
 
@@ -92,7 +92,7 @@ async def night_of(day, prior):
                     invented_game(later, day + timedelta(days=later), ["field_out"], away=game.away, home=game.home)
                 )
         else:
-            mlb.play_season(SHARED_DATA, day.year, None if day in WHOLE_LEAGUE else {YANKEES})
+            mlb.play_season(SHARED_DATA, day.year, None if day == WHOLE_LEAGUE else {YANKEES})
         games = sorted((game for game in mlb.games_of(YANKEES) if game.day == day), key=lambda game: game.start)
         channel = loopback.add_guild().channel
         with tempfile.TemporaryDirectory() as folder:
