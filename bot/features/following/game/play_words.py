@@ -71,10 +71,14 @@ def play_noun(step: Step, *, counting_runs: bool = True) -> str:
 
 def misplay(step: Step) -> str | None:
     """Name the fielders' mistake, if it was that which brought a run home."""
+    if step.runs and step.play.outcome is Outcome.INTERFERENCE:
+        return "catcher's interference"
     if not step.runs or step.play.rbi or step.play.stole:
         return None
     text = f"{step.play.event.replace('_', ' ')} {step.play.description.lower()}"
-    return next((noun for noun in _MISPLAYS if noun in text), None)
+    return next(
+        (noun for noun in _MISPLAYS if noun in text), None if step.play.outcome is not None else "play on the bases"
+    )
 
 
 def doer_id(step: Step) -> int:

@@ -11,6 +11,7 @@ from bot.features.following.live.pregame import Pregame
 from bot.ui import words
 from bot.ui.card import Card, Field
 from core.game_night.course import Side, Step
+from core.game_night.ranks import Rank
 from core.games import GameState, Situation
 from core.outcomes import Line
 from core.stats import STATS
@@ -30,7 +31,8 @@ def pregame_card(view: GameView, side: Side, pregame: Pregame) -> Card:
     )
     marks = [
         f"{short_name(each.player)} is {season_words.needs(each.milestone, each.needed)}"
-        for each in pregame.in_reach[side][:_MARKS_SHOWN]
+        for place, each in enumerate(pregame.in_reach[side][:_MARKS_SHOWN])
+        if not place or each.milestone.rank > Rank.SMALL
     ]
     title = game_words.marked(game, words.plain(game_words.matchup(view)))
     fields = (Field("In reach", lines(*marks)),) if marks else ()

@@ -61,6 +61,10 @@ def _by_the_score(view: GameView, telling: Telling) -> str:
     sentence = play_words.play_sentence(view, step)
     if not step.runs and step.gain(step.batting) >= OTHER_SWING:
         return f"{club} {'load the bases' if all(play.runners) else 'threaten'} as {sentence}"
+    if not step.runs and step.play.outcome is not None and -step.gain(step.batting) >= OTHER_SWING:
+        return (
+            sentence + ("", " with a man on", " with two on", " with the bases loaded")[step.before.bases.bit_count()]
+        )
     return f"{sentence} off {pitcher}" if his is Role.PITCHER and " hits a" in sentence else sentence
 
 

@@ -69,7 +69,7 @@ def for_server(card: Card, recap: Recap, interests: Interests, scope_id: int) ->
         rows = (
             f"{fan}, who said {season_words.said(move.prior)} for {short_name(his.player)}" for move, fan, his in best
         )
-        fields.append(Field("A good game for", lines(*rows)))
+        fields.append(Field("Looking smarter after this game", lines(*rows)))
     return structs.replace(card, fields=tuple(fields)) if fields else card
 
 
