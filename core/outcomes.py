@@ -17,6 +17,9 @@ class Role(StrEnum):
     PITCHER = "pitcher"
 
 
+PlayerRole = tuple[int, Role]  # A player in one role.
+
+
 class Outcome(IntEnum):
     """The value is the outcome's place in a `Line` and in a mix of outcomes."""
 

@@ -9,7 +9,7 @@ from msgspec import structs
 from bot.clock import baseball_day
 from bot.mlb.errors import FeedError, NotFound
 from bot.mlb.plays import FeedPlay
-from bot.mlb.scorecard import PlayerRole, Scorecard
+from bot.mlb.scorecard import Scorecard
 from bot.mlb.shapes import (
     Count,
     Counts,
@@ -27,7 +27,7 @@ from bot.mlb.shapes import (
 )
 from core.game_lines import Credit, GameLine, credited
 from core.games import CALLED_OFF, Game, GameState, Play, Situation
-from core.outcomes import OUTCOME_COUNT, Line, Outcome, Role
+from core.outcomes import OUTCOME_COUNT, Line, Outcome, PlayerRole, Role
 from core.people import Level
 from core.snapshot import Snapshot
 

@@ -12,11 +12,10 @@ from bot.mlb.plays import NO_RESULT, Event, FeedPlay, HitData, Runner
 from bot.mlb.shapes import Ref, in_utc
 from core.game_lines import Credit
 from core.games import AT_THE_PLATE, Play, Situation
-from core.outcomes import Outcome, Role
+from core.outcomes import Outcome, PlayerRole, Role
 
 log = logging.getLogger(__name__)
 
-PlayerRole = tuple[int, Role]
 
 _BASES = {"1B": 0, "2B": 1, "3B": 2}
 _PUT_ON_BASE = ("runner_placed", "offensive_substitution")

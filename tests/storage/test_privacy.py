@@ -20,9 +20,11 @@ ABOUT_NOBODY |= {"contest_withdrawals", "teams", "club_mornings", "deletions", "
 DISCORD_ID = re.compile(r"(?<![\d.])\d{18,19}(?!\d)")
 
 
-def holding(tables, discord_id):
-    """Count the rows that hold an id in any column, under any name, even inside text or a card."""
-    return {name: n for name, rows in tables.items() if (n := sum(str(discord_id) in repr(row) for row in rows))}
+def rows_holding(tables, discord_id, printed):
+    """Count the rows that hold a user's id or printed name in any column, even inside text or a card."""
+    traces = (str(discord_id), repr(printed)[1:-1], repr(printed.encode())[2:-1])
+    counts = {name: sum(any(trace in repr(row) for trace in traces) for row in rows) for name, rows in tables.items()}
+    return {name: count for name, count in counts.items() if count}
 
 
 def test_every_table_can_be_found_by_its_owner_and_is_on_the_privacy_page():
@@ -35,6 +37,11 @@ def test_every_table_can_be_found_by_its_owner_and_is_on_the_privacy_page():
 async def test_the_export_has_and_the_deletion_removes_every_trace_of_a_user(live, database_url):
     before = await contents(database_url)
     users = {row["user_id"] for row in before["priors"]}
+    names = {row["user_id"]: row["name"] for row in before["fan_names"]}
+
+    def holding(tables, user):
+        return rows_holding(tables, user, names[user])
+
     assert set().union(*(holding(before, user) for user in users)) == {"outbox"} | {
         name for name, table in whole_schema().tables.items() if "user_id" in table.c and before[name]
     }

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.features.following.game.performances import Performance
-from bot.features.following.game.view import PlayerRole
 from bot.ui.words import mention
 from core.batches import batched
+from core.outcomes import PlayerRole
 from core.prior_moves import PriorMove, prior_moves
 from core.priors import Prior
 from storage.fan_names import names_with_priors_on

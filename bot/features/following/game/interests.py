@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.features.following.game.view import GameView, PlayerRole
+from bot.features.following.game.view import GameView
 from core.game_night.course import Side, Step
+from core.outcomes import PlayerRole
 from core.stats import STATS, Stat
 from storage.follows import Follow, Mode
 

@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.features.following.game.view import GameView, PlayerRole
+from bot.features.following.game.view import GameView
 from bot.seasons.directory import Directory
 from bot.seasons.record_book import RecordBook
 from bot.seasons.records import Record
@@ -19,7 +19,7 @@ from core.clubs.formats import CLUBS, division_of
 from core.game_lines import GameLine
 from core.game_night.milestones import Milestone, Span, reached, records_reached
 from core.games import Game, Play
-from core.outcomes import EMPTY, Line, Role
+from core.outcomes import EMPTY, Line, PlayerRole, Role
 from core.outlook import Outlook
 from core.people import Level, Player, RosterStatus
 from core.projection import Projection

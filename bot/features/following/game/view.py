@@ -12,11 +12,9 @@ from core.game_lines import GameLine
 from core.game_night.course import Side, Step, course_of
 from core.game_night.no_hitters import Bid, bids
 from core.games import Game, Play
-from core.outcomes import Role
+from core.outcomes import PlayerRole, Role
 from core.people import Player, Team
 from core.win_probability import Rules, WinProbability, WinProbabilityParameters
-
-PlayerRole = tuple[int, Role]  # A player in one role.
 
 
 @dataclass(frozen=True, eq=False)

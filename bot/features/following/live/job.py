@@ -19,14 +19,14 @@ from bot.features.following.audience import Audience, Channel, channels_of
 from bot.features.following.game import game_words, season_words
 from bot.features.following.game.interests import Interests, fixed_stat, interests_of
 from bot.features.following.game.performances import Performances
-from bot.features.following.game.view import GameView, GameViews, PlayerRole
+from bot.features.following.game.view import GameView, GameViews
 from bot.features.following.live.card import called_off_card, for_server, live_card, pregame_card
 from bot.features.following.live.pregame import pregame_of
 from bot.ui.card import Card
 from core.batches import batched
 from core.game_night.course import Side, Step
 from core.games import CALLED_OFF, Game, GameState
-from core.outcomes import Role
+from core.outcomes import PlayerRole, Role
 from core.people import Level
 from core.stats import Stat
 from storage import follows, official, team_games

@@ -10,12 +10,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.features.following.game.fan_moves import Share, load_shares
 from bot.features.following.game.performances import Performances, SeasonSoFar
-from bot.features.following.game.view import GameView, PlayerRole
+from bot.features.following.game.view import GameView
 from bot.seasons.directory import Directory
 from bot.seasons.record_book import RecordBook
 from core.game_night.course import Side
 from core.game_night.milestones import Milestone, Span, in_reach
-from core.outcomes import Line, Role
+from core.outcomes import Line, PlayerRole, Role
 from core.people import Level, Player, RosterStatus
 from core.priors import Prior
 

@@ -12,13 +12,13 @@ from bot.features.following.game.interests import (
     rooting_for,
 )
 from bot.features.following.game.play_words import misplay
-from bot.features.following.game.view import GameView, PlayerRole
+from bot.features.following.game.view import GameView
 from bot.features.following.plays.moments import Moment
 from core.game_night.course import Side, Step
 from core.game_night.moments import game_rank
 from core.game_night.no_hitters import Bid, Stage
 from core.game_night.ranks import Rank
-from core.outcomes import Role
+from core.outcomes import PlayerRole, Role
 from core.stats import Stat
 from storage.follows import Mode
 

@@ -16,7 +16,7 @@ from bot.features.following.audience import PLAY_KEY, Audience, Channel
 from bot.features.following.game.fan_moves import fan_moves, load_shares
 from bot.features.following.game.interests import Interest, Interests, interests_of
 from bot.features.following.game.performances import Performance, Performances
-from bot.features.following.game.view import GameView, PlayerRole
+from bot.features.following.game.view import GameView
 from bot.features.following.plays.card import for_server, play_card, play_summary, withdrawn_card
 from bot.features.following.plays.choice import Telling, followed_parts, telling_of
 from bot.features.following.plays.moments import Moment, chases_reached, speed_news, talent_news
@@ -25,6 +25,7 @@ from bot.ui.card import Card
 from core.game_night.course import Step
 from core.game_night.ranks import Rank
 from core.games import AT_THE_PLATE, Play
+from core.outcomes import PlayerRole
 from core.people import Level
 from storage import follows
 from storage.chases import chases_of_player

@@ -8,12 +8,12 @@ from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
-from bot.features.following.game.view import GameView, PlayerRole
+from bot.features.following.game.view import GameView
 from bot.features.prospects.finding import is_established, tier_odds
 from bot.parameters import Parameters
 from core.game_lines import GameLine
 from core.games import GameKind
-from core.outcomes import Line
+from core.outcomes import Line, PlayerRole
 from core.people import SeasonLine
 from core.prospects.prospect import Opinion
 from core.prospects.tiers import TierOdds

@@ -10,11 +10,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.features.following.game.fan_moves import FanMoves, fan_moves, load_shares
 from bot.features.following.game.interests import Interests, interests_in
 from bot.features.following.game.performances import Performance, Performances
-from bot.features.following.game.view import GameView, PlayerRole
+from bot.features.following.game.view import GameView
 from bot.features.following.recaps.farm import Farm, FarmGame
 from core.game_night.course import Side
 from core.game_night.ranks import Rank
 from core.game_night.story import Story, chance_added, merit, story_of
+from core.outcomes import PlayerRole
 from core.people import Level
 
 # In wins. A record is the story of the night even if he did nothing else.

@@ -3,12 +3,12 @@
 from bot.features.following.game import game_words
 from bot.features.following.game.game_words import ordinal
 from bot.features.following.game.play_words import whose_play
-from bot.features.following.game.view import GameView, PlayerRole
+from bot.features.following.game.view import GameView
 from bot.features.following.recaps.recap import Recap
 from bot.ui import words
 from core.game_night.moments import LATE
 from core.game_night.story import Story
-from core.outcomes import Role
+from core.outcomes import PlayerRole, Role
 
 _ROUT, _COMFORTABLE, _COMEBACK = 6, 3, 3  # Runs.
 _A_SCARE = 0.7  # The winner's chance fell this low, late and with the lead.
