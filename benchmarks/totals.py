@@ -68,7 +68,7 @@ def main():
 
     def report(title, rival, days, facts=archive):
         rows = [forecast_totals(facts, house_before(whole, day.year, arguments.keep), [day]) for day in days]
-        tables = scorer.score_totals(pd.concat(rows), arguments.data)
+        tables = scorer.score_totals(pd.concat(rows, ignore_index=True), arguments.data)
         table = tables["totals"].query("vs == @rival", local_dict={"rival": rival}).merge(tables["ranges"])
         print(f"{title}: mean ratio {table.ratio.mean():.3f}")
         print(table.to_string(index=False, float_format="%.3f"), end="\n\n", flush=True)
