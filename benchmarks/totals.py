@@ -45,10 +45,10 @@ def house_before(archive, year, keep):
 class Scored(Archive):
     """Only the players on a rival's depth chart. No other is scored, and there are thousands."""
 
-    def players(self, role, as_of):
+    def players(self, role, as_of, also=()):
         lines = self._rivals[role].query("season == @as_of.year and system != 'zips'")
         listed = set(lines.mlbam_id)
-        return [facts for facts in super().players(role, as_of) if facts.player.id in listed]
+        return [facts for facts in super().players(role, as_of, also) if facts.player.id in listed]
 
     @cached_property
     def _rivals(self):

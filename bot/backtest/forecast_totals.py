@@ -8,6 +8,7 @@ import pandas as pd
 
 from bot.backtest.archive import Archive
 from bot.backtest.jobs import ForecastJob
+from bot.backtest.tables import read_folder
 from core.errors import Refusal
 from core.house.model import House
 from core.house.parameters import HouseParameters
@@ -30,11 +31,11 @@ def totals_forecasts(job: ForecastJob) -> pd.DataFrame:
 
 
 def forecast_totals(archive: Archive, house: House, days: Sequence[date]) -> pd.DataFrame:
-    rows = []
+    rows, published = [], {role: read_folder(archive.data, f"published_{role}_lines") for role in Role}
     for day in days:
         league = archive.league(day)
         for role, keys in SCORED.items():
-            players = archive.players(role, day)
+            players = archive.players(role, day, also=_listed(published[role], day))
             if not players:
                 raise Refusal(f"{archive.data} has no {role}s in {day.year} or the three seasons before it.")
             # With nothing banked, the final line is the rest of the season.
@@ -46,3 +47,11 @@ def forecast_totals(archive: Archive, house: House, days: Sequence[date]) -> pd.
                     mean = spread.mean if stat.is_count else projection.basis.rate.humps[0].mean
                     rows.append((day.isoformat(), facts.player.id, stat.key, mean, spread.p10, spread.p90))
     return pd.DataFrame(rows, columns=["as_of", "mlbam_id", "stat", "mean", "p10", "p90"])
+
+
+def _listed(published: pd.DataFrame | None, day: date) -> list[int]:
+    """Return whom any publisher has listed this season. He gets a row, and the listing changes nothing in it."""
+    if published is None:
+        return []
+    known = (published.season == day.year) & ((published.kind == "preseason") | (published.as_of <= day.isoformat()))
+    return [int(player_id) for player_id in published.mlbam_id[known].dropna().unique()]

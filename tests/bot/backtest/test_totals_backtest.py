@@ -56,7 +56,9 @@ def as_it_stood(name, rows):
     if "date" in rows:
         return rows[rows.date < day]
     if "published" in name:
-        return rows.query("system in ('steamer', 'zips') and kind == 'preseason' and season == 2019")
+        rows = rows[(rows.season == 2019) & (rows.as_of <= day)]
+        inputs = rows.system.isin(["steamer", "zips"]) & (rows.kind == "preseason")
+        return pd.concat([rows[inputs], rows.loc[~inputs, ["system", "season", "kind", "as_of", "mlbam_id"]]])
     if "injured" in name:
         rows = rows.query("start <= '2019-05-29'")
         return rows.assign(end=rows.end.where(rows.end < day))[["mlbam_id", "start", "end"]]
@@ -79,6 +81,14 @@ def test_without_published_lines_totals_are_still_forecast_and_it_says_so(tables
     rows, said = forecast(data, shared_data)
     assert "no Steamer or ZiPS lines for 2019" in said
     assert rows["mean"][DEVERS, "pa"] > 330
+
+
+def test_a_pitcher_whom_only_a_rival_lists_has_a_row(tables, tmp_path, shared_data):
+    name = "published_pitcher_lines/to_2023"
+    listed = tables[name].query("system == 'atc' and season == 2019").head(1).assign(mlbam_id=1)
+    few = {each: tables[each] for each in ("batting_seasons", "pitching_seasons")} | {name: listed}
+    rows, _ = forecast(write(tmp_path, few), shared_data)
+    assert 3.5 < rows["mean"][1, "era"] < 6.5
 
 
 def test_game_lines_add_up_to_the_season_tables(tables, tmp_path):
