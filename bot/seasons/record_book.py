@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.clock import Clock, baseball_day
+from bot.clock import HOUR, Clock, baseball_day
 from bot.seasons.directory import Directory
 from bot.seasons.records import Record
 from bot.seasons.typed_results import peers_of, visible_entries, warn_of_typed
@@ -46,7 +46,7 @@ class RecordBook:
     clock: Clock
     house: House
     directory: Directory
-    _leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(2))
+    _leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(6))
     _yardsticks: Yardsticks = field(default_factory=Yardsticks)
     _earlier_leagues: LRUCache[Hashable, tuple[LeagueFacts, LeagueFacts]] = field(default_factory=lambda: LRUCache(200))
     # About 30 kB each, and enough for everyone who plays on one night.
@@ -176,17 +176,18 @@ class RecordBook:
         """Drop what may hold a user's typed results."""
         self._records.clear()
 
-    async def league_facts(self, connection: AsyncConnection) -> LeagueFacts:
-        today = self.clock.today()
+    async def league_facts(self, connection: AsyncConnection, day: date | None = None) -> LeagueFacts:
+        """Return the league on the morning of a day, or of today."""
+        day = day or self.clock.today()
         # The hour is in the key because last night's games may still be arriving.
-        key = (self.directory.version, today, self.clock.now().hour)
+        key = (self.directory.version, day, self.clock.now().timestamp() // HOUR)
         if (league := self._leagues.get(key)) is None:
-            season = self.directory.season_on(today)
+            season = self.directory.season_on(day)
             past = {year: line for year, line in self.directory.league_past.items() if year < season.year}
             league = LeagueFacts(
-                *(season, today, past, *await facts.league_so_far(connection, season.year, today)),
+                *(season, day, past, *await facts.league_so_far(connection, season.year, day)),
                 publishers=await facts.publishers(connection, season.year),
-                clubs=_club_runs(await facts.final_scores(connection, season.year, today)),
+                clubs=_club_runs(await facts.final_scores(connection, season.year, day)),
             )
             league = self._leagues[key] = await self._yardsticks.added_to(connection, league, self.directory.teams)
         return league

@@ -23,8 +23,8 @@ _HomeAndAway = dict[int, tuple[Line, Line]]  # By club: the batting in its games
 
 @dataclass
 class Yardsticks:
-    _sides: LRUCache[Hashable, _HomeAndAway] = field(default_factory=lambda: LRUCache(2 * SEASONS_SEEN))
-    _published: LRUCache[Hashable, dict[tuple[Role, Publisher], Line]] = field(default_factory=lambda: LRUCache(1))
+    _sides: LRUCache[Hashable, _HomeAndAway] = field(default_factory=lambda: LRUCache(4 * SEASONS_SEEN))
+    _published: LRUCache[Hashable, dict[tuple[Role, Publisher], Line]] = field(default_factory=lambda: LRUCache(2))
 
     async def added_to(
         self, connection: AsyncConnection, league: LeagueFacts, teams: Mapping[int, Team]

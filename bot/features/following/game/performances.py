@@ -171,7 +171,8 @@ class Performances:
             player = structs.replace(player, team_id=view.lines[part].team_id if part in view.lines else player.team_id)
             [record] = await self.book.load_records(connection, [(player, part[1])])
             earlier = _played_by(record.official, game, day, moment.timestamp())
-            record = self.book.rewound(record, day, earlier, RosterStatus.ACTIVE)
+            league = await self.book.league_facts(connection, day)  # A corrected post must not learn from later games.
+            record = self.book.rewound(replace(record, league=league), day, earlier, RosterStatus.ACTIVE)
             if (kept := self._seasons.get(part)) is None or kept.record != record:
                 kept = self._seasons[part] = self.season_of(record)
             seasons[part] = kept

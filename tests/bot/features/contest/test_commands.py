@@ -115,7 +115,7 @@ async def test_the_crowd_pools_only_what_is_shared_here(server):
     await say(low, ".200 or .240", stat="avg")
     await say(high, ".340", stat="avg")
     crowd = await low.slash("crowd", player="Pedroia")
-    assert "This server says **.27" in crowd.text
+    assert "This server says **.266 AVG**" in crowd.text  # The pool's median, without the outsider's .400.
     assert "1 above the house, 0 with it, 1 below" in crowd.text
     assert "Highest: @high, .340" in crowd.text.replace("\N{ZERO WIDTH SPACE}", "")
     assert crowd.message.attachments

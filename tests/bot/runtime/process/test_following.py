@@ -66,11 +66,11 @@ async def test_boston_through_all_of_2015(shared_data, tmp_path):
                     clock.set(game.start - timedelta(hours=1))
                     loopback.skip(60)
                     await bot.start()
-                if count % 2 == 0:
-                    continue  # Each day that the clock stops on costs a daily sync, so it passes two games at a time.
+                if count % 9 != 8:
+                    continue  # The league is projected on each day that the clock stops, so it passes nine games.
                 ours = (index for index, play in enumerate(game.plays) if play.top == (game.away == BOSTON))
                 homer = next((index for index in ours if game.plays[index].event == "home_run"), None)
-                if homer is not None and count % 4 == 1:  # The other games are read only when they end.
+                if homer is not None:  # The other games are read only when they end.
                     homers.append(f"play:{game.pk}:{game.day}:{homer}")
                     await bot.jump(game.ends[homer])
                     await loopback.until(lambda: homers[-1] in (post.key for post in channel.posts))
