@@ -43,7 +43,7 @@ def house_before(archive, year, keep):
 
 
 class Scored(Archive):
-    """Only the players on a rival's depth chart. No other is scored, and there are thousands."""
+    """Only the players on a rival's depth chart. No other is scored in season, and there are thousands."""
 
     def players(self, role, as_of, also=()):
         lines = self._rivals[role].query("season == @as_of.year and system != 'zips'")
@@ -76,7 +76,7 @@ def main():
     if "opening" in arguments.parts:
         for withheld in WITHHELD:
             title = f"Opening Day, without {' or '.join(withheld)}" if withheld else "Opening Day"
-            facts = Scored(arguments.data, withheld) if withheld else archive
+            facts = Archive(arguments.data, withheld) if withheld else whole
             report(title, "atc Opening Day", [archive.season(year).first_day for year in SEASONS], facts)
     if "season" in arguments.parts:
         report("In season", "steamer prorated", [date(year, *day) for year in SEASONS for day in STANDARD_DAYS])
