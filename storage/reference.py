@@ -117,7 +117,7 @@ async def known_moves(connection: AsyncConnection, since: date) -> set[tuple[int
 
 async def moves_on(connection: AsyncConnection, day: date) -> list[RosterMove]:
     rows = await connection.execute(select(roster_moves).filter_by(day=day).order_by(*roster_moves.primary_key))
-    return [convert(row._asdict(), RosterMove) for row in rows]
+    return [convert(row, RosterMove, from_attributes=True) for row in rows]
 
 
 async def save_moves(connection: AsyncConnection, moves: Iterable[RosterMove]) -> None:

@@ -36,8 +36,9 @@ async def serve(settings: Settings, clock: Clock, token: str) -> None:
     """Run until told to stop. A fault of the surroundings that cannot be waited out ends in a `Refusal`."""
     tune_process()
     running = asyncio.create_task(_serve_each_database(settings, clock, token))
-    with suppress(NotImplementedError):  # Windows has no SIGTERM.
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, running.cancel)
+    with suppress(NotImplementedError):  # On Windows, asyncio itself handles Ctrl-C, and there is no SIGTERM.
+        for stop in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(stop, running.cancel)
     try:
         await running
     except asyncio.CancelledError:
