@@ -101,6 +101,7 @@ async def test_a_rehab_or_a_winter_league_does_not_change_a_mans_level(bot, mlb)
 
 
 async def test_typing_a_name_is_one_search(bot, mlb):
+    await bot.app.search.finder.suggest_players(1, "")  # Connecting takes longer than a pause in typing.
     mlb.league.add_person(ROOKIE, "Ethan Salas", team=533)
     suggest = bot.app.search.suggest_at_any_level
     await asyncio.gather(*(suggest(1, "Ethan S"[:typed]) for typed in range(1, 8)))

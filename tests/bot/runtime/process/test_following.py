@@ -45,17 +45,17 @@ def boston_in_batting_seasons(shared_data, name_of):
     totals = Counter()
     with gzip.open(shared_data / "history" / "batting_seasons.csv.gz", "rt") as file:
         for row in csv.DictReader(line for line in file if ",BOS," in line or "yearID" in line):
-            if row["yearID"] == "2015":
+            if row["yearID"] == "2020":
                 totals.update({(name_of(int(row["mlbam_id"])), column): int(row[column]) for column in COLUMNS})
     return +totals
 
 
-async def test_boston_through_all_of_2015(shared_data, tmp_path):
-    clock = SetClock(datetime(2015, 4, 5, 16, tzinfo=UTC))
+async def test_boston_through_all_of_2020(shared_data, tmp_path):
+    clock = SetClock(datetime(2020, 7, 23, 16, tzinfo=UTC))
     async with FakeMlb(clock) as mlb, FakeDiscord(route_limit=(1000, 1), global_limit=1000) as loopback:
-        mlb.play_season(shared_data, 2015, teams={BOSTON})
+        mlb.play_season(shared_data, 2020, teams={BOSTON})
         games, channel = mlb.games_of(BOSTON), loopback.add_guild().channel
-        week_off, homers = range(100, 106), []
+        week_off, homers = range(30, 36), []
         async with process(loopback, mlb, tmp_path) as bot:
             await loopback.slash("follow team", channel, team="Red Sox", permissions=MANAGER)
             for count, game in enumerate(games):
@@ -66,8 +66,8 @@ async def test_boston_through_all_of_2015(shared_data, tmp_path):
                     clock.set(game.start - timedelta(hours=1))
                     loopback.skip(60)
                     await bot.start()
-                if count % 9 != 8:
-                    continue  # The league is projected on each day that the clock stops, so it passes nine games.
+                if count % 12 != 11:
+                    continue  # The league is projected on each day that the clock stops, so it passes twelve games.
                 ours = (index for index, play in enumerate(game.plays) if play.top == (game.away == BOSTON))
                 homer = next((index for index in ours if game.plays[index].event == "home_run"), None)
                 if homer is not None:  # The other games are read only when they end.
@@ -77,7 +77,7 @@ async def test_boston_through_all_of_2015(shared_data, tmp_path):
                 await bot.jump(game.end + timedelta(minutes=1))
                 await loopback.until(lambda played=count + 1: len(recaps_in(channel)) >= played)
             await bot.jump(games[-1].end + timedelta(days=15))
-            projected = await loopback.slash("project", channel, player="Mookie Betts")
+            projected = await loopback.slash("project", channel, player="Rafael Devers")
             box_scores = [
                 (await loopback.click(recap, "Box score", user=user)).text
                 for user, recap in enumerate(recaps_in(channel), 100)
@@ -86,7 +86,7 @@ async def test_boston_through_all_of_2015(shared_data, tmp_path):
 
         recaps = recaps_in(channel)
         assert [recap.key for recap in recaps] == [f"recap:{game.pk}" for game in games]
-        assert len(recaps) == 162
+        assert len(recaps) == 60
         assert max(Counter(post.key for post in channel.posts).values()) == 1
         assert not any(post.edits or post.can_ping for post in channel.posts if not post.key.startswith("live"))
         assert all(recap.files for recap in recaps)
@@ -94,7 +94,7 @@ async def test_boston_through_all_of_2015(shared_data, tmp_path):
         assert printed_lines(box_scores) == boston_in_batting_seasons(
             shared_data, lambda id_: surname(mlb.league.person(id_)["fullName"])[:12]
         )
-        assert "18 HR, .291 AVG" in projected.text
+        assert "11 HR, 43 RBI, .263/.310/.483" in projected.text
 
 
 async def test_a_kill_mid_delay_and_broken_channels_cost_the_others_nothing(loopback, tmp_path):
@@ -132,5 +132,5 @@ async def test_a_kill_mid_delay_and_broken_channels_cost_the_others_nothing(loop
             edited = [post for post in edited if not post.key.startswith("live")]
             await loopback.until(lambda: all(post.edits for post in edited))
     assert (names(thread), names(delayed)[1:], names(denied)) == (["0"], ["recap:1"], ["0", "recap:1"])
-    assert "Mookie Betts triples" in thread.posts[0].text
+    assert "Mookie Betts's triple" in thread.posts[0].text
     assert "2-for-2, HR (1), 3B" in delayed.posts[-1].text

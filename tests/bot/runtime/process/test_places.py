@@ -1,5 +1,7 @@
 """Commands in a DM, and in a server where only the user has installed the app."""
 
+from datetime import timedelta
+
 from discord import Permissions
 
 from bot.clock import SetClock
@@ -22,8 +24,9 @@ ANSWERS = [
 
 async def test_questions_work_anywhere_and_posts_need_the_bot_in_the_server(loopback, channel, tmp_path):
     async with FakeMlb(SetClock(NOON)) as mlb:
-        add_game(mlb)
-        async with BotProcess(loopback, tmp_path, clock=mlb.clock, mlb_url=mlb.url, savant_url=mlb.savant_url):
+        game = add_game(mlb)
+        async with BotProcess(loopback, tmp_path, clock=mlb.clock, mlb_url=mlb.url, savant_url=mlb.savant_url) as bot:
+            await bot.jump(game.start + timedelta(seconds=1))  # A typed result needs a game that has begun.
 
             async def answer(command, place, **options):
                 reply = await loopback.slash(command, place, permissions=Permissions.all(), **options)
