@@ -11,6 +11,7 @@ from bot.features.following.live.pregame import Pregame
 from bot.ui import words
 from bot.ui.card import Card, Field
 from core.game_night.course import Side, Step
+from core.game_night.no_hitters import Stage
 from core.game_night.ranks import Rank
 from core.games import GameState, Situation
 from core.outcomes import Line
@@ -57,7 +58,7 @@ def live_card(view: GameView, side: Side, latest: Sequence[Step], updates: Mappi
     text = _decisions(view)
     if not is_over:
         text = paragraphs(
-            lines(*_situation(view, last)),
+            lines(*_no_hitters(view), *_situation(view, last)),
             lines(
                 _chance(view, side, side.chance(last.chance_after)),
                 view.stakes.during_game(game, game.team_ids[side], last.chance_after),
@@ -91,6 +92,14 @@ def _chance(view: GameView, side: Side, chance: float) -> str:
     return (
         f"{game_words.club(view, side)} win chance: **{words.chance(chance)}**\n{'▰' * filled}{'▱' * (_BAR - filled)}"
     )
+
+
+def _no_hitters(view: GameView) -> Iterator[str]:
+    for bid in {bid.side: bid for bid in view.bids.values()}.values():
+        if bid.stage in (Stage.ALIVE, Stage.BLEMISHED):
+            feat = "Perfect game" if bid.perfect and bid.stage is Stage.ALIVE else "No-hitter"
+            pitchers = ", ".join(short_name(view.player(id_)) for id_ in bid.pitcher_ids)
+            yield f"**{feat} going: {pitchers}**"
 
 
 def _situation(view: GameView, last: Step) -> Iterator[str]:

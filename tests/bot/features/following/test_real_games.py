@@ -24,6 +24,7 @@ async def test_germans_perfect_game_and_the_next_days_roster_news(shared_data, s
             his = await bot.room(3).follow(player=TORRES, mode=Mode.POSTGAME)
             for index in (47, 54, 60):
                 await bot.at(game.ends[index])
+            assert "**Perfect game going: Germán**" in (await ours.live_cards())[-1].text
             await bot.at(game.end)
 
             *bids, last, recap = await ours.posts()
