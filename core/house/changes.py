@@ -13,6 +13,7 @@ from core.outcomes import Line, Role
 HARD_HIT_MPH = 95
 _LATELY = {Role.HITTER: 15, Role.PITCHER: 3}  # Games.
 _FEWEST_TRIALS = 30
+_MOST_OF_A_SEASON = 2 / 3  # A new bot has only the latest games' pitches, which must not pass for the season's.
 _MIX_MPH = 1.0  # How far the change in all his pitches may stray from his fastball's, for the two to agree.
 _OUTSIDE_SHARE = 0.5  # The share of pitches that miss the zone.
 
@@ -50,6 +51,9 @@ def changes(facts: PlayerFacts, games: int | None = None) -> list[Change]:
     games = min(games or _LATELY[facts.role], len(played))
     season, last_season = _habits(played, facts.role), _last_season(facts, played)
     earlier, lately = _habits(played[:-games], facts.role), _habits(played[-games:], facts.role)
+    tracked = sum(bool(game.line.pitches or game.fastballs or game.outside or game.batted_balls) for game in played)
+    if tracked < _MOST_OF_A_SEASON * len(played):
+        season = dict.fromkeys(season, _UNKNOWN)
     found = []
     for habit in season:
         for before, now, span in ((earlier[habit], lately[habit], games), (last_season[habit], season[habit], None)):

@@ -61,6 +61,12 @@ def test_a_hitter_who_has_stopped_chasing_is_noticed_once_there_is_enough_of_it(
     )
 
 
+def test_a_new_bots_week_of_pitches_does_not_pass_for_the_season():
+    last_year = {"b_swinging_strike": 100, "b_foul_tip": 0, "b_foul": 450, "b_hit_into_play": 450}
+    assert "missing more" in told(player(Role.HITTER, games(12, 2), **last_year))
+    assert not told(player(Role.HITTER, [{"line": Line(so=1, out=3)}] * 70 + games(12, 2), **last_year))
+
+
 @pytest.mark.parametrize("role", Role)
 def test_nothing_is_said_without_tracking(role):
     assert not changes(player(role, []))
