@@ -42,9 +42,8 @@ async def opening_day(server, camera):
     saved = await fan.slash("prior set", player="Pedroia", stat="hr", belief="about 8 or about 16", season_pa=640)
     await camera.shoot("prior", fan, saved)
     await fan.slash("prior set", player="Pedroia", stat="hr", belief="8 or 16", season_pa=640)
-    server.clock.advance(3600)
+    server.clock.advance(8 * 3600)  # A typed result needs a game that has begun.
     update = await fan.slash("pa record", player="Pedroia", results="HR, out, HR, 1B, K")
-    await camera.shoot("update", fan, update)
     await camera.shoot("math", fan, await fan.click(update, "Show the math"))
     value = await fan.slash("prospect value", rank="31, 14, 22", age=21, level="Double-A", pa=500, woba=".380")
     await camera.shoot("prospect", fan, value)
