@@ -8,6 +8,7 @@ import random
 import shutil
 import sys
 import tempfile
+from datetime import timedelta
 from pathlib import Path
 
 import discord
@@ -22,12 +23,14 @@ from bot.runtime.app import open_app
 from bot.ui.caller import Caller
 from bot.ui.card import Tone
 from core.outcomes import Role
+from core.people import Level
 from core.stats import STATS
 from tests.conftest import SHARED_DATA
 from tests.fakes.discord import TOKEN, FakeDiscord
 from tests.fakes.mlb.server import FakeMlb
 from tests.fakes.process import BotProcess
 
+FIRST_PITCH = installation.MIDSEASON + timedelta(hours=9, minutes=5, seconds=1)  # A typed result needs a game.
 REPEATS = 40
 USUAL_PRIORS, USUAL_FOLLOWS = 10_000, 200
 TEXT, CHART, LEAGUE, SUGGESTION = "text", "new chart", "league chart", "autocomplete"
@@ -182,6 +185,12 @@ async def _measure(folder):
         await installation.fetch_game_logs(folder / "usual", mlb)
         shutil.copytree(folder / "usual", folder / "large")
         fresh = percentile_ms(await time_fresh_figures(folder / "usual", mlb, regulars))
+        mlb.clock.set(FIRST_PITCH)
+        games = [
+            game for game in mlb.league.games.values() if game.day == FIRST_PITCH.date() and game.start < FIRST_PITCH
+        ]
+        clubs = {club for game in games for club in (game.away, game.home)}
+        regulars = [player for player in regulars if player.team_id in clubs and player.level is Level.MAJORS]
         usual, floors = await time_visits(folder / "usual", mlb, regulars, 1)
         large, _ = await time_visits(folder / "large", mlb, regulars, 10)
     floor = percentile_ms(floors)

@@ -30,6 +30,8 @@ MIX = {
     "/status": 1,
     "/help": 1,
 }
+# A few of last year's regulars have not played or have no club, and games end.
+_FAIR_REFUSALS = ("no single games", "not with a major-league club", "is over, and", "official")
 
 
 class Crowd:
@@ -54,7 +56,7 @@ class Crowd:
         member = {"user": FIRST_FAN + fan, "permissions": discord.Permissions.all()}
         reply = await self._loopback.slash(command, self._channels[server], **member, **options)
         refused = reply.message and any(one["color"] == Tone.ERROR for one in reply.message.body.get("embeds", ()))
-        if refused and "no single games" not in reply.text:  # A few of last year's regulars have not played.
+        if refused and not any(reason in reply.text for reason in _FAIR_REFUSALS):
             raise RuntimeError(f"{label} was refused: {reply.text}")
         self.seconds.setdefault(label, []).append(reply.answered_in)
 
