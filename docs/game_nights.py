@@ -92,7 +92,7 @@ async def night_of(day, prior):
                     invented_game(later, day + timedelta(days=later), ["field_out"], away=game.away, home=game.home)
                 )
         else:
-            mlb.play_season(SHARED_DATA, day.year, None if day in WHOLE_LEAGUE else {YANKEES})
+            mlb.play_season(SHARED_DATA, day.year, None if day == WHOLE_LEAGUE else {YANKEES})
         games = sorted((game for game in mlb.games_of(YANKEES) if game.day == day), key=lambda game: game.start)
         channel = loopback.add_guild().channel
         with tempfile.TemporaryDirectory() as folder:
