@@ -1,4 +1,4 @@
-"""`kill -9` at seeded moments of a live slate. For the long run, set SMALLSAMPLE_TEST_KILLS=200 and pass -s."""
+"""`kill -9` at seeded moments of a live slate. For a long run, set SMALLSAMPLE_TEST_KILLS=40 or more and pass -s."""
 
 import asyncio
 import itertools
