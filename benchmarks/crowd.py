@@ -31,7 +31,7 @@ MIX = {
     "/help": 1,
 }
 # A few of last year's regulars have not played or have no club, and games end.
-_FAIR_REFUSALS = ("no single games", "not with a major-league club", "is over, and", "official")
+_FAIR_REFUSALS = ("no single games", "not with a major-league club", "is over, and")
 
 
 class Crowd:
