@@ -1,5 +1,6 @@
 """The figures that wOBA, wRC+ and FIP take from each season, as FanGraphs publishes them."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -33,6 +34,7 @@ _SEASONS = {
 LATEST = _SEASONS[max(_SEASONS)]
 
 
+@lru_cache(maxsize=1024)
 def constants_of(year: int, park: float = 1.0) -> Constants:
     """Return a season's figures, or the nearest known season's. A backtest must ask for the year before its own."""
     return _SEASONS[min(max(year, min(_SEASONS)), max(_SEASONS))]._replace(park=round(park, 2))

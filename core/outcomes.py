@@ -111,10 +111,10 @@ class Line(NamedTuple):
         return cls(so, walks - ibb, ibb, single=single, double=double, triple=triple, hr=hr, out=ab - h - so, **others)
 
     def plus(self, other: "Line") -> "Line":
-        return Line(*map(add, self, other))
+        return Line._make(map(add, self, other))
 
     def minus(self, other: "Line") -> "Line":
-        return Line(*map(sub, self, other))
+        return Line._make(map(sub, self, other))
 
     @property
     def counts(self) -> Floats:

@@ -6,6 +6,7 @@ distributions are tilted toward more runs, p(r) ∝ p0(r)·exp(edge·r), and its
 makes the chance at the first pitch equal the opening one.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -99,13 +100,18 @@ class WinProbability:
 
     def _before(self, after: Floats, inning: int, top: bool, state: int) -> Floats:
         """Return the chance at each lead in a state, given that at the end of its half-inning."""
-        left, sign = self.rules.innings - inning, -1 if top else 1
-        usual = _USUAL if inning > 1 else _TOP_FIRST if top else _BOTTOM_FIRST
-        table = np.where(is_late_and_close(left, -sign * _LEADS), _LATE, usual)
-        if not left and not top:
-            table[_WIDEST_LEAD] = _LAST
-        ends = np.clip(_LEADS[:, None] + sign * _RUNS, -_WIDEST_LEAD, _WIDEST_LEAD) + _WIDEST_LEAD
-        return np.asarray((self._runs[top][table, state] * after[ends]).sum(axis=1))
+        table, ends = _half_inning(inning, self.rules.innings - inning, top)
+        return np.asarray(np.vecdot(self._runs[top][table, state], after[ends]))
+
+
+@cache
+def _half_inning(inning: int, left: int, top: bool) -> tuple[Ints, Ints]:
+    """Return, for each lead, the table that applies, and the lead's place after each number of runs."""
+    sign, usual = -1 if top else 1, _USUAL if inning > 1 else _TOP_FIRST if top else _BOTTOM_FIRST
+    table = np.where(is_late_and_close(left, -sign * _LEADS), _LATE, usual)
+    if not left and not top:
+        table[_WIDEST_LEAD] = _LAST
+    return table, np.clip(_LEADS[:, None] + sign * _RUNS, -_WIDEST_LEAD, _WIDEST_LEAD) + _WIDEST_LEAD
 
 
 def _tilted(runs: Floats, edge: float) -> Floats:

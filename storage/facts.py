@@ -10,7 +10,7 @@ from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.game_lines import Credit, GameLine
-from core.games import CALLED_OFF, GameKind, GameState
+from core.games import CALLED_OFF, GameKind
 from core.outcomes import Line, Role
 from core.people import Level, Player, RosterStatus, Season, SeasonLine, StatcastSeason, Team
 from core.published import PublishedLine, Publisher
@@ -20,7 +20,7 @@ from storage.tables.official import game_lines, games
 from storage.tables.reference import players, published_lines, season_lines, seasons, statcast_seasons, teams
 
 _PLAYED = games.c.state.not_in(CALLED_OFF)
-_COUNTS_FOR_SEASON = (games.c.kind == GameKind.REGULAR) & (games.c.level == Level.MAJORS) & _PLAYED
+COUNTS_FOR_SEASON = (games.c.kind == GameKind.REGULAR) & (games.c.level == Level.MAJORS) & _PLAYED
 _CREDITS = msgspec.msgpack.Decoder(tuple[Credit, ...])
 _LINE_WIDTH = len(Line._fields)
 
@@ -54,7 +54,7 @@ async def read_seasons(connection: AsyncConnection) -> list[Season]:
 
 async def read_game_days(connection: AsyncConnection, since: date) -> list[tuple[int, int, date]]:
     """Return the home team, away team and day of each regular-season game."""
-    query = select(games.c.home_id, games.c.away_id, games.c.day).where(games.c.day >= since, _COUNTS_FOR_SEASON)
+    query = select(games.c.home_id, games.c.away_id, games.c.day).where(games.c.day >= since, COUNTS_FOR_SEASON)
     return [(home, away, day) for home, away, day in await connection.execute(query.order_by(games.c.day))]
 
 
@@ -63,23 +63,11 @@ async def league_past(connection: AsyncConnection, since: int) -> dict[int, Line
     lines = season_lines.c
     query = (
         select(lines.season, *map(func.sum, line_of(season_lines)))
-        .where(lines.level == Level.MAJORS, lines.role == Role.HITTER, lines.player_id.not_in(_pitchers()))
+        .where(lines.level == Level.MAJORS, lines.role == Role.HITTER, lines.player_id.not_in(pitcher_ids()))
         .where(lines.season >= since)
         .group_by(lines.season)
     )
     return {season: Line(*counts) for season, *counts in await connection.execute(query)}
-
-
-async def league_so_far(connection: AsyncConnection, season: int, before: date) -> tuple[Line, date | None]:
-    """Return the league's batting before a day, and the last day in it."""
-    lines = game_lines.c
-    query = select(func.max(lines.day), *(func.coalesce(func.sum(column), 0) for column in line_of(game_lines))).where(
-        (lines.season == season) & (lines.day < before) & (lines.role == Role.HITTER),
-        (lines.kind == GameKind.REGULAR) & (lines.level == Level.MAJORS),
-        lines.player_id.not_in(_pitchers()),
-    )
-    last_day, *counts = (await connection.execute(query)).one()
-    return Line(*counts), last_day
 
 
 async def past_lines(connection: AsyncConnection, player_ids: Collection[int]) -> list[SeasonLine]:
@@ -114,13 +102,6 @@ async def publishers(connection: AsyncConnection, season: int) -> frozenset[Publ
     return frozenset(map(Publisher, await connection.scalars(query)))
 
 
-async def final_scores(connection: AsyncConnection, season: int, before: date) -> list[tuple[int, int, int, int]]:
-    """Return the away club, home club, away score and home score of each regular-season game before a day."""
-    query = select(*games.c["away_id", "home_id", "away_score", "home_score"])
-    query = query.where(games.c.season == season, games.c.day < before, games.c.state == GameState.FINAL)
-    return [tuple(row) for row in await connection.execute(query.where(_COUNTS_FOR_SEASON))]
-
-
 async def season_games(connection: AsyncConnection, player_ids: Collection[int], season: int) -> list[GameLine]:
     """Return the players' regular-season lines, at every level."""
     rows = await connection.execute(_season_games(), {"players": list(player_ids), "season": season})
@@ -152,7 +133,7 @@ async def spoiler_delay(connection: AsyncConnection, channel_ids: Collection[int
     return await connection.scalar(_spoiler_delay(), {"channels": list(channel_ids)}) or 0
 
 
-def _pitchers() -> Select[*tuple[Any, ...]]:
+def pitcher_ids() -> Select[*tuple[Any, ...]]:
     return select(players.c.id).where(players.c.position == "P")
 
 

@@ -29,6 +29,7 @@ _IS_DUE = and_(
 )
 _IS_EDIT = ((outbox.c.state == State.SENT) | (outbox.c.kind == Kind.VERSION)).label("is_edit")
 _DUE_LANES = select(outbox.c.channel_id, outbox.c.scope_id, _IS_EDIT).where(_IS_DUE).distinct()
+_NEWLY_DUE_LANES = _DUE_LANES.where((outbox.c.created_at > bindparam("since")) | (outbox.c.due_at > bindparam("since")))
 _NEXT_DUE = select(func.min(outbox.c.due_at)).where(outbox.c.due_at >= bindparam("after_now"))
 _DUE_ROWS = select(
     *outbox.c["id", "scope_id", "group_key", "kind", "state", "thread_name", "summary"],
@@ -78,8 +79,10 @@ def _moment(now: float) -> dict[str, float]:
     return {"after_now": now + 1e-3, "horizon": now + _LONGEST_DELAY}
 
 
-async def due_lanes(connection: AsyncConnection, now: float) -> list[ChannelLane]:
-    return [ChannelLane(*row) for row in (await connection.execute(_DUE_LANES, _moment(now))).all()]
+async def due_lanes(connection: AsyncConnection, now: float, since: float | None = None) -> list[ChannelLane]:
+    """Return the lanes with something due or, with `since`, only those with a row made or come due after it."""
+    rows = await connection.execute(_NEWLY_DUE_LANES if since else _DUE_LANES, _moment(now) | {"since": since})
+    return list(map(ChannelLane._make, rows.all()))
 
 
 async def next_due_time(connection: AsyncConnection, now: float) -> float | None:

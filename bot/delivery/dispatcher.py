@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import Counter, OrderedDict, deque
 
 from bot.delivery.outbox import Outbox
@@ -18,6 +19,8 @@ MOST_IN_FLIGHT = 32  # New posts. Edits have as many places again, so that slow 
 _LOOK_SECONDS = 1.0  # For posts committed by another process, and for a clock that jumps.
 _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS = 0.25, 60.0
 _FINISH_SECONDS = 3.0
+_LONG_BACKLOG = 250  # Lanes: about as many as are sent between two full lists.
+_LIST_ALL_SECONDS = 5.0
 
 
 class FairQueue:
@@ -51,9 +54,8 @@ class Dispatcher:
         self._outbox, self._sender, self._peers = outbox, sender, peers
         self._posts, self._edits = FairQueue(), FairQueue()
         self._in_flight: dict[ChannelLane, asyncio.Task[None]] = {}
-        self._missed: set[ChannelLane] = (
-            set()
-        )  # Seen to be due while in flight, which may have been too early to notice.
+        self._missed = set[ChannelLane]()  # Seen to be due while in flight, which may have been too early to notice.
+        self._listed_all_at = 0.0
         self._resting: set[ChannelLane] = set()
         self._failures = Counter[ChannelLane]()
         self._running = False
@@ -71,8 +73,14 @@ class Dispatcher:
     async def _look(self) -> float | None:
         """Queue every lane that is due, and return when the next delayed post is."""
         now = self._outbox.clock.now().timestamp()
+        # A long backlog is costly to list, and is queued already.
+        is_long = len(self._posts) + len(self._edits) > _LONG_BACKLOG
+        if is_long and time.monotonic() - self._listed_all_at < _LIST_ALL_SECONDS:
+            since = now - 2 * _LOOK_SECONDS
+        else:
+            since, self._listed_all_at = None, time.monotonic()
         async with self._outbox.database.read() as connection:
-            for lane in await outbox_claims.due_lanes(connection, now):
+            for lane in await outbox_claims.due_lanes(connection, now, since):
                 self._queue(lane)
             self._start_sends()
             return await outbox_claims.next_due_time(connection, now)

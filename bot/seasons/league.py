@@ -167,12 +167,11 @@ class LeagueOutlooks:
         return await asyncio.to_thread(project)
 
     def _in(self, view: View, records: Sequence[Record]) -> list[Record]:
-        """Return the records in a view. They share one league, as the house works fastest so."""
+        """Return the records in a view. A past morning is set in today's league, so only results tell two apart."""
         if view is When.NOW:
-            return [replace(record, league=records[0].league) for record in records]
+            return list(records)
         if view is When.OPENING_DAY:
-            league = records[0].at_start().league
-            return [replace(record.at_start(), league=league) for record in records]
+            return [record.at_start() for record in records]
         league = replace(records[0].league, as_of=view)
         return [
             replace(

@@ -10,18 +10,18 @@ from cachetools import LRUCache
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.clock import HOUR, Clock, baseball_day
+from bot.clock import Clock, baseball_day
 from bot.seasons.directory import Directory
+from bot.seasons.league_log import LeagueLogs
 from bot.seasons.records import Record
 from bot.seasons.typed_results import peers_of, visible_entries, warn_of_typed
-from bot.seasons.yardsticks import Yardsticks
 from bot.ui.caller import Caller
 from core.game_lines import GameLine
 from core.games import MAX_SPOILER_DELAY
-from core.house.facts import ClubRuns, LeagueFacts
+from core.house.facts import LeagueFacts
 from core.house.model import House
 from core.ledger import as_seen, season_line
-from core.outcomes import EMPTY, Role
+from core.outcomes import Role
 from core.outlook import Outlook
 from core.own_players import own_outlook
 from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
@@ -46,12 +46,12 @@ class RecordBook:
     clock: Clock
     house: House
     directory: Directory
-    _leagues: LRUCache[Hashable, LeagueFacts] = field(default_factory=lambda: LRUCache(6))
-    _yardsticks: Yardsticks = field(default_factory=Yardsticks)
-    _earlier_leagues: LRUCache[Hashable, tuple[LeagueFacts, LeagueFacts]] = field(default_factory=lambda: LRUCache(200))
     # About 30 kB each, and enough for everyone who plays on one night.
     _histories: LRUCache[Hashable, dict[Role, _Past]] = field(default_factory=lambda: LRUCache(500))
     _records: LRUCache[Hashable, Record] = field(default_factory=lambda: LRUCache(16))  # Up to 300 kB each.
+
+    def __post_init__(self) -> None:
+        self._leagues = LeagueLogs(self.clock, self.directory)
 
     def outlooks(self, records: Sequence[Record]) -> list[Outlook]:
         """Return the house's outlook for each record."""
@@ -70,17 +70,10 @@ class RecordBook:
     def rewound(
         self, record: Record, day: date, official: Iterable[GameLine], status: RosterStatus | None = None
     ) -> Record:
-        """Return a record as it stood on an earlier day, with the official lines and the status that he had then."""
+        """Return a record as it stood on an earlier day, with the league, official lines and status of then."""
         league, lines = record.league, tuple(official)
-        if day < league.as_of:
-            # The house works fastest on records that share one league.
-            key = (id(league), day)
-            if (kept := self._earlier_leagues.get(key)) is None:
-                before_opening = day <= league.season.first_day
-                through = league.known_through and min(league.known_through, day - timedelta(days=1))
-                earlier = replace(league, as_of=day, so_far=EMPTY if before_opening else league.so_far)
-                kept = self._earlier_leagues[key] = league, replace(earlier, known_through=through)
-            league = kept[1]
+        if day < league.as_of and not record.player.is_custom:
+            league = self._leagues.latest[record.season].on(day)
         return replace(
             record,
             player=structs.replace(record.player, status=status or _status_on(day, record, lines)),
@@ -176,21 +169,9 @@ class RecordBook:
         """Drop what may hold a user's typed results."""
         self._records.clear()
 
-    async def league_facts(self, connection: AsyncConnection, day: date | None = None) -> LeagueFacts:
-        """Return the league on the morning of a day, or of today."""
-        day = day or self.clock.today()
-        # The hour is in the key because last night's games may still be arriving.
-        key = (self.directory.version, day, self.clock.now().timestamp() // HOUR)
-        if (league := self._leagues.get(key)) is None:
-            season = self.directory.season_on(day)
-            past = {year: line for year, line in self.directory.league_past.items() if year < season.year}
-            league = LeagueFacts(
-                *(season, day, past, *await facts.league_so_far(connection, season.year, day)),
-                publishers=await facts.publishers(connection, season.year),
-                clubs=_club_runs(await facts.final_scores(connection, season.year, day)),
-            )
-            league = self._leagues[key] = await self._yardsticks.added_to(connection, league, self.directory.teams)
-        return league
+    async def league_facts(self, connection: AsyncConnection) -> LeagueFacts:
+        """Return the league as it stood this morning."""
+        return (await self._leagues.load(connection, self.directory.season())).on(self.clock.today())
 
     async def _history(self, connection: AsyncConnection, ids: set[int], year: int) -> dict[int, dict[Role, _Past]]:
         version = (self.directory.version, year)
@@ -221,12 +202,3 @@ def _by_player(rows: Iterable[SeasonLine | StatcastSeason | PublishedLine]) -> d
     for row in rows:
         grouped[row.player_id, row.role].append(row)
     return grouped
-
-
-def _club_runs(scores: Iterable[tuple[int, int, int, int]]) -> dict[int, ClubRuns]:
-    clubs: dict[int, ClubRuns] = {}
-    for away, home, away_score, home_score in scores:
-        for club, scored, allowed in ((away, away_score, home_score), (home, home_score, away_score)):
-            so_far = clubs.get(club, ClubRuns(0, 0, 0))
-            clubs[club] = ClubRuns(so_far.games + 1, so_far.scored + scored, so_far.allowed + allowed)
-    return clubs

@@ -10,7 +10,7 @@ from core.constants import constants_of
 from core.game_lines import GameLine
 from core.house.facts import Appearance, LeagueFacts, PlayerFacts
 from core.ledger import Entry, Ledger, LedgerPart, merge, season_line
-from core.outcomes import EMPTY, Line, Role
+from core.outcomes import Line, Role
 from core.outlook import Outlook
 from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
 from core.published import PublishedLine
@@ -70,7 +70,7 @@ class Record:
         record, last = replace(self, official=(*self.official, game)), self.ledger[-1:]
         if not self.typed and all((piece.day, piece.number or inf) < (game.day, game.number) for piece in last):
             [piece] = merge([game], ())
-            facts = replace(self.facts, games=(*self.facts.games, _appearance(piece)))
+            facts = self.facts.plus(_appearance(piece))
             vars(record).update(ledger=(*self.ledger, piece), line=self.line.plus(piece.line), facts=facts)
         return record
 
@@ -86,7 +86,7 @@ class Record:
         return Record(
             structs.replace(self.player, status=RosterStatus.UNKNOWN),
             self.role,
-            replace(self.league, as_of=season.first_day, so_far=EMPTY, clubs={}),
+            self.league.once(LeagueFacts.at_opening),
             tuple(line for line in self.past if line.season < season.year),
             self.statcast,
             peers=self.peers,

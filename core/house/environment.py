@@ -55,7 +55,6 @@ def log_odds(lines: Floats) -> Floats:
 
 class League:
     def __init__(self, parameters: LeagueParameters) -> None:
-        self._latest: tuple[LeagueFacts, RunEnvironment] | None = None
         self._seasons = parameters.seasons
         self._weather = np.stack([parameters.weather_so_far, parameters.weather_to_come], axis=1)
         self._year_variance = np.array(parameters.year_variance)
@@ -63,10 +62,7 @@ class League:
         self._parks, self._signs = parameters.parks, np.array(parameters.signs)
 
     def environment(self, league: LeagueFacts) -> RunEnvironment:
-        latest = self._latest  # The bot asks about one league all day.
-        if latest is None or latest[0] is not league:
-            latest = self._latest = league, self._learn(league)
-        return latest[1]
+        return league.once(self._learn)
 
     def _learn(self, league: LeagueFacts) -> RunEnvironment:
         """Start from last season's level and learn this one's, allowing for the cold of spring."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Enum
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,7 +14,12 @@ Features = dict[str, Floats]  # Each has a value for every row.
 
 def named(prefix: str, members: Iterable[Enum], columns: Floats) -> Features:
     """Name an array's columns, which are in the order of `members`."""
-    return {f"{prefix}:{member.name.lower()}": column for member, column in zip(members, columns.T, strict=True)}
+    return dict(zip(_names(prefix, *members), columns.T, strict=True))
+
+
+@lru_cache(typed=True)
+def _names(prefix: str, *members: Enum) -> list[str]:
+    return [f"{prefix}:{member.name.lower()}" for member in members]
 
 
 def stacked(features: Mapping[str, Floats]) -> Floats:

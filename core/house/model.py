@@ -1,6 +1,6 @@
 """The house projection."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from core.clubs.formats import CLUBS
 from core.constants import Constants, constants_of
 from core.house import links
 from core.house.facts import LeagueFacts, PlayerFacts
-from core.house.game_day import GameDay, RatesOnDemand
+from core.house.game_day import GameDay
 from core.house.parameters import HouseParameters
 from core.house.talent_model import Mixes, TalentModel
 from core.house.totals.model import Remaining, TotalsModel
@@ -19,6 +19,8 @@ from core.outcomes import EMPTY, Line, Role
 from core.outlook import Outlook
 from core.projection import PlayingTime
 from core.stats import MIX_STATS, Stat
+
+_FEW = 2  # A before and an after are quicker one at a time, from what is kept of his day, than as a batch.
 
 
 class WhyStep(NamedTuple):
@@ -33,9 +35,10 @@ class House:
     def __init__(self, parameters: HouseParameters, totals: TotalsParameters) -> None:
         self.talent, self._totals = TalentModel(parameters), TotalsModel(totals)
         self._game_day = GameDay(self.talent, self._totals)
-        self._parks: tuple[LeagueFacts, dict[int | None, Constants]] | None = None
 
     def outlooks(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> list[Outlook]:
+        if len(players) <= _FEW:
+            return [self._of_one(facts, league) for facts in players]
         found: dict[int, Outlook] = {}
         for role in Role:
             if group := {place: facts for place, facts in enumerate(players) if facts.role is role}:
@@ -44,30 +47,24 @@ class House:
 
     def constants(self, team_id: int | None, league: LeagueFacts) -> Constants:
         """Return the season's constants, with the run factor of a club's schedule of parks."""
-        kept = self._parks  # The bot asks about one league all day.
-        if kept is None or kept[0] is not league:
-            season, environment = constants_of(league.season.year), self.talent.league.environment(league)
-            clubs = [None, *CLUBS]
-            mixes, _ = links.mix_of(environment.by_year[1] + environment.parks.schedules(clubs, np.zeros(len(clubs))))
-            wobas = MIX_STATS["woba"].under(season).true_value(mixes)
-            factors = 1 + (wobas - wobas[0]) / season.woba_scale / season.runs_per_pa
-            by_club = {
-                club: constants_of(league.season.year, park) for club, park in zip(clubs, factors.tolist(), strict=True)
-            }
-            kept = self._parks = league, by_club
-        return kept[1].get(team_id) or kept[1][None]
+        by_club = league.once(self._constants_by_club)
+        return by_club.get(team_id) or by_club[None]
+
+    def _constants_by_club(self, league: LeagueFacts) -> dict[int | None, Constants]:
+        year, environment, clubs = league.season.year, self.talent.league.environment(league), [None, *CLUBS]
+        mixes, _ = links.mix_of(environment.by_year[1] + environment.parks.schedules(clubs, np.zeros(len(clubs))))
+        season = constants_of(year)
+        wobas = MIX_STATS["woba"].under(season).true_value(mixes)
+        factors = 1 + (wobas - wobas[0]) / season.woba_scale / season.runs_per_pa
+        return {club: constants_of(year, park) for club, park in zip(clubs, factors.tolist(), strict=True)}
+
+    def _of_one(self, facts: PlayerFacts, league: LeagueFacts) -> Outlook:
+        assessment, rest, banked = self._game_day.assess(facts, league)
+        return self._outlook(assessment, 0, rest, facts, league, banked)
 
     def _of_one_role(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> list[Outlook]:
-        assessment, playing = self.talent.assess(players, league), self._game_day.remaining(players, league)
-
-        def totals() -> list[Remaining]:
-            return self._totals.assess(players, league, assessment)
-
-        if len(players) == len(playing) == 1:
-            rest, banked = playing[0]
-            rest = rest._replace(rates=RatesOnDemand(rest.rates, lambda: totals()[0].rates))
-            return [self._outlook(assessment, 0, rest, players[0], league, banked)]
-        rests = _with_todays_time(totals(), playing)
+        assessment = self.talent.assess(players, league)
+        rests = self._game_day.with_todays_time(self._totals.assess(players, league, assessment), players, league)
         return [self._outlook(assessment, row, rests[row], facts, league) for row, facts in enumerate(players)]
 
     def path(self, player: PlayerFacts, league: LeagueFacts, places: Sequence[int]) -> list[Outlook]:
@@ -76,7 +73,7 @@ class House:
         banked = np.cumsum(links.table([EMPTY, *lines]), axis=0, dtype=np.int64)[list(places)].tolist()
         rest = self._totals.assess([player] * len(places), league, assessment, places)
         moments = [replace(player, games=player.games[:place]) for place in places]
-        rest = _with_todays_time(rest, self._game_day.remaining(moments, league))
+        rest = self._game_day.with_todays_time(rest, moments, league)
         return [
             self._outlook(assessment, row, rest[row], player, league, Line(*counts))
             for row, counts in enumerate(banked)
@@ -86,7 +83,7 @@ class House:
         """Add the facts one kind at a time. The last step is the projection itself."""
         stages, assessment = self.talent.stages(player, league)
         rest = self._totals.assess(list(stages.values()), league, assessment)
-        rest = _with_todays_time(rest, self._game_day.remaining(list(stages.values()), league))
+        rest = self._game_day.with_todays_time(rest, list(stages.values()), league)
         views = [self._outlook(assessment, row, rest[row], facts, league) for row, facts in enumerate(stages.values())]
         values = [view.hump(stat).mean if stat.has_talent else view.time.mean for view in views]
         return list(map(WhyStep, stages, values, views))
@@ -113,7 +110,3 @@ class House:
             self.constants(facts.player.team_id if facts.role is Role.HITTER else None, league),
             rest.available,
         )
-
-
-def _with_todays_time(rests: Sequence[Remaining], playing: Mapping[int, tuple[Remaining, Line]]) -> list[Remaining]:
-    return [playing[row][0]._replace(rates=rest.rates) if row in playing else rest for row, rest in enumerate(rests)]

@@ -38,7 +38,7 @@ class MeasureParameters(Struct, frozen=True):
     sd: float
 
     def centre(self, year: int) -> float:
-        return self.means[min(self.means, key=lambda known: abs(known - year))]
+        return self.means[year if year in self.means else min(self.means, key=lambda known: abs(known - year))]
 
 
 class HistoryParameters(Struct, frozen=True):

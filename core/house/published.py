@@ -10,7 +10,7 @@ from core.house import links
 from core.house.environment import log_odds
 from core.house.facts import PlayerFacts
 from core.house.features import Features, named
-from core.house.links import GAMES, LINK_COUNT, PA, STARTS, Link
+from core.house.links import GAMES, PA, STARTS, Link
 from core.outcomes import EMPTY, Floats, Line, Role
 from core.people import Level, SeasonLine
 from core.published import PublishedLine, Publisher
@@ -59,7 +59,7 @@ class Opinions(NamedTuple):
         ]
         lines = links.table(found).reshape(len(players), len(Publisher), -1)
         level = log_odds(links.table([leagues.get((role, publisher), EMPTY) for publisher in Publisher]))
-        successes = links.trials(lines)[0] * np.isin(np.arange(LINK_COUNT), PUBLISHED_LINKS) * links.heeded(role)
+        successes = links.trials(lines)[0] * [link in PUBLISHED_LINKS for link in Link] * links.heeded(role)
         if role is Role.PITCHER:
             successes[..., Link.HIT_BY_PITCH] = 0  # `PublishedLine` only fills these in.
         trust = successes**2 / (successes**2 + _ROUNDING**2)

@@ -40,8 +40,8 @@ class Posterior(NamedTuple):
     weights: Floats
 
     def moments(self) -> tuple[Floats, Floats]:
-        mean = np.einsum("...n,...n->...", self.weights, self.nodes)
-        return mean, np.einsum("...n,...n->...", self.weights, (self.nodes - mean[..., None]) ** 2)
+        mean = np.vecdot(self.weights, self.nodes)
+        return mean, np.vecdot(self.weights, np.square(self.nodes - mean[..., None]))
 
 
 @cache
@@ -52,11 +52,16 @@ def _steps() -> tuple[Floats, Floats]:
 
 def glance(prior: LinkPrior, successes: Floats, tries: Floats, setting: Floats) -> tuple[Floats, Floats]:
     """Return roughly how far the results move each link, and the doubt left, by a conjugate update."""
-    rate = expit(prior.centre + setting)
-    ballast = 1 / (prior.scale**2 * rate * (1 - rate))
-    move = links.shrunken(successes, tries, rate, ballast)
-    moved = expit(prior.centre + setting + move)
-    return move, 1 / np.sqrt(1 / prior.scale**2 + tries * moved * (1 - moved))
+    expected, precision = prior.centre + setting, prior.scale**-2.0
+    move = _moved(successes, tries, expit(expected), precision)
+    rate = expit(expected + move)
+    return move, (precision + tries * (rate - rate * rate)) ** -0.5
+
+
+def _moved(successes: Floats, tries: Floats, rate: Floats, precision: Floats) -> Floats:
+    """Return log((k (1 - r) + P) / ((n - k) r + P)): `links.shrunken`, for log odds known with precision P."""
+    shared = precision - successes * rate
+    return np.asarray(np.log((successes + shared) / (tries * rate + shared)))
 
 
 def update(prior: LinkPrior, successes: Floats, tries: Floats, setting: Floats) -> Posterior:
@@ -120,7 +125,7 @@ class Start(NamedTuple):
     heeding: Floats  # 0 for a stranger, who may be no major leaguer: each link hears only its own results.
     setting: Floats  # The league's log odds so far.
     sign_rates: Floats  # What is expected of him on each sign.
-    sign_ballast: Floats
+    sign_precision: Floats
     sign_worth: Floats
 
 
@@ -134,9 +139,8 @@ class Moves(NamedTuple):
     @classmethod
     def of(cls, start: Start, results: Floats) -> "Moves":
         rates = np.concatenate([expit(start.prior.centre + evidence(start, results)[2]), start.sign_rates], axis=1)
-        variances = (start.prior.scale**2) * rates[:, LINKS] * (1 - rates[:, LINKS])
-        ballast = np.concatenate([1 / variances, start.sign_ballast], axis=1)
-        moves = links.shrunken(results[:, 0], results[:, 1], rates, ballast)
+        precision = np.concatenate([start.prior.scale**-2.0, start.sign_precision], axis=1)
+        moves = _moved(results[:, 0], results[:, 1], rates, precision)
         tracked = results[:, 2, SIGNS] / (results[:, 1].take(TRACKED_BY, axis=1) + 1e-9)
         return cls(moves[:, LINKS], moves[:, SIGNS] * start.sign_worth, tracked)
 
@@ -165,7 +169,8 @@ def start_of(expected: Expected, scale: Floats, setting: Floats, sign_levels: Fl
     sign_rates = expit(expected.signs + sign_levels)
     setting = np.broadcast_to(setting, scale.shape)
     prior, heeding = LinkPrior(expected.links, scale), np.ones((len(scale), 1))
-    return Start(prior, np.zeros_like(scale), heeding, setting, sign_rates, expected.sign_ballast, expected.sign_worth)
+    precision = expected.sign_ballast * sign_rates * (1 - sign_rates)
+    return Start(prior, np.zeros_like(scale), heeding, setting, sign_rates, precision, expected.sign_worth)
 
 
 class Talent:

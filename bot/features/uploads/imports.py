@@ -5,7 +5,7 @@ Big files are handled a batch at a time, with the arithmetic on a thread, so tha
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from msgspec import structs
 
@@ -142,9 +142,8 @@ class Importer:
         before_opening = self.clock.today() < records[0].league.season.first_day and not records[0].player.is_custom
         stated = [None if isinstance(row.content, Figures) else row.content.preseason for row in rows]
         flags = [before_opening or (preseason if flag is None else flag) for flag in stated]
-        league_at_start = records[0].at_start().league  # Shared, because the house works one league at a time.
         records = [
-            replace(record.at_start(), league=league_at_start) if flag else self._when_saved(drafter, row, record)
+            record.at_start() if flag else self._when_saved(drafter, row, record)
             for row, record, flag in zip(rows, records, flags, strict=True)
         ]
         outlooks = self.book.outlooks(records)

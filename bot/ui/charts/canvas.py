@@ -127,7 +127,10 @@ def _glyph(letter: str, bold: bool) -> tuple[Path, float]:
     """Give a letter's outline and width at size 1. It is measured between two bars, so that a space has one too."""
     font, measure = _font(bold), text_to_path.get_text_width_height_descent
     advance = measure(f"|{letter}|", font, False)[0] - measure("||", font, False)[0]
-    return Path(np.empty((0, 2))) if letter.isspace() else TextPath((0, 0), letter, prop=font), float(advance)
+    if letter.isspace():
+        return Path(np.empty((0, 2))), float(advance)
+    outline = TextPath((0, 0), letter, prop=font)
+    return Path(outline.vertices, outline.codes), float(advance)
 
 
 def _font(bold: bool) -> FontProperties:

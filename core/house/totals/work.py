@@ -70,7 +70,7 @@ class Work(NamedTuple):
     @classmethod
     def of(cls, columns: Floats) -> "Work":
         """Name the last axis of an array that `columns_of` began."""
-        singles = (columns[..., place] for place in range(len(COLUMN)))
+        singles = columns.transpose(-1, *range(columns.ndim - 1))[: len(COLUMN)]
         return cls._make([*singles, columns[..., -6:-3], columns[..., -3:]])
 
 

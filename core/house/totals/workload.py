@@ -86,7 +86,7 @@ def read(players: Sequence[PlayerFacts], league: LeagueFacts, places: Sequence[i
         horizon = np.clip(horizon + waited * before.starts / (before.games + 1e-9), horizon / 3, horizon * 3)
 
     statuses = [_status(facts, league, playing) for facts, playing in zip(players, more.tolist(), strict=True)]
-    levels = _levels(league, role)
+    levels = league.once(_levels)[role]
     return Workload(
         past=_at_level(_past(players, season.year), levels.past),
         lengths=np.tile(levels.lengths, (count, 1)),
@@ -169,7 +169,11 @@ class _Levels(NamedTuple):
     runs: float
 
 
-def _levels(league: LeagueFacts, role: Role) -> _Levels:
+def _levels(league: LeagueFacts) -> dict[Role, _Levels]:
+    return {role: _levels_of(league, role) for role in Role}
+
+
+def _levels_of(league: LeagueFacts, role: Role) -> _Levels:
     """Measure each count against what the league's outcomes were due: in 2023, half as many steals again."""
     lines = [league.past.get(league.season.year - back, EMPTY) for back in range(1, YEARS + 1)]
     lines = [league.so_far, *(line if line.pa >= FEWEST_LEAGUE_PA else EMPTY for line in lines)]

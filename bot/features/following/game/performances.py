@@ -95,7 +95,7 @@ class Performance:
 
     @cached_property
     def outlooks(self) -> Sequence[Outlook]:
-        return [self.book.outlooks([record])[0] for record in self.records]  # Singly, the house redoes only today.
+        return self.book.outlooks(self.records)
 
     @property
     def season_line(self) -> Line | None:
@@ -171,8 +171,7 @@ class Performances:
             player = structs.replace(player, team_id=view.lines[part].team_id if part in view.lines else player.team_id)
             [record] = await self.book.load_records(connection, [(player, part[1])])
             earlier = _played_by(record.official, game, day, moment.timestamp())
-            league = await self.book.league_facts(connection, day)  # A corrected post must not learn from later games.
-            record = self.book.rewound(replace(record, league=league), day, earlier, RosterStatus.ACTIVE)
+            record = self.book.rewound(record, day, earlier, RosterStatus.ACTIVE)
             if (kept := self._seasons.get(part)) is None or kept.record != record:
                 kept = self._seasons[part] = self.season_of(record)
             seasons[part] = kept
