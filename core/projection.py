@@ -130,6 +130,8 @@ def project(belief: Belief, banked: Line, time: PlayingTime, like: Rate | None =
 
 
 def project_each(bases: Sequence[Basis]) -> list[Projection]:
+    if len(bases) == 1:
+        return [_projection(bases[0], _finals(bases)[0])]
     alike = defaultdict(list)
     for place, basis in enumerate(bases):
         alike[basis.stat, len(basis.rate.humps), len(basis.time.pa)].append(place)
@@ -200,7 +202,8 @@ def _remainder(bases: Sequence[Basis]) -> tuple[Remainder, Floats]:
     """Stack the bases. Also return the chance of each playing time."""
     stat = bases[0].stat
     means, sds, weights = np.array([basis.rate.humps for basis in bases]).transpose(2, 0, 1)[:, :, None]
-    pa, times = np.array([basis.time for basis in bases], dtype=np.float64).transpose(1, 0, 2)
+    pa = np.array([basis.time.pa for basis in bases], dtype=np.float64)
+    times = np.array([basis.time.weights for basis in bases])
     luck_and_form = [(basis.rate.dispersion or stat.dispersion, basis.rate.form) for basis in bases]
     dispersion, form = np.array(luck_and_form).T[..., None, None]
     if stat.is_count and stat.has_talent and pa.shape[1] > 1:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from datetime import date
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
-from sqlalchemy import exists, or_, select
+from sqlalchemy import Select, bindparam, exists, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.games import CALLED_OFF, GameKind, GameState
-from core.people import Level
+from core.games import GameState
+from storage.facts import COUNTS_FOR_SEASON
 from storage.tables.official import game_lines, games
 
 _SURELY_OVER = 12 * 3600  # Seconds from a first pitch.
@@ -24,20 +25,26 @@ async def begun_games(
     connection: AsyncConnection, team_ids: Collection[int], season: int, now: float, *, settling: float
 ) -> dict[int, list[BegunGame]]:
     """Return each club's regular-season games so far, in order. One closes `settling` seconds after its box score."""
+    values = {"teams": list(team_ids), "year_began": date(season, 1, 1), "now": now, "settled_by": now - settling}
+    found: dict[int, list[BegunGame]] = {team_id: [] for team_id in team_ids}
+    for home_id, away_id, day, number, closed in (await connection.execute(_begun_games(), values)).all():
+        for team_id in found.keys() & {home_id, away_id}:
+            found[team_id].append(BegunGame(day, number, bool(closed)))
+    return found
+
+
+@cache  # Building it costs more than running it.
+def _begun_games() -> Select[*tuple[Any, ...]]:
+    now, teams = bindparam("now", type_=games.c.starts_at.type), bindparam("teams", expanding=True)
     has_box_score = exists().where(
-        game_lines.c.game_id == games.c.id, game_lines.c.final, game_lines.c.seen_at <= now - settling
+        game_lines.c.game_id == games.c.id, game_lines.c.final, game_lines.c.seen_at <= bindparam("settled_by")
     )
     is_closed = (games.c.state == GameState.FINAL) & or_(games.c.starts_at < now - _SURELY_OVER, has_box_score)
-    query = (
+    return (
         select(games.c.home_id, games.c.away_id, games.c.day, games.c.number, is_closed)
-        .where(or_(games.c.home_id.in_(team_ids), games.c.away_id.in_(team_ids)), games.c.day >= date(season, 1, 1))
-        .where(games.c.kind == GameKind.REGULAR, games.c.level == Level.MAJORS, games.c.state.not_in(CALLED_OFF))
+        .where(or_(games.c.home_id.in_(teams), games.c.away_id.in_(teams)), games.c.day >= bindparam("year_began"))
+        .where(COUNTS_FOR_SEASON)
         # The second half of a doubleheader has a filler start time, so only its state says that it has begun.
         .where(or_(games.c.state != GameState.SCHEDULED, (games.c.number == 1) & (games.c.starts_at <= now)))
         .order_by(games.c.day, games.c.number)
     )
-    found: dict[int, list[BegunGame]] = {team_id: [] for team_id in team_ids}
-    for home_id, away_id, day, number, closed in await connection.execute(query):
-        for team_id in found.keys() & {home_id, away_id}:
-            found[team_id].append(BegunGame(day, number, bool(closed)))
-    return found

@@ -121,4 +121,5 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
     # FULL makes an acknowledged write outlive a power cut; secure_delete makes a privacy deletion real.
     for pragma in ("busy_timeout=10000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         cursor.execute(f"PRAGMA {pragma}")
+    cursor.execute("PRAGMA cache_size=-250")  # In kB. Every commit empties the readers' caches anyway.
     cursor.close()

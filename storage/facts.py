@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import Select, bindparam, func, select
+from sqlalchemy import Select, Table, bindparam, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.game_lines import Credit, GameLine
@@ -71,7 +71,7 @@ async def league_past(connection: AsyncConnection, since: int) -> dict[int, Line
 
 
 async def past_lines(connection: AsyncConnection, player_ids: Collection[int]) -> list[SeasonLine]:
-    rows = await connection.execute(select(season_lines).where(season_lines.c.player_id.in_(player_ids)))
+    rows = await connection.execute(_of_players(season_lines), {"players": list(player_ids)})
     return [
         SeasonLine(
             row.player_id, Role(row.role), row.season, Line(*row[-_LINE_WIDTH:]), Level(row.level), row.team_id or None
@@ -81,7 +81,7 @@ async def past_lines(connection: AsyncConnection, player_ids: Collection[int]) -
 
 
 async def past_statcast(connection: AsyncConnection, player_ids: Collection[int]) -> list[StatcastSeason]:
-    rows = await connection.execute(select(statcast_seasons).where(statcast_seasons.c.player_id.in_(player_ids)))
+    rows = await connection.execute(_of_players(statcast_seasons), {"players": list(player_ids)})
     return [StatcastSeason(row.player_id, row.season, row.measures, Role(row.role)) for row in rows]
 
 
@@ -144,6 +144,11 @@ def _season_games() -> Select[*tuple[Any, ...]]:
     return select_game_lines().where(
         lines.player_id.in_(bindparam("players")), lines.season == bindparam("season"), lines.kind == GameKind.REGULAR
     )
+
+
+@cache
+def _of_players(table: Table) -> Select[*tuple[Any, ...]]:
+    return select(table).where(table.c.player_id.in_(bindparam("players")))
 
 
 @cache

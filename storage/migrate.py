@@ -3,16 +3,17 @@
 from collections.abc import Awaitable, Callable
 from enum import Enum, auto
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, inspect
+from sqlalchemy import Connection, inspect, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.errors import Refusal
 from storage.database import Database
+
+# Alembic takes 10 MB, so it is imported only when there is something to migrate.
+if TYPE_CHECKING:
+    from alembic.config import Config
 
 
 class Age(Enum):
@@ -25,9 +26,15 @@ class Age(Enum):
     FOREIGN = auto()  # Another program's.
 
 
-def alembic_config(connection: Connection | None = None) -> Config:
+def _folder() -> Path:
+    return Path(__file__).parent / "migrations"
+
+
+def alembic_config(connection: Connection | None = None) -> "Config":
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
+    config.set_main_option("script_location", str(_folder()).replace("%", "%%"))
     return config
 
 
@@ -37,26 +44,35 @@ def name_of(database: Database) -> str:
 
 
 async def stored_revision(connection: AsyncConnection) -> str | None:
-    return await connection.run_sync(lambda sync: MigrationContext.configure(sync).get_current_revision())
+    if not await connection.run_sync(lambda sync: inspect(sync).has_table("alembic_version")):
+        return None
+    revision: str | None = await connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return revision
+
+
+def revisions() -> list[str]:
+    """Return every revision, oldest first. Each migration's file is named for its own."""
+    return sorted(file.stem.split("_")[0] for file in _folder().glob("versions/[0-9]*.py"))
 
 
 async def schema_age(database: Database) -> Age:
-    scripts = ScriptDirectory.from_config(alembic_config())
     async with database.read() as connection:
         # In this order, so that another process's first migration cannot make the database look foreign.
         tables = await connection.run_sync(lambda sync: inspect(sync).get_table_names())
-        revision = await stored_revision(connection) if tables else None
+        revision = await stored_revision(connection)
     if not tables:
         return Age.BLANK
     if revision is None or "notes" not in tables:
         return Age.FOREIGN
-    if revision == scripts.get_current_head():
+    if revision == revisions()[-1]:
         return Age.CURRENT
-    return Age.OLDER if revision in {script.revision for script in scripts.walk_revisions()} else Age.NEWER
+    return Age.OLDER if revision in revisions() else Age.NEWER
 
 
 async def upgrade(connection: AsyncConnection, revision: str = "head") -> None:
     """Run the migrations up to a revision, in the caller's write transaction."""
+    from alembic import command
+
     await connection.run_sync(lambda sync: command.upgrade(alembic_config(sync), revision))
 
 

@@ -2,10 +2,11 @@
 
 import hashlib
 import re
+from functools import cache
 from typing import Any
 
 from msgspec import msgpack
-from sqlalchemy import Row, delete, func, select, union, update
+from sqlalchemy import Row, Select, bindparam, delete, func, select, union, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.contests import withdraw
@@ -21,6 +22,7 @@ _NOBODY = "a former member"
 _UNSENT = "unsent_posts"
 
 
+@cache
 def sections_of_export() -> list[str]:
     return [*(str(table.name) for table in whole_schema().sorted_tables if "user_id" in table.c), _UNSENT]
 
@@ -36,10 +38,16 @@ async def user_rows(
             for line in holder[key].splitlines()
             if name.search(line)
         ][offset : offset + limit]
-    table = whole_schema().tables[section]
-    query = select(table).where(table.c.user_id == user_id).order_by(*table.primary_key).offset(offset).limit(limit)
-    rows = await connection.execute(query)
-    return [dict(zip(map(str, rows.keys()), row, strict=True)) for row in rows]
+    rows = await connection.execute(_rows_of_user(section), {"user": user_id, "offset": offset, "limit": limit})
+    names = list(map(str, rows.keys()))
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+@cache
+def _rows_of_user(name: str) -> Select[*tuple[Any, ...]]:
+    table = whole_schema().tables[name]
+    query = select(table).where(table.c.user_id == bindparam("user")).order_by(*table.primary_key)
+    return query.offset(bindparam("offset")).limit(bindparam("limit"))
 
 
 async def forget_user(connection: AsyncConnection, user_id: int) -> None:

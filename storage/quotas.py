@@ -1,6 +1,8 @@
 """The most that one user can store, over all servers. Each feature's own limits hold only within one."""
 
-from sqlalchemy import Table, delete, func, select
+from functools import cache
+
+from sqlalchemy import Select, Table, bindparam, delete, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.errors import Refusal
@@ -22,8 +24,13 @@ async def check_quota(
     """Call after adding a user's rows, in the same transaction, which a refusal undoes."""
     most, what = QUOTAS[table.name]
     whose = {"user_id": user_id} | ({"season": season} if season else {})
-    if user_id and (await connection.scalar(select(func.count()).select_from(table).filter_by(**whose)) or 0) > most:
+    if user_id and (await connection.scalar(_counting(table, *whose), whose) or 0) > most:
         raise Refusal(f"One person can have {most:,} {what}{' a season' if season else ''}, over all servers.")
+
+
+@cache  # Every write runs one, and building a statement costs more than running it.
+def _counting(table: Table, *columns: str) -> Select[int]:
+    return select(func.count()).where(*(table.c[name] == bindparam(name) for name in columns))
 
 
 async def drop_oldest_versions(connection: AsyncConnection, user_id: int) -> None:

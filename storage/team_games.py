@@ -11,7 +11,7 @@ from storage.tables.follows import follows
 from storage.tables.official import game_lines, games
 
 _LATEST = 8  # More than a spoiler delay could be hiding.
-_UPCOMING = 40
+_UPCOMING, _UPCOMING_EACH = 40, 10
 
 
 async def latest(
@@ -39,7 +39,8 @@ async def latest(
 async def upcoming(connection: AsyncConnection, team_ids: Collection[int], today: date) -> Sequence[int]:
     """Return the teams' next games, in order, beginning with today's and any that are unfinished."""
     query = select(games.c.id).where(_involves(team_ids), _played_from(today))
-    return (await connection.scalars(query.order_by(games.c.day, games.c.number).limit(_UPCOMING))).all()
+    most = min(_UPCOMING_EACH * len(team_ids), _UPCOMING)
+    return (await connection.scalars(query.order_by(games.c.day, games.c.number).limit(most))).all()
 
 
 async def recent(connection: AsyncConnection, first_day: date, starting_by: float) -> Sequence[int]:

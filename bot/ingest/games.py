@@ -1,9 +1,11 @@
 """Recording a game's feed. The same feeds give the same record, however often and in whatever order they come."""
 
+import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -47,6 +49,7 @@ class GameRecorder:
     db: Database
     directory: Directory
     reconciler: Reconciler
+    _locks: WeakValueDictionary[int, asyncio.Lock] = field(default_factory=WeakValueDictionary)  # By game.
 
     async def record_snapshot(
         self, snapshot: Snapshot, watcher: Watcher, *, followed: bool = True
@@ -55,6 +58,11 @@ class GameRecorder:
 
         Raises `FeedError` if the game lies within totals that could not be replaced by game logs.
         """
+        # A push and a poll often bring the same play, whose posts would be composed twice.
+        async with self._locks.setdefault(snapshot.game.id, asyncio.Lock()):
+            return await self._record(snapshot, watcher, followed)
+
+    async def _record(self, snapshot: Snapshot, watcher: Watcher, followed: bool) -> GameChange | None:
         game, now = snapshot.game, self.clock.now().timestamp()
         if game.day < self.clock.today() and game.counts:  # Totals never reach today.
             async with self.db.read() as connection:

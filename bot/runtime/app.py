@@ -65,6 +65,7 @@ from bot.settings import Settings
 from bot.ui.charts.painter import Painter
 from bot.ui.command_links import CommandLinks
 from bot.ui.replies import Replies
+from bot.workers import Workers
 from core.house.model import House
 from storage.database import Database
 from storage.migrate import migrate
@@ -79,7 +80,8 @@ class App:
         self.house = house = House(parameters.house, parameters.totals)
         self.painter = Painter()
         self.command_links = CommandLinks()
-        self.replies = Replies(clock, self.painter)
+        self.workers = Workers()
+        self.replies = Replies(clock, self.painter, self.workers)
         self.outbox = outbox = Outbox(db, clock)
 
         self.directory = directory = Directory(clock, db)

@@ -1,20 +1,33 @@
 """Settings of the whole process that suit a bot with many threads, of which few are busy."""
 
+import asyncio
 import ctypes
 import gc
 import platform
 import sys
+from functools import cache
 
 # A query takes back the interpreter's lock for every row. Beside a busy thread, it would wait Python's 5 ms for each.
 _THREAD_TURN_SECONDS = 0.001
 # With Python's defaults, the rows of a large query live to look old, and bring on slow full collections.
-_COLLECTION_THRESHOLDS = (2_000, 5, 100)
+_COLLECTION_THRESHOLDS = (10_000, 5, 100)
 _M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def tune_process() -> None:
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
     gc.set_threshold(*_COLLECTION_THRESHOLDS)
-    if platform.libc_ver()[0] == "glibc":
+    if glibc := _glibc():
         # Otherwise each thread has a heap of its own, and keeps whatever it once needed.
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        glibc.mallopt(_M_ARENA_MAX, 1)
+
+
+async def return_memory() -> None:
+    """Hand the heap's gaps back to the system. A simulation or a batch of projections leaves tens of megabytes."""
+    if glibc := _glibc():
+        await asyncio.to_thread(glibc.malloc_trim, 0)
+
+
+@cache
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

@@ -46,8 +46,8 @@ class RecordBook:
     clock: Clock
     house: House
     directory: Directory
-    # About 30 kB each, and enough for everyone who plays on one night.
-    _histories: LRUCache[Hashable, dict[Role, _Past]] = field(default_factory=lambda: LRUCache(500))
+    # About 13 kB each.
+    _histories: LRUCache[Hashable, dict[Role, _Past]] = field(default_factory=lambda: LRUCache(200))
     _records: LRUCache[Hashable, Record] = field(default_factory=lambda: LRUCache(16))  # Up to 300 kB each.
 
     def __post_init__(self) -> None:

@@ -71,22 +71,24 @@ class Parks:
             weight = np.array(record.weight) * 0.9 ** max(year - 1 - record.through, 0)
             effects[venue] = _CARRY * np.array(record.gap) * variance * weight / (variance * weight + 1)
         self._rows: dict[int | None, int] = {club: row for row, club in enumerate(_FIRST_HOMES, start=1)}
-        self._effects = np.zeros((years_back + 1, len(self._rows) + 1, LINK_COUNT))  # [years back, club, link]
+        added = np.zeros((years_back + 1, len(self._rows) + 1, LINK_COUNT))  # [years back, club, link]
         for back in range(years_back + 1):
             venues = homes(year - back, seen)
-            self._effects[back, 1:] = [effects.get(venues[club], np.zeros(LINK_COUNT)) for club in _FIRST_HOMES]
-        self._effects[:, 1:] -= self._effects[:, 1:].mean(axis=1, keepdims=True)
+            added[back, 1:] = [effects.get(venues[club], np.zeros(LINK_COUNT)) for club in _FIRST_HOMES]
+        added[:, 1:] -= added[:, 1:].mean(axis=1, keepdims=True)
         national = [0.0, *(club in NATIONAL_LEAGUE for club in _FIRST_HOMES)]
         batted = pitchers_batted(year - np.arange(years_back + 1))
-        self._pitchers_batting = np.multiply.outer(np.outer(batted, national), parameters.pitchers_batting)
+        pitchers_batting = np.multiply.outer(np.outer(batted, national), parameters.pitchers_batting)
+        self._table = np.reshape([added, pitchers_batting], (2, -1, LINK_COUNT))
 
     def at(self, clubs: Sequence[int | None], starting: Floats, back: int | Ints = 0, share: float = 1.0) -> Floats:
         """Return what each club's park added to the log odds `back` years ago. An unknown park adds nothing.
 
         `starting` is the share of games started as the pitcher. Starters alone used to face other pitchers.
         """
-        rows = np.fromiter(map(self._rows.get, clubs, repeat(0)), np.int64)
-        return np.asarray(share * self._effects[back, rows] + self._pitchers_batting[back, rows] * starting[:, None])
+        rows = np.fromiter(map(self._rows.get, clubs, repeat(0)), np.int64) + back * (len(self._rows) + 1)
+        effects, pitchers_batting = self._table.take(rows, axis=1)
+        return np.asarray(share * effects + pitchers_batting * starting[:, None])
 
     def schedules(self, clubs: Sequence[int | None], starting: Floats, back: int | Ints = 0) -> Floats:
         """Return what each club's schedule adds: half of it is at home, and nearly all of it in its own league."""

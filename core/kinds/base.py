@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -64,7 +65,7 @@ class Stat:
     def is_club(self) -> bool:
         return self.player_role is None
 
-    @property
+    @cached_property
     def is_count(self) -> bool:
         return self.style in (Style.COUNT, Style.CHANCE)
 

@@ -47,6 +47,11 @@ class MixStat(Stat):
         return (self.formula(self.constants),) if callable(self.formula) else self.formula
 
     @cached_property
+    def _sides(self) -> Floats:
+        """Each ratio's numerator and then its denominator, as rows."""
+        return np.array([side for ratio in self.ratios for side in (ratio.above, ratio.below)], dtype=np.float64)
+
+    @cached_property
     def offset(self) -> float:
         return sum(ratio.plus for ratio in self.ratios)
 
@@ -63,28 +68,27 @@ class MixStat(Stat):
         return self._variants[constants]
 
     def of(self, line: Line) -> float | None:
-        totals = [ratio.totals(line) for ratio in self.ratios]
         if self.is_count:
-            return totals[0][0]
+            return float(line.counts @ self.ratios[0].above)
+        totals = [ratio.totals(line) for ratio in self.ratios]
         if not all(below for _, below in totals):
             return None
         return max(self.offset + sum(above / below for above, below in totals), self.lowest)
 
     def true_value(self, mix: Floats) -> Floats:
         """Return the stat's true value for each mix, shaped (..., 12). For a count it is the rate per PA."""
-        return np.asarray(self.offset + sum((mix @ ratio.above) / (mix @ ratio.below) for ratio in self.ratios))
+        sides = mix @ self._sides.T
+        return np.asarray((sides[..., ::2] / sides[..., 1::2]).sum(axis=-1) + self.offset)
 
     def gradient(self, mix: Floats) -> Floats:
-        """Return how fast the true value moves with each outcome's share."""
-        slope = np.zeros_like(mix)
-        for ratio in self.ratios:
-            below = (mix @ ratio.below)[..., None]
-            slope += (ratio.above - (mix @ ratio.above)[..., None] / below * ratio.below) / below
-        return slope
+        """Return how fast the true value moves with each outcome's share: for a ratio A / B, (a - b A / B) / B."""
+        sides = mix @ self._sides.T
+        inverses = 1 / sides[..., 1::2]
+        return np.asarray(inverses @ self._sides[::2] - (sides[..., ::2] * inverses * inverses) @ self._sides[1::2])
 
     def moments(self, mixes: Floats, covariances: Floats) -> tuple[Floats, Floats]:
         slopes = self.gradient(mixes)
-        return self.true_value(mixes), np.sqrt(np.vecdot(slopes, (covariances @ slopes[..., None])[..., 0]))
+        return self.true_value(mixes), np.sqrt(np.vecdot(slopes, np.matvec(covariances, slopes)))
 
     def tilt(self, mix: Floats, values: Floats) -> Floats:
         """Return a mix for each of `values`, shaped (..., values, 12). A first axis, if any, is players.
@@ -96,7 +100,7 @@ class MixStat(Stat):
         mix /= mix.sum(axis=-1, keepdims=True)
         effect = self.gradient(mix)
         effect /= effect.max(axis=-1, keepdims=True) - effect.min(axis=-1, keepdims=True)
-        involved = mix * np.any([(ratio.above != 0) | (ratio.below != 0) for ratio in self.ratios], axis=0)
+        involved = mix * self._sides.any(axis=0)
         weights = (involved / involved.sum(axis=-1, keepdims=True))[..., None, :]
 
         def turned(angles: Floats) -> Floats:
@@ -125,6 +129,8 @@ class MixStat(Stat):
 
     def luck(self, rest: Remainder) -> Floats:
         """E[x²] - m², where x is a PA's worth. That is m (1 - m) for a yes-or-no stat, and more for total bases."""
+        if self.is_yes_or_no:
+            return rest.means * (1 - rest.means)
         worth = self.ratios[0].above
         size = (rest.mixes @ worth**2) / np.maximum(rest.mixes @ worth, 1e-12)
         return np.asarray(rest.means * (size[:, None, None] - rest.means))
@@ -143,8 +149,7 @@ class MixStat(Stat):
             unplayed += (1 - below / final_below) / len(self.ratios)
             slopes += [1 / final_below, -value / final_below]
         # Luck is the covariance of one PA's numerators and denominators, seen through the rate's slope in each.
-        worths = np.array([side for ratio in self.ratios for side in (ratio.above, ratio.below)])
-        centered = worths - (mixes @ worths.T)[..., None]
+        centered = self._sides - (mixes @ self._sides.T)[..., None]
         by_hump = np.stack(slopes, axis=-1).swapaxes(1, 2)
         luck = rest.pa * np.vecdot(by_hump @ ((centered * mixes[:, :, None]) @ centered.mT), by_hump).mT
         return np.maximum(means, self.lowest), luck + (unplayed * rest.sds) ** 2

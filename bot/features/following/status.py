@@ -71,6 +71,8 @@ class StatusCheck:
             )
 
     async def _as_known(self, connection: AsyncConnection, game: Game, delay: int) -> FollowedGame:
+        if game.state is GameState.SCHEDULED:
+            return FollowedGame(self.views.of(game), None)
         feed, now = await official.feed_of(connection, game.id), self.clock.now().timestamp()
         heard_at = feed.changed_at or min(game.starts_at.timestamp(), now)
         is_frozen = game.state is GameState.LIVE and now - heard_at > _FROZEN_AFTER and "Delay" not in game.detail

@@ -6,8 +6,8 @@ import zipfile
 from typing import Any, NamedTuple
 
 import msgspec
+from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage.database import Database
 from storage.privacy import sections_of_export, user_rows
 
 PART_BYTES = 12_000_000  # Before zipping, which leaves under half. Discord takes 10 MiB.
@@ -29,15 +29,14 @@ class ExportPart(NamedTuple):
     next: Bookmark | None
 
 
-async def export_part(db: Database, user_id: int, start: Bookmark, held: dict[str, Any]) -> ExportPart:
+async def export_part(connection: AsyncConnection, user_id: int, start: Bookmark, held: dict[str, Any]) -> ExportPart:
     """Return one JSON object of lists of rows. It is read a batch at a time, so that others' commands go on."""
     sections: dict[str, list[msgspec.Raw]] = {}
     size, row, following = 0, start.row, None
     for number, name in list(enumerate(sections_of_export()))[start.section :]:
         rows = sections[name] = []
         while not following:
-            async with db.read() as connection:
-                batch = await user_rows(connection, name, user_id, row, _BATCH)
+            batch = await user_rows(connection, name, user_id, row, _BATCH)
             for each in batch:
                 if size > PART_BYTES:
                     following = Bookmark(start.number + 1, number, row)

@@ -33,8 +33,8 @@ class UserData:
     async def export_data(self, caller: Caller, start: Bookmark) -> ExportPart:
         self._allowance.spend(caller.user_id)
         held = {"upload_awaiting_confirmation": [found]} if (found := self.previews.get(caller.user_id)) else {}
-        async with self._one_export:
-            return await export_part(self.db, caller.user_id, start, held)
+        async with self._one_export, self.db.read() as connection:
+            return await export_part(connection, caller.user_id, start, held)
 
     async def delete_data(self, caller: Caller) -> None:
         self.previews.pop(caller.user_id, None)

@@ -40,8 +40,9 @@ def figure(chart: spec.Chart, canvas: Canvas) -> Figure:
 
 def png(chart: spec.Chart, canvas: Canvas) -> bytes:
     file = BytesIO()
-    pixels, size = FigureCanvasAgg(figure(chart, canvas)).print_to_buffer()  # type: ignore[no-untyped-call]
+    drawn = FigureCanvasAgg(figure(chart, canvas))
+    drawn.draw()  # type: ignore[no-untyped-call]
+    image = Image.frombytes("RGB", drawn.get_width_height(), drawn.buffer_rgba(), "raw", "RGBX")  # type: ignore[no-untyped-call]
     # With a palette the file is a third of the size, and quicker to make.
-    image = Image.frombuffer("RGBA", size, pixels).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
-    image.save(file, "png", compress_level=1)
+    image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "png", compress_level=1)
     return file.getvalue()

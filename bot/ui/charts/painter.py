@@ -12,7 +12,7 @@ from core.stats import Style
 if TYPE_CHECKING:
     from bot.ui.charts.canvas import Canvas
 
-REMEMBERED = 128  # Charts, of some 20 kB each.
+REMEMBERED = 64  # Charts, of some 30 kB each: a full night's recaps, and as many more.
 
 
 class Painter:
