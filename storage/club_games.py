@@ -35,7 +35,8 @@ async def begun_games(
 
 @cache  # Building it costs more than running it.
 def _begun_games() -> Select[*tuple[Any, ...]]:
-    now, teams = bindparam("now", type_=games.c.starts_at.type), bindparam("teams", expanding=True)
+    now = bindparam("now", type_=games.c.starts_at.type)
+    teams = bindparam("teams", type_=games.c.home_id.type, expanding=True)
     has_box_score = exists().where(
         game_lines.c.game_id == games.c.id, game_lines.c.final, game_lines.c.seen_at <= bindparam("settled_by")
     )

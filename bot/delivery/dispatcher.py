@@ -8,7 +8,7 @@ from collections import Counter, OrderedDict, deque
 from bot.delivery.outbox import Outbox
 from bot.delivery.sender import Sender
 from bot.logs import log_failure
-from bot.retries import backoff
+from bot.tasks import backoff
 from storage import outbox_claims
 from storage.outbox_claims import ChannelLane
 from storage.peers import LocksLost, Peers

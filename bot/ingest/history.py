@@ -11,11 +11,11 @@ from msgspec import structs
 from bot.clock import Clock
 from bot.ingest.online import online
 from bot.ingest.sync_lines import LineFetcher
-from bot.ingest.tasks import Tasks
 from bot.ingest.totals import Reconciler
 from bot.mlb.client import MlbClient
 from bot.mlb.errors import FeedError
 from bot.seasons.directory import Directory
+from bot.tasks import Tasks
 from core.errors import Refusal
 from core.people import Level, Player
 from storage import official, reference
@@ -39,7 +39,7 @@ class HistoryFetcher:
     line_fetcher: LineFetcher
 
     def __post_init__(self) -> None:
-        self._tasks = Tasks(self.clock)
+        self._tasks = Tasks(self.clock, unlogged=(FeedError,))
 
     async def close(self) -> None:
         await self._tasks.cancel()

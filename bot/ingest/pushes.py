@@ -10,7 +10,7 @@ from bot.clock import Clock
 from bot.logs import log_failure
 from bot.mlb import push
 from bot.mlb.errors import FeedError
-from bot.retries import backoff
+from bot.tasks import backoff
 
 log = logging.getLogger(__name__)
 

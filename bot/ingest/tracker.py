@@ -23,11 +23,11 @@ from bot.ingest.online import online
 from bot.ingest.pushes import Pushes
 from bot.ingest.schedule import CATCH_UP, followed_teams, is_followed, record_schedule
 from bot.ingest.sync import DailySync
-from bot.ingest.tasks import Tasks
 from bot.ingest.watcher import Following, GameChange, Watcher
 from bot.mlb.client import MlbClient
 from bot.mlb.errors import FeedError
 from bot.seasons.directory import Directory
+from bot.tasks import Retry, Tasks
 from core.games import Game, GameState
 from core.people import Level
 from core.snapshot import Snapshot
@@ -48,6 +48,7 @@ _QUIET_MEANS_DELAYED = 1200.0
 _QUIET_MEANS_ABANDONED = 12 * 3600.0
 _HEALTH_WRITES = 240.0
 
+_URGENTLY = Retry(longest=120.0)
 _PHASES = 16
 _DAY = timedelta(days=1)
 
@@ -64,7 +65,7 @@ class Tracker:
     watcher: Watcher
 
     def __post_init__(self) -> None:
-        self._tasks = Tasks(self.clock)
+        self._tasks = Tasks(self.clock, unlogged=(FeedError,))
         self._team_ids: frozenset[int] = frozenset()
         self._looked_up: frozenset[int] = frozenset()
         self._synced_on = date.min
@@ -111,10 +112,10 @@ class Tracker:
         for game in live.values():
             # The end of a game that has gone quiet need not wait for its slow poll.
             poll = partial(self._read_live, game, game.id in due)
-            tasks.start(game.id, poll, LOOK_AROUND if game.id in due else inf, urgent=True)
+            tasks.start(game.id, poll, LOOK_AROUND if game.id in due else inf, retry=_URGENTLY)
         if any(tasks.is_ready(id_) for id_ in due.keys() - live):
             tasks.start("finished games", self._read_backlog)
-        tasks.start(SCORES, self._read_scores, self._scores_interval(games, Level.MAJORS), urgent=True)
+        tasks.start(SCORES, self._read_scores, self._scores_interval(games, Level.MAJORS), retry=_URGENTLY)
         for level, team_ids in self._followed_minors().items():
             work = partial(self._read_schedule, level, team_ids)
             tasks.start((level.name, *sorted(team_ids)), work, self._scores_interval(games, level))

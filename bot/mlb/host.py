@@ -10,7 +10,7 @@ import aiohttp
 
 from bot.clock import Clock
 from bot.mlb.errors import FeedError, HostRefused, NotFound
-from bot.retries import backoff
+from bot.tasks import backoff
 
 Query = Mapping[str, str | int]
 

@@ -1,16 +1,19 @@
-"""The one runner of everything that goes on in the background."""
+"""Keeping the jobs going, until something fails that the process cannot do without."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from bot.clock import Clock
-from bot.retries import keep_trying
+from bot.clock import HOUR, Clock
+from bot.tasks import Retry, Tasks
 from storage.peers import Peers
 
 log = logging.getLogger(__name__)
+
+_RETRY = Retry(1.0, 300.0)
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,7 @@ class Supervisor:
     async def run(self, jobs: list[Job], date_believed: Callable[[], Awaitable[object]]) -> None:
         """Keep the jobs going, until something required fails."""
         self.require(self._stand_for_election())
-        for job in jobs:
-            self.require(self._repeat(job, date_believed))
+        self.require(self._repeat(jobs, date_believed))
         done, _ = await asyncio.wait(self._tasks, return_when=asyncio.FIRST_EXCEPTION)
         for task in done:
             task.result()
@@ -56,17 +58,25 @@ class Supervisor:
         log.info("This process polls MLB and does the daily work.")
         self._elected.set()
 
-    async def _repeat(self, job: Job, date_believed: Callable[[], Awaitable[object]]) -> None:
-        async def once() -> None:
+    async def _repeat(self, jobs: list[Job], date_believed: Callable[[], Awaitable[object]]) -> None:
+        tasks, waits, left = Tasks(self._clock), {job: job.after for job in jobs}, list(jobs)
+
+        async def attempt(job: Job) -> float:
+            began = self._clock.now()
+            if not job.in_every_process:
+                await self._elected.wait()
+            await self._clock.sleep(waits.pop(job, 0))
             if job.irreversible:
                 await date_believed()
             await job.work()
-
-        if not job.in_every_process:
-            await self._elected.wait()
-        await self._clock.sleep(job.after)
-        while True:
-            await keep_trying(job.name, once)
             if job.every is None:
-                return
-            await self._clock.sleep(job.every)
+                left.remove(job)
+            return (job.every or 0) + (self._clock.now() - began).total_seconds()  # Its rest begins now.
+
+        try:
+            while True:
+                for job in left:
+                    tasks.start(job.name, partial(attempt, job), retry=_RETRY)
+                await tasks.wait(HOUR)
+        finally:
+            await tasks.cancel()

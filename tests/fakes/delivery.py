@@ -1,18 +1,18 @@
 """Delivery on its own, between a real database and the loopback Discord."""
 
 import asyncio
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
 import discord
 from sqlalchemy import select
 
-from bot.clock import SetClock
+from bot.clock import SetClock, SystemClock
 from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.outbox import Outbox, Post
 from bot.delivery.pacer import Pacer
 from bot.delivery.sender import Sender
-from bot.retries import keep_trying
+from bot.runtime.supervisor import Job, Supervisor
 from bot.ui.card import Card
 from bot.ui.charts.painter import Painter
 from storage.pauses import pauses_in
@@ -66,17 +66,14 @@ class Rig:
             await self.loopback.until(
                 lambda: sum(not guild.unavailable for guild in client.guilds) == len(self.loopback.guilds)
             )
-            running = asyncio.create_task(
-                keep_trying(
-                    "delivery", Dispatcher(self.outbox, Sender(client, self.outbox, pacer, Painter()), peers).run
-                )
-            )
+            dispatcher = Dispatcher(self.outbox, Sender(client, self.outbox, pacer, Painter()), peers)
+            supervisor = Supervisor(SystemClock(), peers)
+            running = asyncio.create_task(supervisor.run([Job("delivery", dispatcher.run)], None))
             try:
                 yield
             finally:
                 running.cancel()
-                with suppress(asyncio.CancelledError):
-                    await running
+                await supervisor.stop()
         await connection
 
     async def rows(self, *conditions):

@@ -7,10 +7,11 @@ from urllib.parse import parse_qs, urlparse
 import discord
 import pytest
 
-from bot import retries
 from bot.logs import start_logging
+from bot.runtime import supervisor as supervising
 from bot.runtime.client import restart_delay
 from bot.runtime.supervisor import Job, Supervisor
+from bot.tasks import Retry
 from storage.peers import Peers
 from tests.fakes.discord import TOKEN
 from tests.fakes.process import BotProcess
@@ -101,7 +102,7 @@ def test_the_token_is_struck_from_messages_and_tracebacks(capsys, monkeypatch):
 
 
 async def test_a_job_that_fails_runs_again_and_keeps_its_period(clock, monkeypatch, caplog):
-    monkeypatch.setattr(retries, "_FIRST_SECONDS", 0)
+    monkeypatch.setattr(supervising, "_RETRY", Retry(0))
     runs = asyncio.Queue()
     failures = [OSError("No space left"), KeyError("a bug")]
 
@@ -117,7 +118,7 @@ async def test_a_job_that_fails_runs_again_and_keeps_its_period(clock, monkeypat
     assert (await runs.get() - first).total_seconds() == 60
     running.cancel()
     await supervisor.stop()
-    assert [bool(record.exc_info) for record in caplog.records if record.name == "bot.retries"] == [True, False]
+    assert [bool(record.exc_info) for record in caplog.records if record.name == "bot.tasks"] == [True, False]
 
 
 async def test_commands_that_discord_has_lost_are_sent_again(loopback, tmp_path):

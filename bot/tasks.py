@@ -1,26 +1,37 @@
-"""Pieces of work by key: each runs by itself and once at a time, rests between runs, and rests longer when it fails."""
+"""The one runner of background work: each piece has a key, runs once at a time, and rests longer when it fails."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from bot.clock import Clock
 from bot.logs import log_failure
-from bot.mlb.errors import FeedError
-from bot.retries import backoff
 
 log = logging.getLogger(__name__)
 
 Attempt = Callable[[], Awaitable[float]]  # Returns the seconds to wait before it is run again.
 
-_FIRST_RETRY = 10.0
-_LONGEST_URGENT_RETRY = 120.0
-_LONGEST_RETRY = 1800.0
 _GIVEN_UP_FOR = 60.0
 _FORGOTTEN_AFTER = 3600.0
+
+
+def backoff(failures: int, first: float, longest: float) -> float:
+    """Return the seconds to wait after so many failures in a row: `first`, doubling up to `longest`."""
+    return min(first * 2.0 ** min(failures - 1, 30), longest)
+
+
+class Retry(NamedTuple):
+    """Seconds of rest after a failure."""
+
+    first: float = 10.0
+    longest: float = 1800.0
+
+
+_PATIENTLY = Retry()
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +46,9 @@ class _Rest:
 
 
 class Tasks:
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+    def __init__(self, clock: Clock, unlogged: tuple[type[Exception], ...] = ()) -> None:
+        """`unlogged` are the failures that reach the operator in another way."""
+        self._clock, self._unlogged = clock, unlogged
         self._running: dict[Hashable, asyncio.Task[None]] = {}
         self._resting: dict[Hashable, _Rest] = {}
         self._given_up_at: WeakKeyDictionary[asyncio.Task[None], float] = WeakKeyDictionary()
@@ -62,15 +74,14 @@ class Tasks:
         """Say whether the work has had a go, successful or not, since a moment."""
         return key in self._resting and self._resting[key].since >= since
 
-    def start(self, key: Hashable, work: Attempt, at_most: float = inf, *, urgent: bool = False) -> None:
+    def start(self, key: Hashable, work: Attempt, at_most: float = inf, *, retry: Retry = _PATIENTLY) -> None:
         if self.is_ready(key, at_most):
-            longest_retry = _LONGEST_URGENT_RETRY if urgent else _LONGEST_RETRY
-            self._running[key] = asyncio.create_task(self._attempt(key, work, longest_retry, announced=True))
+            self._running[key] = asyncio.create_task(self._attempt(key, work, retry, announced=True))
 
     async def finish(self, key: Hashable, work: Attempt) -> None:
         """Run the work if it is ready, as a part of the caller's."""
         if self.is_ready(key):
-            self._running[key] = task = asyncio.create_task(self._attempt(key, work, _LONGEST_RETRY, announced=False))
+            self._running[key] = task = asyncio.create_task(self._attempt(key, work, _PATIENTLY, announced=False))
             await asyncio.wait([task])
 
     async def await_done(self, key: Hashable, work: Attempt, patience: float) -> bool:
@@ -81,9 +92,8 @@ class Tasks:
         if self.is_ready(key):
             self._forget_old_rests()
             self.start(key, work)
-        if (task := self._running.get(key)) and not 0 <= self._now() - self._given_up_at.get(
-            task, -inf
-        ) < _GIVEN_UP_FOR:
+        task = self._running.get(key)
+        if task and not 0 <= self._now() - self._given_up_at.get(task, -inf) < _GIVEN_UP_FOR:
             await asyncio.wait([task], timeout=patience)
             self._given_up_at[task] = self._now()
         return key not in self._running and key in self._resting and not self._resting[key].failures
@@ -115,16 +125,17 @@ class Tasks:
         await asyncio.gather(*tasks, return_exceptions=True)
         self._running.clear()
 
-    async def _attempt(self, key: Hashable, work: Attempt, longest_retry: float, *, announced: bool) -> None:
+    async def _attempt(self, key: Hashable, work: Attempt, retry: Retry, *, announced: bool) -> None:
         began = self._now()
         try:
             self._resting[key] = _Rest(began, await work())
         except Exception as error:
-            failures = self._resting.get(key, _Rest(0, 0)).failures
-            pause = backoff(failures + 1, _FIRST_RETRY, longest_retry)
+            has_lasted = self._now() - began > retry.longest
+            failures = 0 if has_lasted else self._resting.get(key, _Rest(0, 0)).failures
+            pause = backoff(failures + 1, *retry)
             self._resting[key] = _Rest(self._now(), pause, failures + 1)
-            if not isinstance(error, FeedError):  # Those reach the operator through the feed's health.
-                log_failure(log, f"Fetching {key} failed, and will be tried again", error)
+            if not isinstance(error, self._unlogged):
+                log_failure(log, f"Work on {key} failed, and starts again in {pause:.0f} s", error)
         finally:
             del self._running[key]
             if announced:
