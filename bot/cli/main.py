@@ -34,6 +34,7 @@ def build_cli() -> typer.Typer:
 def main() -> None:
     # The arrays are small, and the library's spare threads would spin on cores that the event loop needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")  # Huge pages keep the heap from shrinking.
     if sys.platform == "darwin":  # python.org's build has no root certificates of its own.
         import certifi
 

@@ -43,6 +43,8 @@ def png(chart: spec.Chart, canvas: Canvas) -> bytes:
     drawn = FigureCanvasAgg(figure(chart, canvas))
     drawn.draw()  # type: ignore[no-untyped-call]
     image = Image.frombytes("RGB", drawn.get_width_height(), drawn.buffer_rgba(), "raw", "RGBX")  # type: ignore[no-untyped-call]
-    # With a palette the file is a third of the size, and quicker to make.
-    image.quantize(method=Image.Quantize.FASTOCTREE).save(file, "png", compress_level=1)
+    # With a palette the file is a third of the size, and quicker to make. Some of the pixels are enough to choose it.
+    sample = image.resize((image.width // 3, image.height // 2), Image.Resampling.NEAREST)
+    palette = sample.quantize(method=Image.Quantize.FASTOCTREE)
+    image.quantize(palette=palette, dither=Image.Dither.NONE).save(file, "png", compress_level=1)
     return file.getvalue()
