@@ -24,6 +24,16 @@ def backoff(failures: int, first: float, longest: float) -> float:
     return min(first * 2.0 ** min(failures - 1, 30), longest)
 
 
+async def first_of(*alarms: Awaitable[object], timeout: float | None = None) -> None:
+    """Wait until one of them is over, and cancel the rest."""
+    waits = [asyncio.ensure_future(alarm) for alarm in alarms]
+    try:
+        await asyncio.wait(waits, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for waiting in waits:
+            waiting.cancel()
+
+
 class Retry(NamedTuple):
     """Seconds of rest after a failure."""
 
@@ -108,13 +118,7 @@ class Tasks:
         self._forget_old_rests()
         # A rest that ran out while the caller was looking for work must not be slept through.
         left = [rest.ends - now for rest in self._resting.values() if rest.seconds and rest.ends > self._woke_at]
-        alarms = [self._clock.sleep(max(min([longest, *left]), 0)), self._ended.wait()]
-        waits = [asyncio.ensure_future(alarm) for alarm in alarms]
-        try:
-            await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for waiting in waits:
-                waiting.cancel()
+        await first_of(self._clock.sleep(max(min([longest, *left]), 0)), self._ended.wait())
         self._ended.clear()
         self._woke_at = self._now()
 

@@ -3,8 +3,8 @@
 Python runs one thread at a time, and a reply beside a busy thread takes two to five times as long.
 """
 
-import asyncio
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -13,38 +13,41 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-RIGHT_OF_WAY = 0.2  # Seconds. A slower reply is waiting for MLB, or reading an upload, and holds nothing up.
+RIGHT_OF_WAY = 0.2  # Seconds, for one reply or an unbroken run of them. So an upload or a flood holds up no post.
+_GLANCE = 0.005  # Seconds.
 
 
 class Workers(ThreadPoolExecutor):
-    """As the event loop's default executor, it starts other work between replies, or after `RIGHT_OF_WAY` at most."""
+    """As the event loop's default executor, it starts other work between replies."""
 
     def __init__(self) -> None:
         super().__init__(thread_name_prefix="reply")
         # Apart, so that work which is waiting never takes a reply's thread.
         self._background = ThreadPoolExecutor(thread_name_prefix="background")
         self._is_reply = ContextVar("is_reply", default=False)
-        self._replies: set[object] = set()
+        self._replies, self._busy_since = 0, 0.0
         self._between_replies = threading.Event()
         self._between_replies.set()
 
     @contextmanager
     def replying(self) -> Iterator[None]:
         """Mark the making of a reply."""
-        reply, token = object(), self._is_reply.set(True)
-        self._replies.add(reply)
-        self._between_replies.clear()
-        overdue = asyncio.get_running_loop().call_later(RIGHT_OF_WAY, self._give_way, reply)
+        if not self._replies:
+            self._busy_since = time.monotonic()
+            self._between_replies.clear()
+        self._replies += 1
+        token = self._is_reply.set(True)
         try:
             yield
         finally:
-            overdue.cancel()
-            self._give_way(reply)
             self._is_reply.reset(token)
+            self._replies -= 1
+            if not self._replies:
+                self._between_replies.set()
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         def between_replies() -> T:
-            self._between_replies.wait(RIGHT_OF_WAY)
+            self._give_way()
             return fn(*args, **kwargs)
 
         return super().submit(fn, *args, **kwargs) if self._is_reply.get() else self._background.submit(between_replies)
@@ -53,7 +56,10 @@ class Workers(ThreadPoolExecutor):
         self._background.shutdown(wait, cancel_futures=cancel_futures)
         super().shutdown(wait, cancel_futures=cancel_futures)
 
-    def _give_way(self, reply: object) -> None:
-        self._replies.discard(reply)
-        if not self._replies:
-            self._between_replies.set()
+    def _give_way(self) -> None:
+        until = self._busy_since + RIGHT_OF_WAY
+        while time.monotonic() < until:
+            used = time.process_time()
+            # If the processor is idle, the reply is waiting: for MLB, or for a lock that this very work holds.
+            if self._between_replies.wait(_GLANCE) or time.process_time() - used < _GLANCE / 2:
+                return

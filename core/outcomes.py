@@ -1,7 +1,8 @@
 """What a plate appearance can end in, and lines that count those endings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum, StrEnum
+from itertools import chain
 from operator import add, sub
 from typing import NamedTuple
 
@@ -148,3 +149,8 @@ class Line(NamedTuple):
 
 
 EMPTY = Line()
+
+
+def as_rows(lines: Sequence[Line]) -> Floats:
+    """Return lines as the rows of an array."""
+    return np.fromiter(chain.from_iterable(lines), np.float64).reshape(len(lines), len(Line._fields))

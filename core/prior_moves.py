@@ -1,22 +1,19 @@
 """What a play or a game did to many fans' priors on one stat."""
 
 from collections.abc import Sequence
-from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 
 from core.belief import Belief
 from core.ledger import Ledger
-from core.outcomes import Floats, Line
+from core.outcomes import Floats
 from core.outlook import Outlook
-from core.priors import Prior
+from core.priors import Prior, evidence_for
 from core.projection import Forecast
 from core.reweighting import reweigh_many
 from core.stats import Style
 
-_DAY = 86_400
-_EPOCH = date(1970, 1, 1).toordinal()
 _UNMOVED = 1e-9
 _LARGEST_LOG_EDGE = 7.0
 
@@ -63,7 +60,9 @@ def _talent_moves(priors: Sequence[Prior], outlooks: Sequence[Outlook], ledgers:
     # A before and an after differ only near their ends.
     differing = (place for place, (old, new) in enumerate(zip(*ledgers, strict=False)) if old != new)
     shared = next(differing, min(map(len, ledgers)))
-    lines = _evidence(priors, ledgers[0][:shared]) + np.stack([_evidence(priors, each[shared:]) for each in ledgers])
+    lines = evidence_for(priors, ledgers[0][:shared]) + np.stack(
+        [evidence_for(priors, each[shared:]) for each in ledgers]
+    )
     saved = Belief.many(stat, [prior.terms.humps for prior in priors], np.array([prior.terms.mix for prior in priors]))
     beliefs = saved.updated(lines)
     figures = means = beliefs.means
@@ -91,27 +90,3 @@ def _moves(
             leading = ScenarioMove(best, *chances[:, row, best].tolist()) if several else None
             moves.append(PriorMove(prior, before, after, size, edge, leading))
     return moves
-
-
-def _evidence(priors: Sequence[Prior], ledger: Ledger) -> Floats:
-    """Return `Prior.evidence` for each prior, as rows. Only games near its saving need a close look."""
-    if not ledger:
-        return np.zeros((len(priors), len(Line._fields)))
-    saved = np.array([-np.inf if prior.terms.preseason else prior.saved_day.toordinal() for prior in priors])[:, None]
-    first = np.array([piece.day.toordinal() if piece.after_day is None else 0 for piece in ledger])
-    # A suspended game's PA can be months later than its day.
-    last = np.array(
-        [max(p.day.toordinal(), _EPOCH + p.credits[-1].ended_at // _DAY if p.credits else 0) for p in ledger]
-    )
-    whole = first > saved + 1
-    partly = []
-    for row, column in np.argwhere(~whole & (last >= saved - 1)).tolist():
-        seen = priors[row].sees(ledger[column])
-        if seen is ledger[column].line:
-            whole[row, column] = True
-        elif any(seen):
-            partly.append((row, seen))
-    counts = whole @ np.array([piece.line for piece in ledger], dtype=np.float64)
-    for row, seen in partly:
-        counts[row] += seen
-    return np.asarray(counts)

@@ -13,7 +13,7 @@ from core.constants import constants_of
 from core.errors import Refusal
 from core.guesses import Guess, to_humps
 from core.ledger import LedgerPart, later_part
-from core.outcomes import EMPTY, Line
+from core.outcomes import EMPTY, Floats, Line, as_rows
 from core.outlook import Outlook
 from core.projection import MAX_PA, Forecast, PlayingTime, Projection, project
 from core.reweighting import F, Weights, check_possible, reweigh, weigh
@@ -22,6 +22,8 @@ from core.stats import ALL_STATS, TIME_STAT, Stat
 _SURPRISE_CHANCE = 0.005  # In either tail of what the prior predicted.
 _SURPRISE_MIN_PA = 30
 _TIME_NODES = 40
+_DAY = 86_400
+_EPOCH = date(1970, 1, 1).toordinal()
 
 
 class PriorSource(StrEnum):
@@ -112,7 +114,7 @@ class Prior(Struct, frozen=True):
         return piece.line if self.terms.preseason else later_part(piece, self.saved_day, self.saved_at)
 
     def evidence(self, ledger: Sequence[LedgerPart]) -> Line:
-        return Line.total(map(self.sees, ledger))
+        return Line._make(evidence_for([self], ledger)[0].astype(int).tolist())
 
     def playing_time(self, outlook: Outlook) -> PlayingTime:
         return PlayingTime.fixed(self.terms.season_pa, outlook.banked.pa) if self.terms.season_pa else outlook.time
@@ -138,6 +140,30 @@ class Prior(Struct, frozen=True):
         expected = project(self.belief(), EMPTY, PlayingTime.fixed(evidence.pa, 0)).final
         below, up_to = expected.at_most(np.array([seen - 1e-9, seen]))
         return int(1 - below < _SURPRISE_CHANCE) - int(up_to < _SURPRISE_CHANCE)
+
+
+def evidence_for(priors: Sequence[Prior], ledger: Sequence[LedgerPart]) -> Floats:
+    """Return the line that updates each prior, as rows. Only games near its saving need a close look."""
+    if not ledger:
+        return np.zeros((len(priors), len(Line._fields)))
+    saved = np.array([-np.inf if prior.terms.preseason else prior.saved_day.toordinal() for prior in priors])[:, None]
+    first = np.array([piece.day.toordinal() if piece.after_day is None else 0 for piece in ledger])
+    # A suspended game's PA can be months later than its day.
+    last = np.array(
+        [max(p.day.toordinal(), _EPOCH + p.credits[-1].ended_at // _DAY if p.credits else 0) for p in ledger]
+    )
+    whole = first > saved + 1
+    partly = []
+    for row, column in np.argwhere(~whole & (last >= saved - 1)).tolist():
+        seen = priors[row].sees(ledger[column])
+        if seen is ledger[column].line:
+            whole[row, column] = True
+        elif any(seen):
+            partly.append((row, seen))
+    counts = whole @ as_rows([piece.line for piece in ledger])
+    for row, seen in partly:
+        counts[row] += seen
+    return np.asarray(counts)
 
 
 def fan_projection(

@@ -39,7 +39,7 @@ class PlayingTime(NamedTuple):
         return float(self.weights @ self.pa)
 
     @property
-    def expects_a_turn(self) -> bool:
+    def expects_to_play(self) -> bool:
         """Whether enough is left for a fan to make a call on."""
         return self.mean >= 1
 

@@ -7,10 +7,10 @@ from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.clubs.outlook import ClubOutlook
-from core.games import GameKind
 from core.outcomes import Line, Role
-from core.people import Level, SeasonLine
+from core.people import SeasonLine
 from storage.database import upsert
+from storage.facts import REGULAR_LINE
 from storage.tables.base import line_of
 from storage.tables.clubs import club_mornings
 from storage.tables.official import game_lines
@@ -24,7 +24,7 @@ async def stints_before(connection: AsyncConnection, season: int, day: date) -> 
     query = (
         select(*key, *map(func.sum, line_of(game_lines)))
         .join_from(game_lines, players, players.c.id == lines.player_id)
-        .where(lines.season == season, lines.day < day, lines.kind == GameKind.REGULAR, lines.level == Level.MAJORS)
+        .where(lines.season == season, lines.day < day, REGULAR_LINE)
         .group_by(*key)
         .order_by(*key)
     )

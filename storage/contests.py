@@ -6,9 +6,9 @@ from typing import NamedTuple
 from sqlalchemy import case, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.games import GameKind, GameState
-from core.people import Level
+from core.games import GameState
 from storage.database import insert_into, upsert
+from storage.facts import REGULAR_GAME
 from storage.tables.contest import calls, contests, final_places, withdrawals
 from storage.tables.official import games
 
@@ -80,11 +80,10 @@ async def running_totals(connection: AsyncConnection, contest: Contest, leaving_
 
 async def has_games_to_play(connection: AsyncConnection, season: int) -> bool:
     """Say whether the schedule still shows the regular season as unfinished, and no later one as begun."""
-    counts = (games.c.kind == GameKind.REGULAR, games.c.level == Level.MAJORS)
     # A game that is due has been played, and waits only for its feed to be read.
     to_play = (games.c.season == season, games.c.state == GameState.SCHEDULED, games.c.due_at.is_(None))
-    unplayed = select(func.count()).where(*counts, *to_play).scalar_subquery() > _NEVER_PLAYED
-    moved_on = exists().where(*counts, games.c.season > season, games.c.state == GameState.FINAL)
+    unplayed = select(func.count()).where(REGULAR_GAME, *to_play).scalar_subquery() > _NEVER_PLAYED
+    moved_on = exists().where(REGULAR_GAME, games.c.season > season, games.c.state == GameState.FINAL)
     return bool(await connection.scalar(select(unplayed & ~moved_on)))
 
 

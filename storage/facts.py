@@ -20,7 +20,9 @@ from storage.tables.official import game_lines, games
 from storage.tables.reference import players, published_lines, season_lines, seasons, statcast_seasons, teams
 
 _PLAYED = games.c.state.not_in(CALLED_OFF)
-COUNTS_FOR_SEASON = (games.c.kind == GameKind.REGULAR) & (games.c.level == Level.MAJORS) & _PLAYED
+REGULAR_GAME = (games.c.kind == GameKind.REGULAR) & (games.c.level == Level.MAJORS)
+REGULAR_LINE = (game_lines.c.kind == GameKind.REGULAR) & (game_lines.c.level == Level.MAJORS)
+COUNTS_FOR_SEASON = REGULAR_GAME & _PLAYED
 _CREDITS = msgspec.msgpack.Decoder(tuple[Credit, ...])
 _LINE_WIDTH = len(Line._fields)
 

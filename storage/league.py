@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.games import GameKind, GameState
+from core.games import GameState
 from core.outcomes import OUTCOME_COUNT, Line, Role
 from core.people import Level, SeasonLine
-from storage.facts import COUNTS_FOR_SEASON, pitcher_ids
+from storage.facts import COUNTS_FOR_SEASON, REGULAR_LINE, pitcher_ids
 from storage.tables.base import line_of
 from storage.tables.official import game_lines, games
-from storage.tables.reference import season_lines
+from storage.tables.reference import published_lines, season_lines
 
 _WHOLE_GAME_PA = 30  # Fewer are a few players' game logs, not the game.
 
@@ -52,7 +52,7 @@ def _batting(by: ColumnElement[Any], season: int, before: date) -> Select[*tuple
     return (
         select(by, *(func.sum(column).label(column.name) for column in line_of(game_lines)))
         .where(lines.season == season, lines.day < before, lines.role == Role.HITTER)
-        .where(lines.kind == GameKind.REGULAR, lines.level == Level.MAJORS, lines.player_id.not_in(pitcher_ids()))
+        .where(REGULAR_LINE, lines.player_id.not_in(pitcher_ids()))
         .group_by(by)
     )
 
@@ -67,3 +67,7 @@ async def major_league_lines(connection: AsyncConnection, season: int) -> list[S
     query = select(*season_lines.c["player_id", "role"], *line_of(season_lines))
     rows = await connection.execute(query.filter_by(season=season, level=Level.MAJORS))
     return [SeasonLine(player_id, Role(role), season, Line(*counts)) for player_id, role, *counts in rows]
+
+
+async def count_published(connection: AsyncConnection, season: int) -> int:
+    return await connection.scalar(select(func.count()).where(published_lines.c.season == season)) or 0

@@ -7,14 +7,12 @@ from typing import NamedTuple
 from sqlalchemy import delete, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from core.games import GameKind
-from core.people import Level
 from storage.database import upsert
+from storage.facts import REGULAR_LINE
 from storage.tables.official import game_lines
 from storage.tables.questions import weekly_movers
 
 MANY, _MANY_IN_A_TEAM = 100, 5  # Players.
-_COUNTS = (game_lines.c.kind == GameKind.REGULAR) & (game_lines.c.level == Level.MAJORS)
 
 
 class Subscription(NamedTuple):
@@ -30,7 +28,7 @@ async def latest_game_day(
 ) -> date | None:
     """Return the last day with a finished game, of one team or with `team_id` 0 of any."""
     lines = game_lines.c
-    query = select(lines.day).where(lines.season == season, lines.day <= through, lines.final, _COUNTS)
+    query = select(lines.day).where(lines.season == season, lines.day <= through, lines.final, REGULAR_LINE)
     if not or_total:
         query = query.where(lines.game_id != 0)
     if team_id:

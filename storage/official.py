@@ -14,18 +14,17 @@ from sqlalchemy import ColumnElement, Select, bindparam, delete, func, select, u
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.game_lines import GameLine
-from core.games import Game, GameKind, GameState, Play
+from core.games import Game, GameState, Play
 from core.outcomes import Line, Role
 from core.people import Level
 from storage.calls import note_new_results
 from storage.database import upsert
-from storage.facts import game_line, select_game_lines
+from storage.facts import REGULAR_GAME, REGULAR_LINE, game_line, select_game_lines
 from storage.tables.base import line_of
 from storage.tables.official import feeds, game_lines, games
 
 AT_ONCE = 0.0  # A `due_at` that has passed however the clock is set.
 
-_COUNTS_FOR_SEASON = (game_lines.c.kind == GameKind.REGULAR) & (game_lines.c.level == Level.MAJORS)
 _LINE_KEY = ("player_id", "season", "role", "game_id")
 
 
@@ -97,7 +96,7 @@ async def games_without_detail(connection: AsyncConnection, season: int, before:
     # One that has yet to have its recap is the tracker's.
     query = query.where(games.c.due_at.is_(None) | feeds.c.settled)
     query = query.where(games.c.season == season, games.c.day < before, games.c.state == GameState.FINAL)
-    query = query.where(games.c.kind == GameKind.REGULAR, games.c.level == Level.MAJORS)
+    query = query.where(REGULAR_GAME)
     return list(await connection.scalars(query.order_by(games.c.day.desc(), games.c.id)))
 
 
@@ -109,9 +108,7 @@ async def lines_of_game(connection: AsyncConnection, game_id: int, *, withdrawn:
 
 async def lines_of_players(connection: AsyncConnection, player_ids: Collection[int], season: int) -> list[GameLine]:
     """Return the rows that make up the players' regular seasons in the majors."""
-    return await _lines(
-        connection, game_lines.c.player_id.in_(player_ids), game_lines.c.season == season, _COUNTS_FOR_SEASON
-    )
+    return await _lines(connection, game_lines.c.player_id.in_(player_ids), game_lines.c.season == season, REGULAR_LINE)
 
 
 async def totals_of(connection: AsyncConnection, player_ids: Collection[int]) -> list[GameLine]:
@@ -127,7 +124,7 @@ async def within_totals(connection: AsyncConnection, season: int, day: date) -> 
 async def sums_through(connection: AsyncConnection, season: int, day: date) -> dict[tuple[int, Role], Line | None]:
     """Return each player's regular season through a day, or None if it is within a total through a later one."""
     lines, key = game_lines.c, (game_lines.c.player_id, game_lines.c.role)
-    query = select(*key, *map(func.sum, line_of(game_lines))).where(lines.season == season, _COUNTS_FOR_SEASON)
+    query = select(*key, *map(func.sum, line_of(game_lines))).where(lines.season == season, REGULAR_LINE)
     rows = await connection.execute(query.where(lines.day <= day).group_by(*key))
     sums: dict[tuple[int, Role], Line | None] = {(id_, Role(role)): Line(*counts) for id_, role, *counts in rows}
     return sums | dict.fromkeys(await within_totals(connection, season, day + timedelta(days=1)))

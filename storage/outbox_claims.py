@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, and_, bindparam, case, delete, exists, func, insert, select, update
+from sqlalchemy import Float, Row, and_, bindparam, case, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.outbox import AT_ONCE, GIVE_WAY_TO_RECAP, NOTHING_TO_DO
@@ -28,8 +28,12 @@ _IS_DUE = and_(
     outbox.c.due_at.is_not(None), ~outbox.c.due_at.between(bindparam("after_now"), bindparam("horizon")), ~_IS_PAUSED
 )
 _IS_EDIT = ((outbox.c.state == State.SENT) | (outbox.c.kind == Kind.VERSION)).label("is_edit")
-_DUE_LANES = select(outbox.c.channel_id, outbox.c.scope_id, _IS_EDIT).where(_IS_DUE).distinct()
-_NEWLY_DUE_LANES = _DUE_LANES.where((outbox.c.created_at > bindparam("since")) | (outbox.c.due_at > bindparam("since")))
+_SINCE = case((_IS_EDIT, bindparam("edits_since", type_=Float)), else_=bindparam("posts_since", type_=Float))
+_DUE_LANES = (
+    select(outbox.c.channel_id, outbox.c.scope_id, _IS_EDIT)
+    .where(_IS_DUE, (outbox.c.created_at >= _SINCE) | (outbox.c.due_at >= _SINCE))
+    .distinct()
+)
 _NEXT_DUE = select(func.min(outbox.c.due_at)).where(outbox.c.due_at >= bindparam("after_now"))
 _DUE_ROWS = select(
     *outbox.c["id", "scope_id", "group_key", "kind", "state", "thread_name", "summary"],
@@ -79,9 +83,11 @@ def _moment(now: float) -> dict[str, float]:
     return {"after_now": now + 1e-3, "horizon": now + _LONGEST_DELAY}
 
 
-async def due_lanes(connection: AsyncConnection, now: float, since: float | None = None) -> list[ChannelLane]:
-    """Return the lanes with something due or, with `since`, only those with a row made or come due after it."""
-    rows = await connection.execute(_NEWLY_DUE_LANES if since else _DUE_LANES, _moment(now) | {"since": since})
+async def due_lanes(
+    connection: AsyncConnection, now: float, posts_since: float, edits_since: float
+) -> list[ChannelLane]:
+    """Return the lanes that have a row due which was made, or came due, since a moment. Since 0 is all of them."""
+    rows = await connection.execute(_DUE_LANES, _moment(now) | {"posts_since": posts_since, "edits_since": edits_since})
     return list(map(ChannelLane._make, rows.all()))
 
 

@@ -23,7 +23,7 @@ from core.house.parameters import (
     ParkParameters,
 )
 from core.house.parks import homes, learnt, pitchers_batted
-from core.outcomes import Floats, Role
+from core.outcomes import Floats, Role, as_rows
 
 _STEPS = np.linspace(0, 1, 14)
 _LEVEL_SEASONS = 15
@@ -35,13 +35,13 @@ def fit_league(
 ) -> LeagueParameters:
     lines = {year: archive.league_line(year) for year in range(min(seasons[0], before - YEARS_BACK), before)}
     lines = {year: line for year, line in lines.items() if line.pa}
-    levels = log_odds(links.table([line for line in lines.values() if line.ground_outs] or list(lines.values())))
+    levels = log_odds(as_rows([line for line in lines.values() if line.ground_outs] or list(lines.values())))
     changes = np.diff(levels, axis=0)
     full = [year for year in seasons if archive.season(year).games > 150 and _is_whole(archive, year)] or seasons
     so_far, to_come = np.stack([_weather(archive, year) for year in full], axis=1)
     spells = (so_far - so_far.mean(axis=0) - to_come + to_come.mean(axis=0))[:, 2:-2] ** 2
     spells = (spells * (_STEPS * (1 - _STEPS))[2:-2, None]).mean(axis=(0, 1))
-    rate, tries = expit(levels[-1]), links.trials(links.table(list(lines.values())))[1].max(axis=0)
+    rate, tries = expit(levels[-1]), links.trials(as_rows(list(lines.values())))[1].max(axis=0)
     return LeagueParameters(
         seasons={year: line for year, line in lines.items() if year >= max(lines) - YEARS_BACK},
         parks=fit_parks(archive, seasons),
@@ -98,7 +98,7 @@ def _pitchers_batting(archive: Archive, seasons: Sequence[int]) -> Floats:
     if not years:
         return np.zeros(LINK_COUNT)
     everyone = sum(archive.games(Role.HITTER, year)[LINE].to_numpy(float).sum(axis=0) for year in years)
-    hitters = links.table([archive.league_line(year) for year in years]).sum(axis=0)
+    hitters = as_rows([archive.league_line(year) for year in years]).sum(axis=0)
     # They batted in half of the parks, and against starters, who face two batters in three.
     return 3 * (log_odds(np.asarray(everyone)) - log_odds(hitters))
 
@@ -119,7 +119,7 @@ def _level(archive: Archive, rows: pd.DataFrame) -> Floats:
     if totals.empty:
         return np.zeros(LINK_COUNT)
     counts = totals.to_numpy(float)
-    gaps = log_odds(counts) - log_odds(links.table([archive.league_line(year) for year in totals.index]))
+    gaps = log_odds(counts) - log_odds(as_rows([archive.league_line(year) for year in totals.index]))
     weights = np.minimum(links.usage(counts)[:, links.PA], FULL_SEASON_PA)
     return np.asarray(np.average(gaps, axis=0, weights=weights))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.backtest.archive import Archive
 from bot.backtest.tables import LINE
-from core.house import links, talent
+from core.house import talent
 from core.house.environment import League, log_odds, season_days
 from core.house.features import Features
 from core.house.history import History
@@ -17,7 +17,7 @@ from core.house.links import Link
 from core.house.parameters import ContactParameters, HistoryParameters
 from core.house.rows import chosen, joined, sums
 from core.house.tally import LINKS, Tally
-from core.outcomes import Floats, Ints, Role
+from core.outcomes import Floats, Ints, Role, as_rows
 
 _MEMORY = 0.9  # What a season counts for, next to the one after it.
 _SHARES_PLAYED = (0.04, 0.1, 0.19, 0.34, 0.5, 0.68)
@@ -84,7 +84,7 @@ def season_sample(
     count, games = len(players), [game for facts in players for game in facts.games]
     owners = np.repeat(np.arange(count), [len(facts.games) for facts in players])
     history, played = reader.history(players, eve), reader.game_rows(players, eve)
-    lines, environment = links.table([game.line for game in games]), league.environment(eve)
+    lines, environment = as_rows([game.line for game in games]), league.environment(eve)
     results = reader.results(games, lines, environment)
     # What is to be predicted is what really happened, with no credit for contact.
     results[:, :, LINKS] = InputReader(role, league, centres).results(games, lines, environment)[:, :, LINKS]

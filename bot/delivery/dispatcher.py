@@ -8,7 +8,7 @@ from collections import Counter, OrderedDict, deque
 from bot.delivery.outbox import Outbox
 from bot.delivery.sender import Sender
 from bot.logs import log_failure
-from bot.tasks import backoff
+from bot.tasks import backoff, first_of
 from storage import outbox_claims
 from storage.outbox_claims import ChannelLane
 from storage.peers import LocksLost, Peers
@@ -73,28 +73,23 @@ class Dispatcher:
     async def _look(self) -> float | None:
         """Queue every lane that is due, and return when the next delayed post is."""
         now = self._outbox.clock.now().timestamp()
+        if lists_all := time.monotonic() - self._listed_all_at >= _LIST_ALL_SECONDS:
+            self._listed_all_at = time.monotonic()
         # A long backlog is costly to list, and is queued already.
-        is_long = len(self._posts) + len(self._edits) > _LONG_BACKLOG
-        if is_long and time.monotonic() - self._listed_all_at < _LIST_ALL_SECONDS:
-            since = now - 2 * _LOOK_SECONDS
-        else:
-            since, self._listed_all_at = None, time.monotonic()
+        since = [
+            0 if lists_all or len(waiting) < _LONG_BACKLOG else now - 2 * _LOOK_SECONDS
+            for waiting in (self._posts, self._edits)
+        ]
         async with self._outbox.database.read() as connection:
-            for lane in await outbox_claims.due_lanes(connection, now, since):
+            for lane in await outbox_claims.due_lanes(connection, now, *since):
                 self._queue(lane)
             self._start_sends()
             return await outbox_claims.next_due_time(connection, now)
 
     async def _wait(self, next_due: float | None) -> None:
         clock = self._outbox.clock
-        waits: list[asyncio.Task[object]] = [asyncio.create_task(self._outbox.changed.wait())]
-        if next_due is not None:
-            waits.append(asyncio.create_task(clock.sleep(next_due - clock.now().timestamp())))
-        try:
-            await asyncio.wait(waits, timeout=_LOOK_SECONDS, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for wait in waits:
-                wait.cancel()
+        alarms = [] if next_due is None else [clock.sleep(next_due - clock.now().timestamp())]
+        await first_of(self._outbox.changed.wait(), *alarms, timeout=_LOOK_SECONDS)
         if len(self._posts) > MOST_IN_FLIGHT:  # Looking again at once would only cost time that sending needs.
             await asyncio.sleep(_LOOK_SECONDS / 2)
 

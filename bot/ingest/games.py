@@ -27,7 +27,7 @@ AGREEMENT_SECONDS = 600  # How long a final's plays get to agree with its box sc
 _AGREEMENT_POLL = 30
 _CLOCKS_DIFFER = 600  # By at most this, the host's and MLB's.
 # A followed game is read again this long after it ended, for scoring changes to its posts.
-REREAD_AFTER = (900, 3 * HOUR, DAY, 3 * DAY, 7 * DAY, 14 * DAY)
+FETCH_AGAIN_AFTER = (900, 3 * HOUR, DAY, 3 * DAY, 7 * DAY, 14 * DAY)
 
 
 class _Difference(NamedTuple):
@@ -122,7 +122,7 @@ async def _compare(connection: AsyncConnection, snapshot: Snapshot, now: float, 
     stored = (await official.games_by_id(connection, [game.id])).get(game.id)
     old = await official.feed_of(connection, game.id) if stored and stored.is_read else StoredFeed()
     if stored and _is_stale(snapshot, old):
-        due_at = _next_reading(old, now, followed)
+        due_at = _next_fetch(old, now, followed)
         return _Difference(stored._replace(due_at=due_at) if due_at != stored.due_at else None)
     if snapshot.is_in_doubt(now) and not (old.plays and old.plays[-1].key >= snapshot.plays[-1].key):
         snapshot = snapshot.without_last_play()
@@ -146,7 +146,7 @@ async def _compare(connection: AsyncConnection, snapshot: Snapshot, now: float, 
     if _are_one_version(old, new.stamp, game.state):
         replaced = {checksum(before)} - {checksum(lines)} if old.plays else set()
         new = structs.replace(new, outdated=(*old.outdated, *replaced))
-    after = StoredGame(game, _next_reading(new, now, followed), True)
+    after = StoredGame(game, _next_fetch(new, now, followed), True)
     is_news = not (stored and stored.lacks_detail and old.settled and old.plays)
     return _Difference(
         after if after != stored else None,
@@ -218,12 +218,12 @@ def _feed(snapshot: Snapshot, game: Game, old: StoredFeed, now: float, followed:
     return StoredFeed(stamp, final_at, settled, snapshot.plays, old.changed_at)
 
 
-def _next_reading(feed: StoredFeed, now: float, followed: bool) -> float | None:
+def _next_fetch(feed: StoredFeed, now: float, followed: bool) -> float | None:
     if feed.final_at is None or not followed:
         return None
     if not feed.settled:
         return now + _AGREEMENT_POLL
-    return next((feed.final_at + age for age in REREAD_AFTER if feed.final_at + age > now), None)
+    return next((feed.final_at + age for age in FETCH_AGAIN_AFTER if feed.final_at + age > now), None)
 
 
 def _marked(lines: Sequence[GameLine], before: Sequence[GameLine], now: float) -> list[GameLine]:

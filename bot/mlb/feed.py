@@ -116,7 +116,7 @@ class _BoxSide(Shape):
 
     @property
     def lineup(self) -> tuple[int, ...]:
-        order = {entry.batting_order: entry.person.id for entry in self.players.values()}
+        order = {man.batting_order: man.person.id for man in self.players.values()}
         lineup = tuple(order.get(100 * slot, 0) for slot in range(1, 10))
         return lineup if any(lineup) else ()
 
@@ -165,12 +165,12 @@ def parse(body: bytes) -> Snapshot:
     game, sides = _game(feed), feed.live_data.boxscore.teams
     # A game that is called off after it began counts for nothing.
     void = game.state in CALLED_OFF
-    entries = [] if void else list({each.about.at_bat_index: each for each in feed.live_data.plays.all_plays}.values())
+    at_bats = [] if void else list({each.about.at_bat_index: each for each in feed.live_data.plays.all_plays}.values())
     card = Scorecard(game.away_id, game.home_id, game.starts_at.timestamp())
-    for entry in entries:
-        card.enter(entry, (sides.home if entry.top else sides.away).pitchers)
-    finished = [entry for entry in entries if entry.about.is_complete]
-    if len(finished) > 1 and not any(entry.result.event_type for entry in finished):
+    for at_bat in at_bats:
+        card.enter(at_bat, (sides.home if at_bat.top else sides.away).pitchers)
+    finished = [at_bat for at_bat in at_bats if at_bat.about.is_complete]
+    if len(finished) > 1 and not any(at_bat.result.event_type for at_bat in finished):
         raise FeedError("MLB's feed does not say how its plays ended.")
     if card.plays and not (sides.home.players or sides.away.players):
         raise MissingBoxScore("MLB's feed has plays but no box score.")
@@ -182,8 +182,8 @@ def parse(body: bytes) -> Snapshot:
         for part in (*box, *card.credits)
     )
     if game.state in (GameState.LIVE, GameState.SUSPENDED):
-        game = _in_progress(game, card.now, entries[-1] if entries else None)
-    people = {entry.person.id: entry.person for side in (sides.home, sides.away) for entry in side.players.values()}
+        game = _in_progress(game, card.now, at_bats[-1] if at_bats else None)
+    people = {man.person.id: man.person for side in (sides.home, sides.away) for man in side.players.values()}
     people |= {person.id: person for person in feed.game_data.players.values()}
     players = {
         line.player_id: people.get(line.player_id, Person(line.player_id)).player(line.team_id, game.season, game.level)
@@ -238,14 +238,14 @@ def _in_progress(game: Game, now: Situation, latest: FeedPlay | None) -> Game:
 
 
 def _doubt_ends_at(feed: Feed, last: Play) -> float:
-    entries = feed.live_data.plays.all_plays
-    entry = next(entry for entry in reversed(entries) if entry.about.at_bat_index == last.index)
+    at_bats = feed.live_data.plays.all_plays
+    at_bat = next(at_bat for at_bat in reversed(at_bats) if at_bat.about.at_bat_index == last.index)
     # A review cannot reach back past a later pitch.
-    if entry is not entries[-1] and entries[-1].pitches:
+    if at_bat is not at_bats[-1] and at_bats[-1].pitches:
         return 0.0
-    if entry.is_under_review or feed.game_data.status.is_under_review:
+    if at_bat.is_under_review or feed.game_data.status.is_under_review:
         return inf
-    called = last.outcome in (Outcome.STRIKEOUT, Outcome.WALK) and entry.pitches.endswith(("B", "C"))
+    called = last.outcome in (Outcome.STRIKEOUT, Outcome.WALK) and at_bat.pitches.endswith(("B", "C"))
     if called and last.ended_at and feed.game_data.game.season >= _CHALLENGES_SINCE:
         return last.ended_at.timestamp() + _CHALLENGE_SECONDS
     return 0.0
@@ -255,10 +255,10 @@ def _box_lines(game: Game, sides: _BoxSides) -> dict[PlayerRole, dict[int, Line]
     """Return each player's line by club. After a trade, a player can be on both sides of a suspended game."""
     lines: dict[PlayerRole, dict[int, Line]] = {}
     for side, team_id in ((sides.away, game.away_id), (sides.home, game.home_id)):
-        for entry in side.players.values():
-            for role, counts in ((Role.HITTER, entry.stats.batting), (Role.PITCHER, entry.stats.pitching)):
+        for man in side.players.values():
+            for role, counts in ((Role.HITTER, man.stats.batting), (Role.PITCHER, man.stats.pitching)):
                 if line := counts.line(role):
-                    lines.setdefault((entry.person.id, role), {})[team_id] = line
+                    lines.setdefault((man.person.id, role), {})[team_id] = line
     return lines
 
 

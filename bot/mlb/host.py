@@ -40,7 +40,7 @@ _REFUSALS = (HTTPStatus.NOT_ACCEPTABLE, HTTPStatus.FORBIDDEN)
 class _Traffic:
     """How one lane stands."""
 
-    turns: asyncio.Semaphore  # Each is given back a second after it is taken.
+    permits: asyncio.Semaphore  # Each is given back a second after it is taken.
     failing: set[str] = field(default_factory=set)
     pauses: int = 0  # In a row.
     paused_at: float = 0.0
@@ -64,7 +64,7 @@ class Host:
         self._clock = clock
         self._paced = paced
         self._session: aiohttp.ClientSession | None = None
-        self._lanes = {lane: _Traffic(asyncio.Semaphore(turns)) for lane, turns in PER_SECOND.items()}
+        self._lanes = {lane: _Traffic(asyncio.Semaphore(permits)) for lane, permits in PER_SECOND.items()}
 
     async def get(self, path: str, query: Query, timeout: float, lane: Lane = Lane.BACKGROUND) -> bytes:
         """Return the body. While the service is being left alone, fail at once without asking it."""
@@ -96,8 +96,8 @@ class Host:
 
     async def _fetch(self, path: str, query: Query, timeout: float, traffic: _Traffic) -> bytes:
         if self._paced:
-            await traffic.turns.acquire()
-            asyncio.get_running_loop().call_later(1, traffic.turns.release)
+            await traffic.permits.acquire()
+            asyncio.get_running_loop().call_later(1, traffic.permits.release)
         self._session = self._session or aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=MAX_CONNECTIONS), headers=HEADERS
         )

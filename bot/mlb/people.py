@@ -41,13 +41,13 @@ class People(Shape):
     people: tuple[_Employed, ...]
 
 
-class _RosterEntry(Shape):
+class _RosterSpot(Shape):
     person: Person
     status: Code = Code()
 
 
 class Roster(Shape):
-    roster: tuple[_RosterEntry, ...] = ()
+    roster: tuple[_RosterSpot, ...] = ()
 
 
 def parse_teams(body: bytes) -> list[Team]:
@@ -78,8 +78,8 @@ def parse_people(body: bytes, season: int = 0) -> list[Player]:
 def parse_roster(body: bytes, team_id: int, season: int) -> list[Player]:
     return [
         structs.replace(
-            entry.person.player(team_id, season), status=_STATUSES.get(entry.status.code, RosterStatus.INACTIVE)
+            spot.person.player(team_id, season), status=_STATUSES.get(spot.status.code, RosterStatus.INACTIVE)
         )
-        for entry in decode(body, Roster).roster
-        if entry.status.code not in _GONE_TO_ANOTHER_CLUB
+        for spot in decode(body, Roster).roster
+        if spot.status.code not in _GONE_TO_ANOTHER_CLUB
     ]

@@ -31,57 +31,59 @@ class Scorecard:
         self._clubs = (away_id, home_id)
         self.time = listed_start  # When the latest play ended.
 
-    def enter(self, entry: FeedPlay, staff: Sequence[int]) -> None:
+    def enter(self, at_bat: FeedPlay, staff: Sequence[int]) -> None:
         """Enter one batter's time at the plate, finished or not. `staff` is the fielding side's pitchers in order."""
-        finished, code = entry.about.is_complete, entry.result.event_type
-        self.unreadable += finished and not (entry.matchup and code and (entry.runners or entry.outcome is None))
-        if not entry.matchup:
+        finished, code = at_bat.about.is_complete, at_bat.result.event_type
+        self.unreadable += finished and not (at_bat.matchup and code and (at_bat.runners or at_bat.outcome is None))
+        if not at_bat.matchup:
             return
-        if finished and entry.outcome is None and not code.startswith(NO_RESULT):
+        if finished and at_bat.outcome is None and not code.startswith(NO_RESULT):
             log.info("Unknown event code %r; the box score will settle it.", code[:50])
-        if (entry.about.inning, entry.top) != (self.now.inning, self.now.top):
-            self.now = Situation(entry.about.inning, entry.top, 0, (0, 0, 0), self.now.away_score, self.now.home_score)
-        batter, pitcher = entry.matchup.batter.id, entry.matchup.pitcher.id
+        if (at_bat.about.inning, at_bat.top) != (self.now.inning, self.now.top):
+            self.now = Situation(
+                at_bat.about.inning, at_bat.top, 0, (0, 0, 0), self.now.away_score, self.now.home_score
+            )
+        batter, pitcher = at_bat.matchup.batter.id, at_bat.matchup.pitcher.id
         # Whatever came with the batter's own move is part of his play.
-        his_move = min((leg.details.play_index for leg in entry.runners if leg.movement.start is None), default=None)
-        at_the_plate = entry.outcome is not None or his_move is not None
-        last_move = max((leg.details.play_index for leg in entry.runners), default=0)
-        ending = his_move if his_move is not None else last_move if finished else len(entry.play_events)
-        if not finished and entry.play_events and entry.play_events[-1].is_pitch:
-            ending = min(ending, len(entry.play_events) - 1)  # The ball is still alive.
+        his_move = min((leg.details.play_index for leg in at_bat.runners if leg.movement.start is None), default=None)
+        at_the_plate = at_bat.outcome is not None or his_move is not None
+        last_move = max((leg.details.play_index for leg in at_bat.runners), default=0)
+        ending = his_move if his_move is not None else last_move if finished else len(at_bat.play_events)
+        if not finished and at_bat.play_events and at_bat.play_events[-1].is_pitch:
+            ending = min(ending, len(at_bat.play_events) - 1)  # The ball is still alive.
         step = 0
-        for place, event in enumerate(entry.play_events):
+        for place, event in enumerate(at_bat.play_events):
             if event.details.event_type in _PUT_ON_BASE and 1 <= event.base <= 3:
                 self.now = structs.replace(self.now, runners=_with(self.now.runners, event.base - 1, event.player.id))
-            if place < ending and (legs := [leg for leg in entry.runners if leg.details.play_index == place]):
-                self._write(entry, step, batter, entry.pitcher_who_left(staff, place) or pitcher, legs, event)
+            if place < ending and (legs := [leg for leg in at_bat.runners if leg.details.play_index == place]):
+                self._write(at_bat, step, batter, at_bat.pitcher_who_left(staff, place) or pitcher, legs, event)
                 step += 1
-        legs = [leg for leg in entry.runners if not 0 <= leg.details.play_index < min(ending, len(entry.play_events))]
-        if finished and (at_the_plate or legs or entry.count.outs not in (None, self.now.outs)):
-            batter, pitcher = entry.batter_who_left() or batter, entry.pitcher_who_left(staff) or pitcher
-            self._write(entry, AT_THE_PLATE if at_the_plate else step, batter, pitcher, legs, None)
+        legs = [leg for leg in at_bat.runners if not 0 <= leg.details.play_index < min(ending, len(at_bat.play_events))]
+        if finished and (at_the_plate or legs or at_bat.count.outs not in (None, self.now.outs)):
+            batter, pitcher = at_bat.batter_who_left() or batter, at_bat.pitcher_who_left(staff) or pitcher
+            self._write(at_bat, AT_THE_PLATE if at_the_plate else step, batter, pitcher, legs, None)
 
     def _write(
-        self, entry: FeedPlay, step: int, batter: int, pitcher: int, legs: Sequence[Runner], event: Event | None
+        self, at_bat: FeedPlay, step: int, batter: int, pitcher: int, legs: Sequence[Runner], event: Event | None
     ) -> None:
-        """Write down the play that an event was or, without one, the play that ended the entry."""
-        before, result = self.now, entry.result
+        """Write down the play that an event was or, without one, the play that ended the at-bat."""
+        before, result = self.now, at_bat.result
         put_out = _ids(leg for leg in legs if leg.movement.is_out)
         scored = _ids(leg for leg in legs if leg.movement.end == "score")
         outs = before.outs + len(put_out)
-        away, home = before.away_score + len(scored) * entry.top, before.home_score + len(scored) * (not entry.top)
+        away, home = before.away_score + len(scored) * at_bat.top, before.home_score + len(scored) * (not at_bat.top)
         if event is None:
-            outs = outs if entry.count.outs is None else entry.count.outs
+            outs = outs if at_bat.count.outs is None else at_bat.count.outs
             if result.away_score is not None and result.home_score is not None:
                 away, home = result.away_score, result.home_score
-        ended_at = event.end_time if event else entry.about.end_time
-        contact = HitData() if event else entry.contact
+        ended_at = event.end_time if event else at_bat.about.end_time
+        contact = HitData() if event else at_bat.contact
         play = Play(
-            index=entry.about.at_bat_index,
+            index=at_bat.about.at_bat_index,
             step=step,
             batter_id=batter,
             pitcher_id=pitcher,
-            outcome=None if event else entry.outcome,
+            outcome=None if event else at_bat.outcome,
             event=(event.details.event_type or legs[0].details.event_type or "") if event else result.event_type,
             description=(event.details if event else result).description.strip(),
             inning=before.inning,
@@ -103,7 +105,7 @@ class Scorecard:
         self.plays.append(play)
         self.now = play.after
         self.time = play.ended_at.timestamp() if play.ended_at else self.time
-        self._credit(play, max(play.outs - before.outs, 0), legs, None if event else entry)
+        self._credit(play, max(play.outs - before.outs, 0), legs, None if event else at_bat)
 
     def _credit(self, play: Play, outs: int, legs: Sequence[Runner], ended: FeedPlay | None) -> None:
         shares: defaultdict[PlayerRole, dict[str, Any]] = defaultdict(lambda: defaultdict(int))

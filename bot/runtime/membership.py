@@ -2,13 +2,15 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from datetime import timedelta
 
 import discord
 from discord.ext import commands
 
-from bot.clock import HOUR, Clock
+from bot.clock import Clock
 from bot.runtime.servers import review_servers
 from bot.seasons.players import PlayerFinder
+from bot.tasks import first_of
 from storage.database import Database
 
 
@@ -53,20 +55,9 @@ class Membership:
         await self._client.wait_until_ready()
         while True:
             self._changed.clear()
-            alarms = (self._changed.wait(), self.clock.sleep(HOUR))
-            waits = [asyncio.ensure_future(alarm) for alarm in alarms]
-            try:
-                if not any(shard.is_closed() for shard in self._client.shards.values()):
-                    present = {guild.id for guild in self._client.guilds if self._stale.get(guild.id) is not guild}
-                    await review_servers(
-                        self.clock,
-                        self.db,
-                        self.finder,
-                        present,
-                        self._is_ours,
-                        may_delete=await self._date_is_believed(),
-                    )
-                await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
-            finally:
-                for wait in waits:
-                    wait.cancel()
+            next_review = self.clock.now() + timedelta(hours=1)
+            if not any(shard.is_closed() for shard in self._client.shards.values()):
+                present = {guild.id for guild in self._client.guilds if self._stale.get(guild.id) is not guild}
+                may_delete = await self._date_is_believed()
+                await review_servers(self.clock, self.db, self.finder, present, self._is_ours, may_delete=may_delete)
+            await first_of(self._changed.wait(), self.clock.sleep((next_review - self.clock.now()).total_seconds()))

@@ -88,5 +88,5 @@ async def _outcome(app: App, snapshots: Sequence[Snapshot]) -> Replayed:
             for line in await lines_of_game(connection, game_id):
                 player = players[line.player_id]
                 lines[line.role][player] = lines[line.role].get(player, EMPTY).plus(line.line)
-        entries = await waiting_posts(connection)
-    return Replayed(lines, [(entry.key, entry.kind, decode_card(entry.card)) for entry in entries])
+        posts = await waiting_posts(connection)
+    return Replayed(lines, [(post.key, post.kind, decode_card(post.card)) for post in posts])

@@ -8,14 +8,14 @@ import sys
 from functools import cache
 
 # A query takes back the interpreter's lock for every row. Beside a busy thread, it would wait Python's 5 ms for each.
-_THREAD_TURN_SECONDS = 0.001
+_SWITCH_SECONDS = 0.001
 # With Python's defaults, the rows of a large query live to look old, and bring on slow full collections.
 _COLLECTION_THRESHOLDS = (10_000, 5, 100)
 _M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def tune_process() -> None:
-    sys.setswitchinterval(_THREAD_TURN_SECONDS)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     gc.set_threshold(*_COLLECTION_THRESHOLDS)
     if glibc := _glibc():
         # Otherwise each thread has a heap of its own, and keeps whatever it once needed.

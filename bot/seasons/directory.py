@@ -59,10 +59,8 @@ class Directory:
             self.league_past, self.game_days = league_past, dict(game_days)
 
     def season(self) -> Season:
-        return self.season_on(self._clock.today())
-
-    def season_on(self, today: date) -> Season:
         """Return the season being played or, once the postseason is over, the next."""
+        today = self._clock.today()
         this = self.season_of(today.year)
         return this if today <= this.last_day + _POSTSEASON else self.season_of(today.year + 1)
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
@@ -15,13 +15,13 @@ from bot.seasons.directory import Directory
 from core.house.facts import ClubRuns, LeagueFacts, ParkSeason
 from core.house.parks import SEASONS_SEEN
 from core.house.published import league_lines
-from core.outcomes import Line, Role
+from core.outcomes import Line
 from core.people import Level, Season
 from core.published import Publisher
 from storage import facts, league
 from storage.league import FinalScore, GameBatting
 
-_MORNINGS_KEPT = 32
+_MORNINGS_KEPT = 200  # A season's, at some 90 kB each. Most days only today's is asked for.
 
 
 class _Summary(NamedTuple):
@@ -34,31 +34,12 @@ class _Summary(NamedTuple):
     days: Sequence[tuple[date, Line]]
     scores: Sequence[FinalScore]
     publishers: frozenset[Publisher]
+    published_lines: int
 
 
-@dataclass
-class LeagueLog:
+class LeagueLog(NamedTuple):
     summary: _Summary
-    games: Sequence[GameBatting]
-    earlier_parks: Sequence[ParkSeason]
-    published: Mapping[tuple[Role, Publisher], Line]
-
-    def __post_init__(self) -> None:
-        self.on = lru_cache(_MORNINGS_KEPT)(self._on)
-
-    def _on(self, day: date) -> LeagueFacts:
-        """Return the league on a morning. It knows of no game from that day on."""
-        season, _, past, venues, days, scores, publishers = self.summary
-        played = {when: line for when, line in days if when < day}
-        sides = _home_and_away(game for game in self.games if game.day < day)
-        parks = [ParkSeason(season.year, club, venue, *sides.get(club, ())) for club, venue in venues.items()]
-        return LeagueFacts(
-            *(season, day, past, Line.total(played.values()), max(played, default=None)),
-            parks=(*self.earlier_parks, *parks),
-            publishers=publishers,
-            clubs=_club_runs(score for score in scores if score.day < day),
-            published=self.published,
-        )
+    on: Callable[[date], LeagueFacts]
 
 
 @dataclass
@@ -80,6 +61,7 @@ class LeagueLogs:
                 await league.batting_by_day(connection, year, today),
                 await league.final_scores(connection, year, today),
                 await facts.publishers(connection, year),
+                await league.count_published(connection, year),
             )
             if year not in self.latest or self.latest[year].summary != summary:
                 self.latest[year] = await _read_log(connection, summary)
@@ -97,9 +79,24 @@ async def _read_log(connection: AsyncConnection, summary: _Summary) -> LeagueLog
     lines = await facts.preseason_lines(connection, year)
     last_season = await league.major_league_lines(connection, year - 1) if lines else []
     published = await asyncio.to_thread(league_lines, lines, last_season)
-    log = LeagueLog(summary, await league.batting_by_game(connection, year, summary.today), parks, published)
-    await asyncio.to_thread(log.on, summary.today)
-    return log
+    games = await league.batting_by_game(connection, year, summary.today)
+
+    @lru_cache(_MORNINGS_KEPT)
+    def on(day: date) -> LeagueFacts:
+        """Return the league on a morning. It knows of no game from that day on."""
+        played = {when: line for when, line in summary.days if when < day}
+        sides = _home_and_away(game for game in games if game.day < day)
+        this_year = (ParkSeason(year, club, venue, *sides.get(club, ())) for club, venue in summary.venues.items())
+        return LeagueFacts(
+            *(summary.season, day, summary.past, Line.total(played.values()), max(played, default=None)),
+            parks=(*parks, *this_year),
+            publishers=summary.publishers,
+            clubs=_club_runs(score for score in summary.scores if score.day < day),
+            published=published,
+        )
+
+    await asyncio.to_thread(on, summary.today)
+    return LeagueLog(summary, on)
 
 
 def _home_and_away(games: Iterable[GameBatting]) -> dict[int, tuple[Line, Line]]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
+from math import inf
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -17,7 +18,7 @@ from bot.seasons.records import Record
 from bot.seasons.typed_results import peers_of, visible_entries, warn_of_typed
 from bot.ui.caller import Caller
 from core.game_lines import GameLine
-from core.games import MAX_SPOILER_DELAY
+from core.games import MAX_SPOILER_DELAY, Game
 from core.house.facts import LeagueFacts
 from core.house.model import House
 from core.ledger import as_seen, season_line
@@ -82,16 +83,19 @@ class RecordBook:
             team_games_left=self.directory.games_left(record.player.team_id, record.season, day),
         )
 
-    def as_of(self, record: Record, moment: datetime) -> Record:
-        """Return a record as it stood at a past moment."""
-        day, seconds = baseball_day(moment), moment.timestamp()
+    def as_of(self, record: Record, moment: datetime, during: Game | None = None) -> Record:
+        """Return a record as it stood at a past moment or, `during` a game of his, as it stood but for that game."""
+        day, seconds = max(baseball_day(moment), during.day if during else date.min), moment.timestamp()
+        # A line without its plays cannot be cut at a moment, so it counts from its day.
+        until = (day, during.number if during else inf)
         lines = [
-            line if line.day < day or line.is_total else line.as_of(seconds)
+            line.as_of(seconds)
             for line in record.official
-            if line.day <= day
+            if (line.credits or (line.day, line.number) < until) and not (during and line.game_id == during.id)
         ]
-        typed = tuple(entry for entry in record.typed if entry.entered_at <= seconds)
-        return self.rewound(replace(record, typed=typed), day, filter(None, lines))
+        if record.typed:
+            record = replace(record, typed=tuple(entry for entry in record.typed if entry.entered_at <= seconds))
+        return self.rewound(record, day, filter(None, lines), RosterStatus.ACTIVE if during else None)
 
     def outlooks_after(self, record: Record, places: Sequence[int]) -> list[Outlook]:
         """Return the house's outlook after each of these numbers of the ledger's pieces."""

@@ -9,7 +9,7 @@ from core.house import links, signs
 from core.house.facts import LeagueFacts
 from core.house.parameters import LeagueParameters
 from core.house.parks import Parks
-from core.outcomes import Floats
+from core.outcomes import Floats, as_rows
 from core.people import Season
 
 YEARS_BACK = 6
@@ -71,7 +71,7 @@ class League:
         earlier = sorted(other for other in known if other < year) or [min(known)]
         wanted = range(year - 1, year - YEARS_BACK - 1, -1)
         stand_ins = [max((other for other in earlier if other <= past), default=earlier[0]) for past in wanted]
-        lines = links.table([league.so_far, *(known[past] for past in stand_ins)])
+        lines = as_rows([league.so_far, *(known[past] for past in stand_ins)])
         by_year = log_odds(lines)
         lengths = np.where(np.equal(stand_ins, wanted), links.usage(lines[1:])[:, links.PA] / FULL_SEASON_PA, 1.0)
 

@@ -1,7 +1,7 @@
 """One player on one day, who is asked about again after every play.
 
 All that rests on his earlier games is worked out once. So is his playing time, from how he stood that morning and the
-fact that he is playing: each turn then only comes off it.
+fact that he is playing: each PA then only comes off it.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,14 +18,13 @@ from core.outcomes import EMPTY, Line
 from core.projection import PlayingTime, Rate
 
 _SHORT_START = 18  # Batters.
-_KEPT = 1000  # More players than take the field in a day, at some 7 kB each.
+_KEPT = 600  # More players than take the field in a day, at some 7 kB each.
 
 
 @dataclass(slots=True)
 class _Earlier:
     """What a player's earlier games say."""
 
-    league: LeagueFacts  # Held, so that its id stays its own.
     talent: TalentState
     banked: Line
     rests: dict[tuple[Appearance, ...], Remaining] = field(default_factory=dict)  # By today's job, if any.
@@ -34,15 +33,13 @@ class _Earlier:
 class GameDay:
     def __init__(self, talent: TalentModel, totals: TotalsModel) -> None:
         self._talent, self._totals = talent, totals
-        # Each list holds one, once it is made. Unlike a mapping that evicts, `lru_cache` is safe between threads.
-        self._kept: Callable[[bytes, int], list[_Earlier]] = lru_cache(_KEPT)(lambda _facts, _league: [])
 
     def assess(self, facts: PlayerFacts, league: LeagueFacts) -> tuple[Mixes, Remaining, Line]:
         """Return his talent, what is left of his season, and what he has banked."""
         games, today = _split(facts, league)
-        if not (kept := self._kept(facts.digest(len(games)), id(league))):
+        if not (kept := league.once(self._new_cache)(facts.digest(len(games)))):
             talent = self._talent.state([replace(facts, games=games)], league)
-            kept.append(_Earlier(league, talent, Line.total(game.line for game in games)))
+            kept.append(_Earlier(talent, Line.total(game.line for game in games)))
         earlier, played = kept[0], _total(today)
         mixes, job = self._talent.after(earlier.talent, today, facts.role, league), _job(today, played)
         if (rest := earlier.rests.get(job)) is None:
@@ -64,6 +61,10 @@ class GameDay:
             for (place, _, today, line), rest in zip(playing, mornings, strict=True):
                 found[place] = Remaining(_less(rest.time, today, line), rests[place].rates, rest.available)
         return found
+
+    def _new_cache(self, _league: LeagueFacts) -> Callable[[bytes], list[_Earlier]]:
+        # Each list holds one, once it is made. Unlike a mapping that evicts, `lru_cache` is safe between threads.
+        return lru_cache(_KEPT)(lambda _digest: [])
 
 
 class RatesOnDemand(Mapping[str, Rate]):

@@ -16,7 +16,7 @@ from core.house.measures import Tracking, tracking
 from core.house.parameters import HistoryParameters
 from core.house.published import Opinions
 from core.house.rows import sums
-from core.outcomes import Floats, Ints, Role
+from core.outcomes import Floats, Ints, Role, as_rows
 from core.people import Level, SeasonLine
 
 PRIME_AGE = 27.0
@@ -34,7 +34,7 @@ MINOR_LEVELS = {
     Level.SINGLE_A: (0.45, 21.3),
 }
 MINOR_LINKS = (Link.STRIKEOUT, Link.WALK, Link.HOME_RUN, Link.HIT, Link.EXTRA_BASES)
-USUAL_TURNS = {Role.HITTER: 3.3, Role.PITCHER: 8.0}  # Plate appearances a game.
+PA_A_GAME = {Role.HITTER: 3.3, Role.PITCHER: 8.0}  # Plate appearances a game.
 _MINOR_MEMORY = 0.6
 _MINOR_BALLAST = 3.0  # Times the majors'.
 
@@ -68,7 +68,7 @@ class _Seasons(NamedTuple):
         rows = [row for _, row in found]
         owners = np.array([owner for owner, _ in found], dtype=np.int64)
         back = np.array([year - row.season for row in rows], dtype=np.int64)
-        return cls(owners, back, links.table([row.line for row in rows]), rows)
+        return cls(owners, back, as_rows([row.line for row in rows]), rows)
 
 
 def ages(players: Sequence[PlayerFacts], year: int) -> Floats:
@@ -93,7 +93,7 @@ class Historian:
         shares = used[:, :, PA] / (600 * environment.lengths[1:])
         recent = np.einsum("pyu,y->pu", used, 0.4 ** np.arange(YEARS_BACK))
         newness = 1 / (1 + used[:, :, PA] @ MEMORIES[0] ** np.arange(YEARS_BACK) / 400)
-        usual = USUAL_TURNS[self._role]
+        usual = PA_A_GAME[self._role]
         per_game = (recent[:, PA] + 3 * usual) / (np.maximum(recent[:, GAMES], recent[:, PA] / 30) + 3)
         starting = (recent[:, STARTS] + 0.3) / (recent[:, GAMES] + 1) * (self._role is Role.PITCHER)
         past_prime = (age - PRIME_AGE) / 5
@@ -113,7 +113,7 @@ class Historian:
             **{f"played_{back + 1}_back": shares[:, back] for back in range(3)},
             "played_1_back_root": np.sqrt(shares[:, 0]),
             "played_earlier": shares[:, 3:].mean(axis=1),
-            "turns_a_game": np.log(per_game / usual),
+            "pa_a_game": np.log(per_game / usual),
             "starting": starting,
             "past_prime": past_prime,
             "young": young,

@@ -13,7 +13,7 @@ from core.house.history import Historian, History
 from core.house.parameters import ContactParameters, HistoryParameters
 from core.house.rows import chosen
 from core.house.tally import GameRows, Tally, credit_contact, day_of, game_rows, results_of
-from core.outcomes import Floats, Ints, Role
+from core.outcomes import Floats, Ints, Role, as_rows
 from core.people import Season
 
 
@@ -49,7 +49,7 @@ class InputReader:
     def game_rows(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> GameRows:
         opens = np.cumsum([0, *(len(facts.games) for facts in players[:-1])]).tolist()
         games = [game for facts in players for game in facts.games]
-        lines = links.table([game.line for game in games])
+        lines = as_rows([game.line for game in games])
         results = self.results(games, lines, self._league.environment(league))
         days = day_of(np.array([game.day.toordinal() for game in games], dtype=np.float64), league.season)
         return game_rows(lines, results, days, opens, self._role)

@@ -1,9 +1,7 @@
 """A plate appearance as a chain of yes-or-no questions. The house keeps one belief, in log odds, for each link."""
 
-from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
-from itertools import chain
 
 import numpy as np
 from scipy.special import expit
@@ -55,11 +53,6 @@ def _answers() -> tuple[Floats, Floats]:
     return yes, no
 
 
-def table(lines: Sequence[Line]) -> Floats:
-    """Return lines as the rows of an array."""
-    return np.fromiter(chain.from_iterable(lines), np.float64).reshape(len(lines), len(Line._fields))
-
-
 @cache
 def heeded(role: Role) -> Floats:
     """1 for each link that is the player's own. Pitchers' season lines often lack doubles and triples."""
@@ -68,7 +61,7 @@ def heeded(role: Role) -> Floats:
 
 
 def trials(lines: Floats) -> tuple[Floats, Floats]:
-    """Return each link's successes and trials, for rows of a `table` or for outcome counts alone."""
+    """Return each link's successes and trials, for rows of lines or for outcome counts alone."""
     yes, no = (side[: lines.shape[-1]] for side in _answers())
     successes = lines @ yes
     return successes, successes + lines @ no
@@ -81,7 +74,7 @@ def _usage_columns() -> Floats:
 
 
 def usage(lines: Floats) -> Floats:
-    """Return the plate appearances, games and starts of each row of a `table`."""
+    """Return the plate appearances, games and starts of each line."""
     return lines @ _usage_columns()
 
 

@@ -15,7 +15,7 @@ from core.house.parameters import HouseParameters
 from core.house.talent_model import Mixes, TalentModel
 from core.house.totals.model import Remaining, TotalsModel
 from core.house.totals.parameters import TotalsParameters
-from core.outcomes import EMPTY, Line, Role
+from core.outcomes import EMPTY, Line, Role, as_rows
 from core.outlook import Outlook
 from core.projection import PlayingTime
 from core.stats import MIX_STATS, Stat
@@ -27,7 +27,7 @@ class WhyStep(NamedTuple):
     """Where a projection stands once one more kind of fact is allowed for."""
 
     name: str  # One of `TalentModel.stages`.
-    value: float  # The stat's true value, or for playing time the turns to come.
+    value: float  # The stat's true value, or for playing time the PA to come.
     outlook: Outlook
 
 
@@ -70,7 +70,7 @@ class House:
     def path(self, player: PlayerFacts, league: LeagueFacts, places: Sequence[int]) -> list[Outlook]:
         """Return the outlook after each of these numbers of his `games`. All are set in today's league."""
         assessment, lines = self.talent.path(player, league, places), [game.line for game in player.games]
-        banked = np.cumsum(links.table([EMPTY, *lines]), axis=0, dtype=np.int64)[list(places)].tolist()
+        banked = np.cumsum(as_rows([EMPTY, *lines]), axis=0, dtype=np.int64)[list(places)].tolist()
         rest = self._totals.assess([player] * len(places), league, assessment, places)
         moments = [replace(player, games=player.games[:place]) for place in places]
         rest = self._game_day.with_todays_time(rest, moments, league)

@@ -9,7 +9,7 @@ from core.house import links
 from core.house.facts import ParkSeason
 from core.house.links import LINK_COUNT
 from core.house.parameters import ParkParameters, ParkRecord
-from core.outcomes import Floats, Ints
+from core.outcomes import Floats, Ints, as_rows
 
 NATIONAL_LEAGUE = frozenset({109, 112, 113, 115, 119, 120, 121, 134, 135, 137, 138, 143, 144, 146, 158})
 # Each club's home park in 2010, and its moves since, by MLB's ids. Later moves are learnt from `ParkSeason`s.
@@ -44,7 +44,7 @@ def learnt(records: Mapping[int, ParkRecord], seasons: Sequence[ParkSeason]) -> 
         parks = [park for park in seasons if park.season == year and park.home.pa and park.away.pa]
         if not parks:
             continue
-        sides = links.table([line for park in parks for line in (park.home, park.away)])
+        sides = as_rows([line for park in parks for line in (park.home, park.away)])
         successes, tries = links.trials(sides.reshape(len(parks), 2, -1).swapaxes(0, 1))
         rate = (successes.sum(axis=0) + 0.5) / (tries.sum(axis=0) + 1)
         at_home, away = links.shrunken(successes, tries, rate, np.ones(1))

@@ -11,7 +11,7 @@ from core.house.environment import log_odds
 from core.house.facts import PlayerFacts
 from core.house.features import Features, named
 from core.house.links import GAMES, PA, STARTS, Link
-from core.outcomes import EMPTY, Floats, Line, Role
+from core.outcomes import EMPTY, Floats, Line, Role, as_rows
 from core.people import Level, SeasonLine
 from core.published import PublishedLine, Publisher
 
@@ -57,8 +57,8 @@ class Opinions(NamedTuple):
             for facts in players
             for publisher in Publisher
         ]
-        lines = links.table(found).reshape(len(players), len(Publisher), -1)
-        level = log_odds(links.table([leagues.get((role, publisher), EMPTY) for publisher in Publisher]))
+        lines = as_rows(found).reshape(len(players), len(Publisher), -1)
+        level = log_odds(as_rows([leagues.get((role, publisher), EMPTY) for publisher in Publisher]))
         successes = links.trials(lines)[0] * [link in PUBLISHED_LINKS for link in Link] * links.heeded(role)
         if role is Role.PITCHER:
             successes[..., Link.HIT_BY_PITCH] = 0  # `PublishedLine` only fills these in.

@@ -61,7 +61,7 @@ def _answers() -> tuple[Floats, Floats]:
 
 
 def pitch_trials(lines: Floats) -> tuple[Floats, Floats]:
-    """Return the successes and trials of `PITCHES`, for rows of a `links.table`."""
+    """Return the successes and trials of `PITCHES`, for rows of lines."""
     yes, asked = _answers()
     return lines @ yes, lines @ asked
 

@@ -9,12 +9,12 @@ from scipy.special import expit
 from core.belief import bayes
 from core.house import links
 from core.house.features import Features, Linear
-from core.house.history import USUAL_TURNS, History
+from core.house.history import PA_A_GAME, History
 from core.house.links import GAMES, PA, STARTS, Link
 from core.house.parameters import InSeasonParameters
 from core.house.preseason import Expected
 from core.house.signs import Sign
-from core.house.tally import LATELY, LINKS, MONTH, SEASON, SIGNS, TRACKED_BY, Tally
+from core.house.tally import CONTEXT, LATELY, LINKS, MONTH, SEASON, SIGNS, SUCCESSES, TRACKED_BY, TRIALS, Tally
 from core.outcomes import Floats, Role
 
 TAIL = 8.0  # The prior is Student's t with this many degrees of freedom, so a real breakout is believed sooner.
@@ -85,7 +85,7 @@ def use_features(role: Role, history: History, tally: Tally, share_played: Float
     days, past = np.maximum(tally.day, 0), history.features
     trust = days / (days + 15)
     lately, month, season = (tally.use[:, view] for view in (LATELY, MONTH, SEASON))
-    before, planned = USUAL_TURNS[role] * np.exp(past["turns_a_game"]), history.opinions.starting(past["starting"])
+    before, planned = PA_A_GAME[role] * np.exp(past["pa_a_game"]), history.opinions.starting(past["starting"])
     started = (season[:, STARTS] + 0.5 * planned) / (season[:, GAMES] + 0.5)
     starting = (lately[:, STARTS] + 0.2 * started) / (lately[:, GAMES] + 0.2)
     own = {
@@ -102,7 +102,7 @@ def use_features(role: Role, history: History, tally: Tally, share_played: Float
     return {
         **own,
         **{f"{name}_if_new": values * past["newness"] for name, values in own.items()},
-        **{name: past[name] * trust for name in ("past_prime", "turns_a_game", "starting", "played_1_back")},
+        **{name: past[name] * trust for name in ("past_prime", "pa_a_game", "starting", "played_1_back")},
     }
 
 
@@ -140,8 +140,8 @@ class Moves(NamedTuple):
     def of(cls, start: Start, results: Floats) -> "Moves":
         rates = np.concatenate([expit(start.prior.centre + evidence(start, results)[2]), start.sign_rates], axis=1)
         precision = np.concatenate([start.prior.scale**-2.0, start.sign_precision], axis=1)
-        moves = _moved(results[:, 0], results[:, 1], rates, precision)
-        tracked = results[:, 2, SIGNS] / (results[:, 1].take(TRACKED_BY, axis=1) + 1e-9)
+        moves = _moved(results[:, SUCCESSES], results[:, TRIALS], rates, precision)
+        tracked = results[:, CONTEXT, SIGNS] / (results[:, TRIALS].take(TRACKED_BY, axis=1) + 1e-9)
         return cls(moves[:, LINKS], moves[:, SIGNS] * start.sign_worth, tracked)
 
     def inputs(self, usual_signs: Floats) -> Floats:
@@ -161,8 +161,8 @@ def nudges() -> list[str]:
 
 def evidence(start: Start, results: Floats) -> tuple[Floats, Floats, Floats]:
     """Return each link's successes and trials, and the setting of league and parks that they came in."""
-    tries = results[:, 1, LINKS]
-    return results[:, 0, LINKS], tries, start.setting + results[:, 2, LINKS] / (tries + 1e-9)
+    tries = results[:, TRIALS, LINKS]
+    return results[:, SUCCESSES, LINKS], tries, start.setting + results[:, CONTEXT, LINKS] / (tries + 1e-9)
 
 
 def start_of(expected: Expected, scale: Floats, setting: Floats, sign_levels: Floats) -> Start:

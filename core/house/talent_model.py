@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
-from core.house import links, talent
+from core.house import talent
 from core.house.environment import League
 from core.house.facts import Appearance, LeagueFacts, PlayerFacts
 from core.house.inputs import InputReader, Inputs
@@ -16,7 +16,7 @@ from core.house.parameters import ContactParameters, HouseParameters, TalentPara
 from core.house.preseason import Preseason
 from core.house.rows import chosen
 from core.house.talent import Start, Talent
-from core.outcomes import Floats, Role
+from core.outcomes import Floats, Role, as_rows
 from core.people import Player
 
 
@@ -79,7 +79,7 @@ class TalentModel:
         """Update one player on today's games, which add to his results and change nothing else."""
         model, results = self._models[role], morning.results
         if today:
-            lines = links.table([game.line for game in today])
+            lines = as_rows([game.line for game in today])
             results = results + model.reader.results(today, lines, self.league.environment(league)).sum(axis=0)
         return model.mixes(TalentState(morning.start, results, morning.to_come, morning.doubt))
 

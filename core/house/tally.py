@@ -22,6 +22,7 @@ FADE_DAYS = {Role.HITTER: 200.0, Role.PITCHER: 180.0}
 _SIGN_FADE_DAYS = dict.fromkeys(Sign, 100.0) | {Sign.RECENT_SPEED: 20.0}
 USE_DAYS = (10.0, 30.0, 1e6)  # Likewise for each view of how he has been used.
 LATELY, MONTH, SEASON = range(len(USE_DAYS))
+SUCCESSES, TRIALS, CONTEXT = range(3)  # The rows of `results`.
 LINKS, SIGNS = slice(LINK_COUNT), slice(LINK_COUNT, LINK_COUNT + SIGN_COUNT)  # The columns of `results`.
 # The link whose trials each sign would cover if all were tracked: balls hit, or else plate appearances.
 TRACKED_BY = np.array([Link.HOME_RUN if sign in list(Sign)[CONTACT] else Link.STRIKEOUT for sign in Sign])
@@ -83,23 +84,23 @@ def day_of(ordinals: Floats, season: Season) -> Floats:
 def _counted(role: Role) -> Floats:
     """Return what one of each field of a line adds to `results_of`, before parks and tracking are allowed for."""
     ones, table = np.eye(len(Line._fields)), np.zeros((len(Line._fields), 3, SIGNS.stop))
-    table[:, 0, LINKS], table[:, 1, LINKS] = np.array(links.trials(ones)) * links.heeded(role)
-    table[:, 0, SIGNS][:, PITCHES], table[:, 1, SIGNS][:, PITCHES] = signs.pitch_trials(ones)
-    table[:, 2] = table[:, 1, [*Link, *TRACKED_BY]]
+    table[:, SUCCESSES, LINKS], table[:, TRIALS, LINKS] = np.array(links.trials(ones)) * links.heeded(role)
+    table[:, SUCCESSES, SIGNS][:, PITCHES], table[:, TRIALS, SIGNS][:, PITCHES] = signs.pitch_trials(ones)
+    table[:, CONTEXT] = table[:, TRIALS, [*Link, *TRACKED_BY]]
     return table.reshape(len(ones), -1)
 
 
 def results_of(
     games: Sequence[Appearance], lines: Floats, parks: Floats, contact: ContactTable | None, role: Role
 ) -> Floats:
-    """Return an array shaped (lines, 3, links and signs), which holds successes, trials and one more sum.
+    """Return an array shaped (lines, 3, links and signs), which holds successes, trials and context.
 
-    For a link that is its trials times the park's effect. For a sign it is the trials of `TRACKED_BY` that it saw.
+    A link's context is its trials times the park's effect. A sign's is the trials of `TRACKED_BY` that it saw.
     """
     results = (lines @ _counted(role)).reshape(len(lines), 3, SIGNS.stop)
-    results[:, 2, LINKS] *= parks
-    signs.add_tracking(games, results[:, 0, SIGNS], results[:, 1, SIGNS], contact)
-    results[:, 2, SIGNS] *= results[:, 1, SIGNS] > 0
+    results[:, CONTEXT, LINKS] *= parks
+    signs.add_tracking(games, results[:, SUCCESSES, SIGNS], results[:, TRIALS, SIGNS], contact)
+    results[:, CONTEXT, SIGNS] *= results[:, TRIALS, SIGNS] > 0
     return results
 
 
@@ -108,15 +109,15 @@ def credit_contact(results: Floats, average: Floats) -> None:
 
     A ball's chances owe nothing to its park or this year's ball, so their setting is their own `average`.
     """
-    balls, hit = results[:, 1, LINK_COUNT + Sign.HARD_HIT, None], results[:, 1, Link.HOME_RUN, None]
+    balls, hit = results[:, TRIALS, LINK_COUNT + Sign.HARD_HIT, None], results[:, TRIALS, Link.HOME_RUN, None]
     # Bunts are tracked but are no trial, and a corrected line can have fewer balls than its plays did.
     used = np.minimum(balls, hit)
-    chances = results[:, 0, SIGNS][:, signs.CHANCES] * (used / (balls + 1e-9))
+    chances = results[:, SUCCESSES, SIGNS][:, signs.CHANCES] * (used / (balls + 1e-9))
     tries = np.concatenate([used, used - chances[:, :1], chances[:, 1:2]], axis=1)
     own = results[:, :, BATTED]
     own *= (1 - (1 - RESULT_SHARE) * used / (hit + 1e-9))[:, None]
     own += np.array([chances, tries, tries * average]).swapaxes(0, 1)
-    results[:, 2, SIGNS][:, CONTACT] = (1 + RESULT_SHARE) * used
+    results[:, CONTEXT, SIGNS][:, CONTACT] = (1 + RESULT_SHARE) * used
 
 
 def is_total(games: Floats | int, pa: Floats | int, role: Role) -> NDArray[np.bool_] | bool:

@@ -51,7 +51,7 @@ class CareerCurve(NamedTuple):
     spread: Floats
 
     def after_record(self, weights: RecordWeights, signs: Floats, evidence: Floats | float) -> "CareerCurve":
-        """Apply Bayes' theorem to a normal reading: center += share (reading - center), variance *= 1 - share."""
+        """Apply Bayes' theorem to a normal observation x: center += share (x - center), variance *= 1 - share."""
         share = _share(weights, evidence)
         center = self.center + share * (signs @ weights.signs - self.center)
         return CareerCurve(center, self.spread * np.sqrt(1 - share))

@@ -15,12 +15,12 @@ PRIME_AGE = 28.0
 class RecordWeights(Struct, frozen=True):
     """How a record is read as a place on the career scale."""
 
-    signs: Signs  # What each sign adds to the reading.
+    signs: Signs  # What each sign adds to the observation.
     trust: float  # The share of the answer that an endless record would decide.
 
 
 class CareerModel(Struct, frozen=True):
-    """Careers lie on one scale, where a prospect's prior is a normal curve and his record is a noisy reading."""
+    """Careers lie on one scale, where a prospect's prior is a normal curve and his record is a noisy observation."""
 
     cuts: tuple[float, ...]  # Where each of `MILESTONES` lies.
     center: float

@@ -75,7 +75,7 @@ class Leaderboards:
         judged = await asyncio.to_thread(calibration, scores)
         return FanRecord(board, board.place_of(caller.user_id), scores, live, players, judged)
 
-    async def end_entry(self, caller: Caller, season: int, call_id: int) -> None:
+    async def end_call(self, caller: Caller, season: int, call_id: int) -> None:
         """End one of the caller's entries here, and leave the prior as it is."""
         async with self.db.write() as connection:
             live = (await calls.live_calls(connection, caller.user_id, season))[caller.scope_id]

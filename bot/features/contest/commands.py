@@ -63,13 +63,13 @@ class ContestCommands(Topic):
         return await self._record(caller, int(season))
 
     @button("live", edit=True)
-    async def live_entries(self, caller: Caller, season: str, index: str) -> Card:
+    async def live_calls(self, caller: Caller, season: str, index: str) -> Card:
         return live_calls_card(await self.boards.fan_record(caller, int(season)), int(index))
 
     @button("end", edit=True)
-    async def end_entry(self, caller: Caller, season: str, call_id: str, index: str) -> Card:
-        await self.boards.end_entry(caller, int(season), int(call_id))
-        return await self.live_entries(caller, season, index)
+    async def end_call(self, caller: Caller, season: str, call_id: str, index: str) -> Card:
+        await self.boards.end_call(caller, int(season), int(call_id))
+        return await self.live_calls(caller, season, index)
 
     async def _board(self, caller: Caller, season: int | None, index: int) -> Card:
         return leaderboard_card(*await self.boards.leaderboard(caller, season, index), caller.user_id)

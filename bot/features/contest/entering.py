@@ -99,7 +99,7 @@ async def enter(
     return room[caller.scope_id]
 
 
-async def entry_status(
+async def call_status(
     clock: Clock, connection: AsyncConnection, caller: Caller, prior: Prior, seen: PriorSubject
 ) -> Entered:
     live = (await calls.live_calls(connection, prior.user_id, prior.season))[caller.scope_id]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.features.contest.boards import FanRecord
-from bot.features.contest.leaderboard_card import HOW_TO_ENTER, entry_day, points, points_footer
+from bot.features.contest.leaderboard_card import HOW_TO_ENTER, call_day, points, points_footer
 from bot.ui import beliefs, words
 from bot.ui.card import Button, Card, Field, button_id
 from bot.ui.charts import spec
@@ -48,7 +48,7 @@ def live_calls_card(record: FanRecord, index: int) -> Card:
         return Card(title, HOW_TO_ENTER, private=True)
     worth = {score.call.id: f"**{points(score.points)}**" for score in record.scores}
     lines = (
-        f"{_named(record, call)}, since {entry_day(call.started_at)}: {worth.get(call.id, 'not scored yet')}"
+        f"{_named(record, call)}, since {call_day(call.started_at)}: {worth.get(call.id, 'not scored yet')}"
         for call in page.items
     )
     ends = [
@@ -74,7 +74,7 @@ def _outcome(score: Score) -> str:
     stat, results = score.call.stat, score.results
     if score.call.on_total:
         return _total_outcome(score.call)
-    span = f"In {results.pa:,} {words.pa_unit(stat.role)} from {entry_day(score.call.started_at)}"
+    span = f"In {results.pa:,} {words.pa_unit(stat.role)} from {call_day(score.call.started_at)}"
     scale = results.pa if stat.is_count else 1
     fan, house = (words.number(stat, belief.mean * scale, fine=True) for belief in score.played.beliefs())
     seen = (
@@ -88,12 +88,12 @@ def _outcome(score: Score) -> str:
 def _total_outcome(call: Call) -> str:
     """Print "On Apr 6 the house said 14. It now says 25, with 6 so far."."""
     stakes, stat = call.total_stakes, call.stat
-    then = f"On {entry_day(call.started_at)} the house said {words.number(stat, stakes.house.mean)}."
+    then = f"On {call_day(call.started_at)} the house said {words.number(stat, stakes.house.mean)}."
     closing, is_chance = stakes.closing, stat.style is Style.CHANCE
     if closing.is_final:
         result = ("It happened" if closing.so_far else "It did not happen") if is_chance else ""
         return f"{then} {result or 'The total was ' + words.number(stat, closing.so_far)}."
-    now = "It now says" if call.ended_at is None else f"When you ended it on {entry_day(call.ended_at)}, it said"
+    now = "It now says" if call.ended_at is None else f"When you ended it on {call_day(call.ended_at)}, it said"
     so_far = "" if is_chance else f", with {words.number(stat, closing.so_far)} so far"
     return f"{then} {now} {words.number(stat, closing.expected)}{so_far}."
 

@@ -55,7 +55,7 @@ def points(value: float) -> str:
 
 def place_line(place: Place, names: Mapping[int, str]) -> str:
     played = words.plural(place.calls, "call") if place.calls else "not scored yet"
-    since = f" since {entry_day(place.since)}" if place.calls else ""
+    since = f" since {call_day(place.since)}" if place.calls else ""
     # In code, or Discord would renumber tied ranks as a list.
     return f"`{place.rank:>2}` {words.fan(place.user_id, names)} **{points(place.points)}** · {played}{since}"
 
@@ -68,5 +68,5 @@ def against_the_house(places: Sequence[Place], *, over: bool) -> str:
     return f"{ahead:,} of {words.plural(len(places), 'fan')} {verb} the house."
 
 
-def entry_day(moment: float) -> str:
+def call_day(moment: float) -> str:
     return words.day(baseball_day(datetime.fromtimestamp(moment, UTC)))

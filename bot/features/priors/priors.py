@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import Clock
-from bot.features.contest.entering import Entered, enter, entry_status, remember_name, stake
+from bot.features.contest.entering import Entered, call_status, enter, remember_name, stake
 from bot.features.contest.subjects import PriorSubject, PriorSubjects
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
@@ -126,7 +126,7 @@ class Priors:
         subject = await self.subjects.load(caller, who, prior.stat_key)
         async with self.db.read() as connection:
             earlier = await stored.earlier_versions(connection, prior, _VERSIONS_SHOWN)
-            entered = await entry_status(self.clock, connection, caller, prior, subject)
+            entered = await call_status(self.clock, connection, caller, prior, subject)
         return PriorView(subject, prior, shared, entered, earlier)
 
     async def list_priors(self, caller: Caller, index: int) -> Page[ListedPrior]:

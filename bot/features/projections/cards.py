@@ -30,7 +30,7 @@ def projection_card(story: SeasonStory) -> Card:
 
 def with_controls(card: Card, projections: Projections) -> Card:
     player = projections.record.player
-    taps = tap_buttons(player.id, projections.stat.key) if projections.house.time.expects_a_turn else ()
+    taps = tap_buttons(player.id, projections.stat.key) if projections.house.time.expects_to_play else ()
     menu = stat_menu(button_id("stat", player.id), player.roles, [MenuOption("The whole line", WHOLE_LINE)])
     return structs.replace(card, buttons=(explain_buttons(projections), taps), menus=(menu,))
 

@@ -173,18 +173,18 @@ def _padded(values: Sequence[float], style: Style) -> tuple[float, float]:
     return (max(low - pad, 0) if low >= 0 else low - pad), high + pad
 
 
-def _legend(canvas: Canvas, entries: Sequence[Curve | BarSeries | Track]) -> None:
-    named = [entry for entry in entries if entry.label]
+def _legend(canvas: Canvas, drawn: Sequence[Curve | BarSeries | Track]) -> None:
+    named = [each for each in drawn if each.label]
     if not named:
         return
     x, y, key, gap = float(LEFT), canvas.row(), 28, 26
-    widths = sorted(width(entry.label) for entry in named)
+    widths = sorted(width(each.label) for each in named)
     spare = RIGHT - LEFT + gap - len(named) * (key + gap)
     # Only the longest labels are cut, all to the same width.
     room = max((spare - sum(widths[:n])) / (len(named) - n) for n in range(len(named)))
-    for entry in named:
-        canvas.add(Line2D([x + 10], [y], marker="o", markersize=19, color=theme.COLORS[entry.ink]))
-        x += key + canvas.write(entry.label, x + key, y, room=room) + gap
+    for each in named:
+        canvas.add(Line2D([x + 10], [y], marker="o", markersize=19, color=theme.COLORS[each.ink]))
+        x += key + canvas.write(each.label, x + key, y, room=room) + gap
 
 
 def _label_levels(canvas: Canvas, axes: Axes, levels: dict[float, str]) -> None:

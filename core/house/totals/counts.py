@@ -7,8 +7,8 @@ import numpy as np
 from core.house.features import Features, stacked
 from core.house.talent_model import Mixes
 from core.house.totals.parameters import CountParameters
-from core.house.totals.work import COUNTS, Work, work_of_one_pa
-from core.house.totals.workload import VIEWS, Workload
+from core.house.totals.work import PLACE, Work, work_of_one_pa
+from core.house.totals.workload import SEASON, STEAMER, VIEWS, ZIPS, Workload
 from core.outcomes import OUTCOME_COUNT, Floats, Role
 
 # How many he must have been due for his own record to be half believed. The regressions rescale the result.
@@ -16,6 +16,7 @@ _BALLAST = {"r": 60.0, "rbi": 80.0, "sb": 2.5, "era": 200.0, "w": 30.0}
 _TYPICAL_DUE = {"r": 0.12, "rbi": 0.115, "sb": 0.015, "era": 0.115, "w": 0.013}  # A PA.
 # Saves a batter faced, from a starter's to a busy closer's. A network gives the chance of each.
 SAVE_RATES = np.array([0.00003, 0.002, 0.007, 0.02, 0.042, 0.07, 0.1, 0.13, 0.16])
+_STEALS = PLACE["sb"]
 _TRIES_A_STEAL = 1.35
 _MEMORY = 0.55  # What a season counts for, next to the one after it.
 _MONTH, _SUMMER = (list(VIEWS).index(view) for view in ("month", "summer"))
@@ -27,7 +28,7 @@ _PRESEASON = {
         "age",
         "newness",
         "past starts",
-        "steamer turns a game",
+        "steamer pa a game",
         "steamer pace",
         "steamer at hand",
         "root of steamer's saves",
@@ -35,7 +36,7 @@ _PRESEASON = {
 }
 _IN_SEASON = {
     Role.HITTER: ("one", "early", "pace this month", "starts this month", "unseen"),
-    Role.PITCHER: ("one", "early", "starts this month", "turns a game this month", "holds this month", "unseen"),
+    Role.PITCHER: ("one", "early", "starts this month", "pa a game this month", "holds this month", "unseen"),
 }
 
 
@@ -48,7 +49,7 @@ class CountFeatures:
 
     def __init__(self, key: str, load: Workload, talent: Mixes, shared: Features, role: Role) -> None:
         self._key, self._load, self._shared, self._role = key, load, shared, role
-        self._place = [count.key for count in COUNTS[role]].index(key)
+        self._place = PLACE[key]
         # A linear rule for earned runs would go below zero for a pitcher who is good enough.
         one_pa, worth = work_of_one_pa(talent.mixes, role), work_of_one_pa(np.eye(OUTCOME_COUNT), role)
         self._own_due = np.maximum(one_pa.due[:, self._place], _TYPICAL_DUE[key] / 10)
@@ -69,11 +70,11 @@ class CountFeatures:
         features = {name: self._shared[name] for name in _PRESEASON[self._role]}
         if self._role is Role.HITTER:
             past, alone = Work.of(self._load.past), lines == 0
-            tries = _TRIES_A_STEAL * past.due[..., 2] @ weights
-            features["tries"] = _beyond((past.counts[..., 2] + past.cs) @ weights, tries, _BALLAST["sb"])
+            tries = _TRIES_A_STEAL * past.due[..., _STEALS] @ weights
+            features["tries"] = _beyond((past.counts[..., _STEALS] + past.cs) @ weights, tries, _BALLAST["sb"])
             features |= {"speed": self._load.speed / 2, "speed alone": self._load.speed / 2 * alone}
         if self._key == "sb":
-            features["last season"] = _beyond(past.counts[:, 0, 2], past.due[:, 0, 2], _BALLAST["sb"])
+            features["last season"] = _beyond(past.counts[:, 0, _STEALS], past.due[:, 0, _STEALS], _BALLAST["sb"])
             features["published, squared"] = published**2
         return features | {
             "due": np.log(self._own_due / _TYPICAL_DUE[self._key]),
@@ -83,25 +84,25 @@ class CountFeatures:
             "unpublished": 1.0 * (lines == 0),
             "published": published,
             "published of a newcomer": published * self._shared["newness"],
-            "steamer over zips": (ratios[:, 0] - ratios[:, 1]) * (lines == 2),
+            "steamer over zips": (ratios[:, STEAMER] - ratios[:, ZIPS]) * (lines == 2),
         }
 
     def in_season(self, preseason: Floats) -> Features:
         counts, due = self._record(self._load.latest)
         beyond = _beyond(counts, due * np.exp(preseason)[:, None], _BALLAST[self._key] * 2)
-        work, club = Work.of(self._load.latest[:, _MONTH]), self._load.club
+        work, (scored, allowed) = Work.of(self._load.latest[:, _MONTH]), self._load.club.T
         features = {name: self._shared[name] for name in _IN_SEASON[self._role]} | {
             "preseason": preseason,
             "preseason, fading": preseason * (1 - self._shared["little seen"]),
             "this summer": beyond[:, _SUMMER],
-            "this season": beyond[:, -1],
-            "club's runs": club[:, 0],
-            "club's runs allowed": club[:, 1],
+            "this season": beyond[:, SEASON],
+            "club's runs": scored,
+            "club's runs allowed": allowed,
         }
         if self._key == "sb":
-            whole = Work.of(self._load.latest[:, -1])
-            tries = _TRIES_A_STEAL * due[:, -1] * np.exp(preseason)
-            features["tries"] = _beyond(counts[:, -1] + whole.cs, tries, _BALLAST["sb"] * 2)
+            whole = Work.of(self._load.latest[:, SEASON])
+            tries = _TRIES_A_STEAL * due[:, SEASON] * np.exp(preseason)
+            features["tries"] = _beyond(counts[:, SEASON] + whole.cs, tries, _BALLAST["sb"] * 2)
         if self._role is Role.HITTER:
             for name in ("leadoff", "second", "heart", "bottom"):
                 features[name] = getattr(work, name) / (work.ordered + 4)

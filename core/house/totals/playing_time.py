@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.house.features import Features
+from core.house.history import PA_A_GAME
 from core.house.totals.network import Network
 from core.house.totals.parameters import NetworkParameters
-from core.house.totals.work import Work, work_of_one_pa
-from core.house.totals.workload import PUBLISHERS, REST, STATUSES, VIEWS, Workload
+from core.house.totals.work import PLACE, Work, work_of_one_pa
+from core.house.totals.workload import PUBLISHERS, REST, SEASON, STATUSES, STEAMER, VIEWS, Workload
 from core.outcomes import Floats, Ints, Role
 from core.people import RosterStatus
 from core.projection import MAX_PA
@@ -21,7 +22,7 @@ _PROSPECTS_OF_RETURN = (
     *("steamer at hand", "steamer has him", "steamer's root", "steamer's shortfall"),
 )
 _STRANGER_PACE = {Role.HITTER: (3.2, 0.9), Role.PITCHER: (2.6, 1.3)}  # The mean and spread, for one with no facts.
-_PA_A_GAME = {Role.HITTER: 3.3, Role.PITCHER: 8.0}
+_EARNED_RUNS, _SAVES = PLACE["era"], PLACE["sv"]
 
 
 @cache
@@ -124,7 +125,7 @@ def _career(load: Workload, role: Role) -> Features:
         "newness": 1 / (1 + pa / 150),
         "debut": 1.0 * (pa == 0),
         "missed last season": 1.0 * ((pa > 0) & (pace[:, 0] == 0)),
-        "past turns a game": _pa_a_game(pa, games, role),
+        "past pa a game": _pa_a_game(pa, games, role),
         "past results": (np.vecdot(past.runs, weights) - pa * load.league_runs) / (pa + 300),
         "age": age,
         "old": np.maximum(age - 0.8, 0),
@@ -133,8 +134,10 @@ def _career(load: Workload, role: Role) -> Features:
         features["speed"] = load.speed
     else:
         features["past starts"] = np.vecdot(past.starts, weights) / (games + 1)
-        features["last saves"] = np.sqrt(past.counts[:, 0, 2] / (past.games[:, 0] + 10 * load.lengths[:, 0]))
-        features["earlier saves"] = np.sqrt(past.counts[:, 1:, 2].sum(axis=1) / (past.games[:, 1:].sum(axis=1) + 20))
+        features["last saves"] = np.sqrt(past.counts[:, 0, _SAVES] / (past.games[:, 0] + 10 * load.lengths[:, 0]))
+        features["earlier saves"] = np.sqrt(
+            past.counts[:, 1:, _SAVES].sum(axis=1) / (past.games[:, 1:].sum(axis=1) + 20)
+        )
     return features
 
 
@@ -147,13 +150,13 @@ def _published(load: Workload, role: Role) -> Features:
             f"{publisher} has him": 1.0 * (line.pa > 0),
             f"{publisher} pace": line.pa / 162,
             f"{publisher} ability": (line.runs - line.pa * load.league_runs) / (line.pa + 30),
-            f"{publisher} turns a game": _pa_a_game(line.pa, line.games, role) * (role is Role.PITCHER),
+            f"{publisher} pa a game": _pa_a_game(line.pa, line.games, role) * (role is Role.PITCHER),
         }
-    steamer = Work.of(load.published[:, 0])
+    steamer = Work.of(load.published[:, STEAMER])
     features["steamer's root"] = np.sqrt(features["steamer pace"])
     features["steamer's regular"] = np.maximum(features["steamer pace"] - 3, 0)
     if role is Role.PITCHER:  # ZiPS does not say who will close.
-        features["steamer's saves"] = steamer.counts[:, 2] / 30
+        features["steamer's saves"] = steamer.counts[:, _SAVES] / 30
         features["root of steamer's saves"] = np.sqrt(features["steamer's saves"])
     return features
 
@@ -170,9 +173,11 @@ def _this_season(load: Workload, role: Role) -> Features:
         views["order"] = (work.leadoff + work.second + 0.6 * work.heart - work.bottom) / (work.ordered + 2)
     else:
         latest = Work.of(load.latest)
-        views["turns a game"] = _pa_a_game(work.pa, work.games, role)
-        views["earned runs"] = np.tanh((work.counts[..., 0] - work.due[..., 0]) / (work.pa + 150) * 10)
-        views["saves"] = np.minimum(latest.counts[..., 2] / (latest.games + 2), 1)
+        views["pa a game"] = _pa_a_game(work.pa, work.games, role)
+        views["earned runs"] = np.tanh(
+            (work.counts[..., _EARNED_RUNS] - work.due[..., _EARNED_RUNS]) / (work.pa + 150) * 10
+        )
+        views["saves"] = np.minimum(latest.counts[..., _SAVES] / (latest.games + 2), 1)
         views["holds"] = np.minimum(latest.holds / (latest.games + 2), 1)
     features = {
         f"{name} this {view}": values[:, place]
@@ -183,10 +188,10 @@ def _this_season(load: Workload, role: Role) -> Features:
     # Days of ordinary rest are left out, so that these hold still between his games.
     days = np.maximum(load.day - np.minimum(load.idle, REST[role]), 0)
     return features | {
-        "unseen": np.exp(-work.pa[:, -1] / 8),
-        "little seen": np.exp(-work.days[:, -1] / 25),
-        "pace with absences": np.minimum(work.pa[:, -1] / (days + 5), 6),
-        "share missed": np.clip((days - work.days[:, -1]) / (days + 10), 0, 1),
+        "unseen": np.exp(-work.pa[:, SEASON] / 8),
+        "little seen": np.exp(-work.days[:, SEASON] / 25),
+        "pace with absences": np.minimum(work.pa[:, SEASON] / (days + 5), 6),
+        "share missed": np.clip((days - work.days[:, SEASON]) / (days + 10), 0, 1),
     }
 
 
@@ -206,5 +211,5 @@ def _has(load: Workload, status: RosterStatus) -> NDArray[np.bool_]:
 
 
 def _pa_a_game(pa: Floats, games: Floats, role: Role) -> Floats:
-    usual = _PA_A_GAME[role]
+    usual = PA_A_GAME[role]
     return np.log((pa + usual / 2) / (np.maximum(games, pa / 30) + 0.5) / usual)

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from core.outcomes import OUTCOME_COUNT, OUTS_PER_OUTCOME, Floats, Line, Role
+from core.outcomes import OUTCOME_COUNT, OUTS_PER_OUTCOME, Floats, Line, Role, as_rows
 
 _OUTCOMES = Line._fields[:OUTCOME_COUNT]
 # A history's season lines do not tell a pitcher's doubles from his singles, so here they are worth the same.
@@ -71,10 +70,13 @@ class Work(NamedTuple):
     def of(cls, columns: Floats) -> "Work":
         """Name the last axis of an array that `columns_of` began."""
         singles = columns.transpose(-1, *range(columns.ndim - 1))[: len(COLUMN)]
-        return cls._make([*singles, columns[..., -6:-3], columns[..., -3:]])
+        return cls._make([*singles, columns[..., _COUNTS], columns[..., _DUE]])
 
 
 COLUMN = {name: place for place, name in enumerate(Work._fields[:-2])}
+PLACE = {count.key: place for counts in COUNTS.values() for place, count in enumerate(counts)}  # In `counts` and `due`.
+_COUNTS = slice(len(COLUMN), len(COLUMN) + len(COUNTS[Role.HITTER]))
+_DUE = slice(_COUNTS.stop, None)
 
 
 @cache
@@ -89,8 +91,7 @@ def _weights(role: Role) -> Floats:
 
 def columns_of(lines: Sequence[Line], role: Role) -> Floats:
     """Return a row for each line."""
-    table = np.fromiter(chain.from_iterable(lines), np.float64).reshape(len(lines), len(Line._fields))
-    return table @ _weights(role)
+    return as_rows(lines) @ _weights(role)
 
 
 def work_of_one_pa(mixes: Floats, role: Role) -> Work:

@@ -15,8 +15,10 @@ from core.published import Publisher
 
 YEARS = 3
 VIEWS = {"week": 9.0, "month": 28.0, "summer": 90.0, "season": np.inf}  # Days in which a game fades by a factor of e.
+_SUMMER, SEASON = map(list(VIEWS).index, ("summer", "season"))
 STATUSES = tuple(RosterStatus)
 PUBLISHERS = tuple(Publisher)
+STEAMER, ZIPS = map(PUBLISHERS.index, (Publisher.STEAMER, Publisher.ZIPS))
 REST = {Role.HITTER: 2, Role.PITCHER: 5}  # So many days without a game are no sign of anything.
 _LONGEST_GAP = {Role.HITTER: 3, Role.PITCHER: 7}  # Days. The rest of a gap is an absence, and says nothing of his job.
 _SPRING = timedelta(days=45)  # The 60-day list opens about this long before the season.
@@ -61,10 +63,10 @@ def read(players: Sequence[PlayerFacts], league: LeagueFacts, places: Sequence[i
     played = log.sizes if places is None else np.array(places, dtype=np.int64)
     more = played < log.sizes
     day = np.where(more, log.first_days[log.opens + played], today)
-    earlier = log.entries_before(day, played)
+    earlier = log.games_before(day, played)
     latest = log.faded(played)
     morning = latest if (earlier == played).all() else log.faded(earlier)
-    so_far, before = Work.of(latest[:, -1]), Work.of(morning[:, -2])
+    so_far, before = Work.of(latest[:, SEASON]), Work.of(morning[:, _SUMMER])
 
     custom = np.array([facts.player.is_custom for facts in players])
     # Nobody is thought absent on days of which the feed has said nothing, such as the All-Star break.
@@ -81,7 +83,7 @@ def read(players: Sequence[PlayerFacts], league: LeagueFacts, places: Sequence[i
     scheduled = np.array([facts.team_games_left for facts in players], dtype=np.float64)
     horizon = np.where(np.isnan(scheduled), calendar(today), scheduled) + calendar(day) - calendar(today)
     if role is Role.PITCHER:
-        # A starter's days of rest bring his next turn nearer, so they must not wear his projection down.
+        # A starter's days of rest bring his next start nearer, so they must not wear his projection down.
         waited = np.clip(day - last_day - 1, 0, 4) / DAYS_PER_GAME - 2
         horizon = np.clip(horizon + waited * before.starts / (before.games + 1e-9), horizon / 3, horizon * 3)
 
@@ -102,7 +104,7 @@ def read(players: Sequence[PlayerFacts], league: LeagueFacts, places: Sequence[i
         day=np.maximum(known_day, 0.0),
         idle=idle * 1.0,
         horizon=horizon,
-        today=so_far.pa - Work.of(morning[:, -1]).pa,
+        today=so_far.pa - Work.of(morning[:, SEASON]).pa,
         status=np.array([STATUSES.index(status) for status in statuses]),
         hurt=np.array([_hurt(facts, status) for facts, status in zip(players, statuses, strict=True)]),
         stranger=1.0 * (custom | [not (facts.past or facts.published or league.past) for facts in players]),
@@ -127,7 +129,7 @@ class _Log:
         day_after[self.opens] = 0
 
         work = Work.of(self._columns)
-        # A total stands for the days since the entry before it. A typed one may not say how many games it was.
+        # A total stands for the days since the line before it. A typed one may not say how many games it was.
         is_total = (work.games > 2) | (work.pa > (16 if role is Role.HITTER else 45))
         self.first_days = np.where(is_total, np.minimum(day_after, self.last_days), self.last_days)
         work.games[:] = np.where(work.games > 0, work.games, np.where(is_total, work.pa / 4.2, 1))
@@ -140,21 +142,21 @@ class _Log:
                 self._columns[:, COLUMN[name]] = (slots >= wanted[0]) & (slots <= wanted[-1])
         self._clock, self._spans = work.days.cumsum(), np.where(is_total, work.days, 0)
 
-    def entries_before(self, day: Floats, played: Ints) -> Ints:
-        rows, entries = self._pairs(played)
-        return np.bincount(rows[self.first_days[entries] < day[rows]], minlength=len(played))
+    def games_before(self, day: Floats, played: Ints) -> Ints:
+        rows, games = self._pairs(played)
+        return np.bincount(rows[self.first_days[games] < day[rows]], minlength=len(played))
 
     def faded(self, played: Ints) -> Floats:
-        """Sum each row's first `played` entries in every view. Time stands still during an absence."""
-        rows, entries = self._pairs(played)
+        """Sum each row's first `played` games in every view. Time stands still during an absence."""
+        rows, games = self._pairs(played)
         scales = np.array(list(VIEWS.values()))
-        ages = self._clock[(self.opens + played - 1)[rows]] - self._clock[entries]
-        spans = self._spans[entries, None] / scales + 1e-12
+        ages = self._clock[(self.opens + played - 1)[rows]] - self._clock[games]
+        spans = self._spans[games, None] / scales + 1e-12
         weights = np.exp(-ages[:, None] / scales) * -np.expm1(-spans) / spans
         sums = np.zeros((len(played), len(scales), self._columns.shape[1]))
         if len(rows):
             firsts = (played.cumsum() - played)[played > 0]
-            sums[played > 0] = np.add.reduceat(weights[:, :, None] * self._columns[entries, None], firsts)
+            sums[played > 0] = np.add.reduceat(weights[:, :, None] * self._columns[games, None], firsts)
         return sums
 
     def _pairs(self, played: Ints) -> tuple[Ints, Ints]:

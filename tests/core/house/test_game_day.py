@@ -18,7 +18,7 @@ def test_a_play_gets_the_same_numbers_whatever_was_asked_before_it_or_beside_it(
     first, second = Line(out=1), Line(out=1, hr=1, rbi=3, runs=1)
     [earlier], [now] = (HOUSE.outlooks([tonight(hitter(), line)], LEAGUE) for line in (first, second))
     fresh = House(load_parameters().house, load_parameters().totals)
-    _, batched = fresh.outlooks([hitter(id=7), tonight(hitter(), second)], LEAGUE)
+    *_, batched = fresh.outlooks([hitter(id=7), hitter(id=8), tonight(hitter(), second)], LEAGUE)
     assert now.banked == batched.banked
     for key in ("hr", "rbi", "pa", "avg"):
         assert now.project(STATS[key]).expected == pytest.approx(batched.project(STATS[key]).expected)

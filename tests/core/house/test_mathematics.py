@@ -8,13 +8,13 @@ from scipy import stats
 from scipy.special import expit, logit
 
 from core.house import links, talent
-from core.outcomes import Line
+from core.outcomes import Line, as_rows
 
 LINE = Line(130, 55, 4, 6, 95, 30, 3, 25, 262, 4, 2, ground_outs=120, air_outs=148)
 
 
 def link_odds():
-    successes, tries = links.trials(links.table([LINE]))
+    successes, tries = links.trials(as_rows([LINE]))
     return logit(successes / tries)[0]
 
 

@@ -1,9 +1,9 @@
 """What players did in a game or a play, and what that did to their seasons. Nothing that happened later gets in."""
 
 from collections import deque
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime
+from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,14 +18,14 @@ from bot.seasons.records import Record
 from core.clubs.formats import CLUBS, division_of
 from core.game_lines import GameLine
 from core.game_night.milestones import Milestone, Span, reached, records_reached
-from core.games import Game, Play
+from core.games import Play
 from core.outcomes import EMPTY, Line, PlayerRole, Role
 from core.outlook import Outlook
-from core.people import Level, Player, RosterStatus
+from core.people import Level, Player
 from core.projection import Projection
 from core.stats import STATS, Stat
 
-_SEASONS_KEPT = 60  # Up to 300 kB each. A few games' lineups.
+_SEASONS_KEPT = 40  # Up to 300 kB each. A game or two's players.
 
 
 class Shift(NamedTuple):
@@ -159,7 +159,7 @@ class Performances:
         self, connection: AsyncConnection, view: GameView, parts: Collection[PlayerRole], moment: datetime
     ) -> dict[PlayerRole, SeasonSoFar]:
         """Return the players' official seasons as they stood at a moment of the game."""
-        game, day = view.game, view.day_of(moment)
+        game = view.game
         if not game.counts or game.season != self.directory.season().year:
             return {}
         seasons = {}
@@ -170,8 +170,7 @@ class Performances:
             # Whatever the rosters say now, he was active then, and with that club.
             player = structs.replace(player, team_id=view.lines[part].team_id if part in view.lines else player.team_id)
             [record] = await self.book.load_records(connection, [(player, part[1])])
-            earlier = _played_by(record.official, game, day, moment.timestamp())
-            record = self.book.rewound(record, day, earlier, RosterStatus.ACTIVE)
+            record = self.book.as_of(record, moment, during=game)
             if (kept := self._seasons.get(part)) is None or kept.record != record:
                 kept = self._seasons[part] = self.season_of(record)
             seasons[part] = kept
@@ -194,13 +193,3 @@ class Performances:
         whole = view.lines[part]
         before, after = (whole.before(play), whole.through(play)) if play else (None, whole)
         return Performance(view.player(part[0]), part[1], before, after, seasons.get(part), self.book)
-
-
-def _played_by(official: Sequence[GameLine], game: Game, day: date, moment: float) -> Iterator[GameLine]:
-    for line in official:
-        if line.game_id == game.id:
-            continue
-        if line.credits:
-            yield from filter(None, [line.as_of(moment)])
-        elif line.is_total or (line.day, line.number) < (day, game.number):
-            yield line
