@@ -58,7 +58,8 @@ class Crowd:
         refused = reply.message and any(one["color"] == Tone.ERROR for one in reply.message.body.get("embeds", ()))
         if refused and not any(reason in reply.text for reason in _FAIR_REFUSALS):
             raise RuntimeError(f"{label} was refused: {reply.text}")
-        self.seconds.setdefault(label, []).append(reply.answered_in)
+        if not refused:  # A refusal is quick, and would flatter.
+            self.seconds.setdefault(label, []).append(reply.answered_in)
 
     @asynccontextmanager
     async def arriving(self, a_second):

@@ -34,7 +34,7 @@ def jobs_of(app: App) -> list[Job]:
         Job("contest scoring", app.scorer.work_ahead, every=60),
         Job("priors of the first release", app.rereader.reread, every=DAY),
         Job("contest awards", partial(post_awards, app.closer), every=HOUR, irreversible=True),
-        Job("memory", return_memory, every=5, in_every_process=True),
+        Job("memory", return_memory, in_every_process=True),
         Job("upload expiry", app.previews.drop_expired, every=HOUR / 4, in_every_process=True),
         # A start is busy enough, and a bot that cannot last a minute may have nothing good to save.
         Job("backup", partial(back_up_daily, app.settings, app.clock, app.db), every=HOUR, irreversible=True, after=60),

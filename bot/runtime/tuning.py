@@ -11,6 +11,7 @@ from functools import cache
 _SWITCH_SECONDS = 0.001
 # With Python's defaults, the rows of a large query live to look old, and bring on slow full collections.
 _COLLECTION_THRESHOLDS = (10_000, 5, 100)
+_TRIM_EVERY = 3.0  # Seconds.
 _M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
@@ -23,8 +24,9 @@ def tune_process() -> None:
 
 
 async def return_memory() -> None:
-    """Hand the heap's gaps back to the system. A simulation or a batch of projections leaves tens of megabytes."""
-    if glibc := _glibc():
+    """Keep handing the heap's gaps back to the system. Charts and simulations leave tens of megabytes of them."""
+    while glibc := _glibc():
+        await asyncio.sleep(_TRIM_EVERY)
         await asyncio.to_thread(glibc.malloc_trim, 0)
 
 

@@ -188,4 +188,6 @@ def _keep(role: Role, batch: _Wanted, by_view: Mapping[View, Sequence[Outlook]])
         for (kept, hidden), outlook, row in zip(batch, outlooks, expected, strict=True):
             if view is When.NOW:
                 kept.now[hidden] = outlook
-            kept.digests[view, hidden] = Digest(outlook.banked, row)
+            # Most views have the same line, which is most of a digest's size.
+            same = (each.banked for each in tuple(kept.digests.values()) if each.banked == outlook.banked)
+            kept.digests[view, hidden] = Digest(next(same, outlook.banked), row)

@@ -48,7 +48,7 @@ class RecordBook:
     house: House
     directory: Directory
     # About 13 kB each.
-    _histories: LRUCache[Hashable, dict[Role, _Past]] = field(default_factory=lambda: LRUCache(200))
+    _histories: LRUCache[Hashable, dict[Role, _Past]] = field(default_factory=lambda: LRUCache(128))
     _records: LRUCache[Hashable, Record] = field(default_factory=lambda: LRUCache(16))  # Up to 300 kB each.
 
     def __post_init__(self) -> None:

@@ -98,5 +98,5 @@ class DrivenClock(bot.clock.SetClock):
 if __name__ == "__main__":
     bot.clock.SystemClock = functools.partial(DrivenClock, float(sys.argv.pop(1)))
     if os.environ.get("BENCHMARK_UNTUNED"):
-        tuning.tune_process = lambda: None
+        tuning.tune_process, tuning.return_memory = lambda: None, functools.partial(asyncio.sleep, 0)
     main()

@@ -8,7 +8,7 @@ from alembic.script import ScriptDirectory
 from bot.clock import SetClock
 from bot.features.privacy.export import Bookmark
 from bot.ui.caller import Caller
-from storage.migrate import alembic_config
+from storage.migrate import alembic_config, revisions
 from storage.tables import whole_schema
 from tests.server import Server
 from tests.storage.saved_versions import OWN_PLAYER, SAVED_AT, contents, load, saved_versions
@@ -18,6 +18,11 @@ REMAKE = "Run `python -m tests.storage.make_version`."
 
 def test_this_version_is_saved():
     assert saved_versions()[-1].stem == ScriptDirectory.from_config(alembic_config()).get_current_head(), REMAKE
+
+
+def test_each_migration_is_named_for_its_revision():
+    newest_first = ScriptDirectory.from_config(alembic_config()).walk_revisions()
+    assert revisions() == [script.revision for script in newest_first][::-1]
 
 
 @pytest.mark.parametrize("dump", saved_versions(), ids=lambda dump: dump.stem)

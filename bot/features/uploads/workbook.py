@@ -10,7 +10,6 @@ from contextlib import suppress
 from datetime import date, time, timedelta
 
 import msgspec
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 MAX_MEMORY = 768 * 2**20
 MAX_CELLS = 3_000_000
@@ -25,6 +24,9 @@ def _text(cell: object) -> str:
 
 
 def _read(data: bytes) -> dict[str, list[list[str]]]:
+    # Here, since the bot imports this module only for its constants.
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     names = [
         sheet.name

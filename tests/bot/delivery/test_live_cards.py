@@ -3,6 +3,7 @@ from datetime import timedelta
 from bot.delivery.dispatcher import MOST_IN_FLIGHT
 from bot.ui.card import Card
 from storage.outbox import overdue_in
+from storage.outbox_claims import due_lanes
 from tests.fakes.delivery import OPENING_DAY, keys, live, play, recap
 
 
@@ -100,3 +101,20 @@ async def test_only_new_posts_that_are_late_count_as_overdue(rig, channel):
     async with rig.database.read() as connection:
         assert await overdue_in(connection, channel.guild.id, after(-1).timestamp()) == {}
         assert await overdue_in(connection, channel.guild.id, after(120).timestamp()) == {channel.id: 1}
+
+
+async def test_lanes_are_listed_from_a_moment_of_their_own_for_posts_and_for_edits(rig, loopback):
+    edited, old, new, delayed = (loopback.add_guild().channel for _ in range(4))
+    await rig.deliver(live(edited, "0-0"))
+    await rig.enqueue(live(edited, "1-0"), play(old, 1), play(delayed, 1, not_before=after(60)))
+    rig.clock.set(after(60))
+    await rig.enqueue(play(new, 1))
+    now = after(60).timestamp()
+    for since, expected in (
+        ((0, 0), (edited, old, new, delayed)),
+        ((0, now - 2), (old, new, delayed)),
+        ((now - 2, 0), (edited, new, delayed)),
+    ):
+        async with rig.database.read() as connection:
+            lanes = await due_lanes(connection, now, *since)
+        assert {lane.channel_id for lane in lanes} == {channel.id for channel in expected}

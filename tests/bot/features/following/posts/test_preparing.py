@@ -1,5 +1,7 @@
 """Posts are composed before the write lock is taken, so fans can act in between."""
 
+import asyncio
+
 from bot.ui.caller import Caller
 from storage.follows import follows_in, remove_follows
 from tests.following import LEADOFF
@@ -49,3 +51,17 @@ async def test_a_fan_who_is_forgotten_meanwhile_is_not_named(bot, game):
     text = (await room.post(0)).text
     assert "<@8>" in text
     assert "<@7>" not in text
+
+
+async def test_a_play_that_a_push_and_a_poll_bring_together_is_composed_once(bot, game, monkeypatch):
+    room, composed, compose = await bot.room().follow(), [], bot.app.announcer.plays.compose
+
+    async def counted(connection, change, audience):
+        composed.extend(play.index for play in change.added)
+        return await compose(connection, change, audience)
+
+    monkeypatch.setattr(bot.app.announcer.plays, "compose", counted)
+    bot.clock.set(game.ends[0])
+    snapshot = await bot.app.mlb.game(game.pk, descriptions=True, live=True)
+    await asyncio.gather(*(bot.app.recorder.record_snapshot(snapshot, bot.app.announcer) for _ in range(2)))
+    assert (composed, await room.names()) == ([0], ["0"])
