@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-RIGHT_OF_WAY = 0.2  # Seconds, for one reply or an unbroken run of them. So an upload or a flood holds up no post.
-_GLANCE = 0.005  # Seconds.
+RIGHT_OF_WAY = 0.2  # Seconds from a reply's start. It is also the longest that any step of other work waits.
+_GLANCE = 0.02  # Seconds.
 
 
 class Workers(ThreadPoolExecutor):
@@ -25,17 +25,15 @@ class Workers(ThreadPoolExecutor):
         # Apart, so that work which is waiting never takes a reply's thread.
         self._background = ThreadPoolExecutor(thread_name_prefix="background")
         self._is_reply = ContextVar("is_reply", default=False)
-        self._replies, self._busy_since = 0, 0.0
+        self._replies, self._latest_began = 0, 0.0
         self._between_replies = threading.Event()
         self._between_replies.set()
 
     @contextmanager
     def replying(self) -> Iterator[None]:
         """Mark the making of a reply."""
-        if not self._replies:
-            self._busy_since = time.monotonic()
-            self._between_replies.clear()
-        self._replies += 1
+        self._replies, self._latest_began = self._replies + 1, time.monotonic()
+        self._between_replies.clear()
         token = self._is_reply.set(True)
         try:
             yield
@@ -57,9 +55,9 @@ class Workers(ThreadPoolExecutor):
         super().shutdown(wait, cancel_futures=cancel_futures)
 
     def _give_way(self) -> None:
-        until = self._busy_since + RIGHT_OF_WAY
-        while time.monotonic() < until:
+        began = time.monotonic()
+        while time.monotonic() < min(began, self._latest_began) + RIGHT_OF_WAY:
             used = time.process_time()
             # If the processor is idle, the reply is waiting: for MLB, or for a lock that this very work holds.
-            if self._between_replies.wait(_GLANCE) or time.process_time() - used < _GLANCE / 2:
+            if self._between_replies.wait(_GLANCE) or time.process_time() - used < _GLANCE / 4:
                 return
