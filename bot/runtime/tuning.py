@@ -1,14 +1,11 @@
-"""Settings of the whole process that suit a bot with many threads, of which few are busy."""
+"""Settings of the whole process that save memory and pauses. docs/performance.md has figures with and without."""
 
 import asyncio
 import ctypes
 import gc
 import platform
-import sys
 from functools import cache
 
-# A query takes back the interpreter's lock for every row. Beside a busy thread, it would wait Python's 5 ms for each.
-_SWITCH_SECONDS = 0.001
 # With Python's defaults, the rows of a large query live to look old, and bring on slow full collections.
 _COLLECTION_THRESHOLDS = (10_000, 5, 100)
 _TRIM_EVERY = 3.0  # Seconds.
@@ -16,7 +13,6 @@ _M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def tune_process() -> None:
-    sys.setswitchinterval(_SWITCH_SECONDS)
     gc.set_threshold(*_COLLECTION_THRESHOLDS)
     if glibc := _glibc():
         # Otherwise each thread has a heap of its own, and keeps whatever it once needed.
