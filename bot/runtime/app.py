@@ -65,7 +65,6 @@ from bot.settings import Settings
 from bot.ui.charts.painter import Painter
 from bot.ui.command_links import CommandLinks
 from bot.ui.replies import Replies
-from bot.workers import Workers
 from core.house.model import House
 from storage.database import Database
 from storage.migrate import migrate
@@ -80,8 +79,7 @@ class App:
         self.house = house = House(parameters.house, parameters.totals)
         self.painter = Painter()
         self.command_links = CommandLinks()
-        self.workers = Workers()
-        self.replies = Replies(clock, self.painter, self.workers)
+        self.replies = Replies(clock, self.painter)
         self.outbox = outbox = Outbox(db, clock)
 
         self.directory = directory = Directory(clock, db)

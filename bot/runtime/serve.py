@@ -80,7 +80,6 @@ async def _serve(settings: Settings, clock: Clock, token: str) -> None:
 
         await Backups(settings, locks, clock).refuse_if_emptied()
         app = await stack.enter_async_context(open_app(settings, clock))
-        asyncio.get_running_loop().set_default_executor(app.workers)
         async with app.db.write() as connection:  # Fail now, and plainly, if nothing can be saved.
             await write_note(connection, "started_at", clock.now().isoformat())
         log.info("Using the database at %s.", app.db.file or app.db.url.set(query={}))

@@ -18,7 +18,6 @@ from bot.ui.charts.painter import Painter
 from bot.ui.message import MessageParts, to_message
 from bot.ui.permissions import invite_link, missing_permissions
 from bot.ui.words import join, plain_with_code
-from bot.workers import Workers
 from core.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -67,8 +66,8 @@ def _lacking(interaction: discord.Interaction, *, game_threads: bool = False) ->
 
 
 class Replies:
-    def __init__(self, clock: Clock, painter: Painter, workers: Workers) -> None:
-        self._painter, self._workers = painter, workers
+    def __init__(self, clock: Clock, painter: Painter) -> None:
+        self._painter = painter
         self._allowance = Allowance(clock, COMMANDS_PER_MINUTE, "commands a minute", 60)
         self._places: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
         self._under_way: set[asyncio.Task[Any]] = set()
@@ -132,9 +131,8 @@ class Replies:
         try:
             self._allowance.spend(interaction.user.id)
             async with self._places.setdefault(interaction.user.id, asyncio.Semaphore(_AT_ONCE)):
-                with self._workers.replying():
-                    card = await work()
-                    return card, await self._message(interaction, card)
+                card = await work()
+                return card, await self._message(interaction, card)
         except NotInvited as refusal:
             problem = f"{refusal} [Add it to a server]({invite_link(interaction.application_id)})."
         except Refusal as refusal:
