@@ -61,10 +61,12 @@ class MoveFetcher:
         if not moves and fetched_on == str(today):
             return
         moves = self._with_statuses(moves)
+        if news := [move for move in moves if fetched_on and today - move.day <= _NEWS_FOR]:
+            await watcher.prepare_moves(news)
         async with self.db.write() as connection:
             await reference.save_moves(connection, moves)
             await write_note(connection, _NOTE, str(today))
-            if news := [move for move in moves if fetched_on and today - move.day <= _NEWS_FOR]:
+            if news:
                 for move in news:
                     await reference.apply_move(connection, move)
                 await reference.mark_changed(connection)

@@ -76,6 +76,9 @@ class Watcher(Protocol):
         The change is already written in this transaction. If this raises, it is undone and comes again.
         """
 
+    async def prepare_moves(self, moves: Sequence[RosterMove]) -> None:
+        """Do the slow work for new moves, as `prepare` does for a game."""
+
     async def roster_moved(self, connection: AsyncConnection, moves: Sequence[RosterMove]) -> None:
         """Queue the posts for new moves, likewise. The directory still has the players as they were."""
 
@@ -90,6 +93,9 @@ class Unwatched:
         pass
 
     async def game_changed(self, connection: AsyncConnection, change: GameChange) -> None:
+        pass
+
+    async def prepare_moves(self, moves: Sequence[RosterMove]) -> None:
         pass
 
     async def roster_moved(self, connection: AsyncConnection, moves: Sequence[RosterMove]) -> None:

@@ -23,10 +23,12 @@ from core.house.facts import LeagueFacts
 from core.house.model import House
 from core.ledger import as_seen, season_line
 from core.outcomes import Role
-from core.outlook import Outlook
+from core.outlook import Outlook, project_all
 from core.own_players import own_outlook
 from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
 from core.published import PublishedLine
+from core.shifts import Shift
+from core.stats import Stat
 from storage import facts
 
 _STILL_ACTIVE = timedelta(days=5)  # After a game.
@@ -67,6 +69,10 @@ class RecordBook:
             for record, outlook in zip(batch, made, strict=True):
                 record._outlook.append(outlook)
         return [record._outlook[0] for record in records]
+
+    def shift(self, stat: Stat, before: Record, after: Record) -> Shift:
+        """Return what a change in a record does to the house's projection: a play, a typed result or a roster move."""
+        return Shift(*project_all(stat, self.outlooks([before, after])))
 
     def rewound(
         self, record: Record, day: date, official: Iterable[GameLine], status: RosterStatus | None = None

@@ -1,6 +1,6 @@
 """Turning each change in a game or a roster into posts, which are committed with the change.
 
-A game's are composed first, because a recap for many servers takes too long to keep every other writer waiting.
+They are composed first, because a recap for many servers takes too long to keep every other writer waiting.
 """
 
 import asyncio
@@ -71,6 +71,10 @@ class Announcer:
         if prepared_for != premises:
             posts = await self._compose(connection, premises)
         await self.outbox.enqueue(connection, posts)
+
+    async def prepare_moves(self, moves: Sequence[RosterMove]) -> None:
+        async with self._one_at_a_time, self.db.read() as connection:
+            await self.roster.compose(connection, moves)  # It keeps each move's projections, which are the slow part.
 
     async def roster_moved(self, connection: AsyncConnection, moves: Sequence[RosterMove]) -> None:
         await self.outbox.enqueue(connection, await self.roster.compose(connection, moves))

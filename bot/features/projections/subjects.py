@@ -20,6 +20,7 @@ from core.outlook import Outlook
 from core.people import Player
 from core.priors import Prior, fan_projection
 from core.projection import Projection
+from core.shifts import Shift
 from core.stats import TIME_STAT, Stat
 from storage.database import Database
 from storage.priors import priors_on_player
@@ -68,10 +69,14 @@ class Projections:
     record: Record
     stat: Stat
     house: Projection
-    house_before: Projection | None
+    shift: Shift | None  # The house's, if the record has just changed.
     fans: tuple[FanView, ...]
     caveat: str
     outlook: Outlook
+
+    @property
+    def house_before(self) -> Projection | None:
+        return self.shift.before if self.shift else None
 
     @property
     def fan(self) -> FanView | None:
@@ -130,7 +135,7 @@ class Projector:
         """Project the subject or, given a changed record, project that and keep the subject's own as the before."""
         records: Sequence[Record] = [subject.record] if changed is None else [changed, subject.record]
         views, record = self.book.outlooks(records), records[0]
-        house = [outlook.project(subject.stat) for outlook in views]
+        shift = self.book.shift(subject.stat, subject.record, changed) if changed else None
         fans: dict[Stat, FanView] = {}
         for stat in dict.fromkeys([subject.stat, *(prior.stat for prior, _ in subject.priors[:_PRIORS_SHOWN])]):
             if (bearing := subject.bearing_on(stat)) and bearing[0][0].stat not in fans:
@@ -142,5 +147,5 @@ class Projector:
                 fans[prior.stat] = FanView(
                     prior, subject.fan_name, shared, now, next(iter(before), None), prior.surprise(record.ledger)
                 )
-        before_house = next(iter(house[1:]), None)
-        return Projections(record, subject.stat, house[0], before_house, tuple(fans.values()), subject.caveat, views[0])
+        house = views[0].project(subject.stat)
+        return Projections(record, subject.stat, house, shift, tuple(fans.values()), subject.caveat, views[0])

@@ -173,10 +173,8 @@ def _leading_scenario(fan: FanView) -> str:
 
 
 def _tone(projections: Projections) -> Tone:
-    if projections.house_before is None:
-        return Tone.NEUTRAL
-    rose = projections.house.expected > projections.house_before.expected
-    return Tone.GOOD if rose != projections.stat.lower_is_better else Tone.BAD
+    size = projections.shift.size if projections.shift else 0
+    return Tone.GOOD if size > 0 else Tone.BAD if size < 0 else Tone.NEUTRAL
 
 
 def _scenarios(fan: FanView) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
 
 from cachetools import LRUCache
 from msgspec import structs
@@ -22,27 +21,10 @@ from core.games import Play
 from core.outcomes import EMPTY, Line, PlayerRole, Role
 from core.outlook import Outlook
 from core.people import Level, Player
-from core.projection import Projection
+from core.shifts import Shift
 from core.stats import STATS, Stat
 
 _SEASONS_KEPT = 40  # Up to 300 kB each. A game or two's players.
-
-
-class Shift(NamedTuple):
-    """One projection, before and after."""
-
-    before: Projection
-    after: Projection
-
-    @property
-    def stat(self) -> Stat:
-        return STATS[self.after.stat.key]
-
-    @property
-    def size(self) -> float:
-        """The change in units of a good projection's error. Good news is positive."""
-        change = (self.after.expected - self.before.expected) / self.stat.yardstick
-        return -change if self.stat.lower_is_better else change
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +110,7 @@ class Performance:
         if not self.season:
             return None
         stats = [fixed] if fixed else [STATS[key] for key in _stats_moved(self.role, self.did)]
-        shifts = [Shift(*(view.project(stat) for view in self.outlooks)) for stat in stats]
+        shifts = [self.book.shift(stat, *self.records) for stat in stats]
         return max(shifts, key=lambda shift: shift.size if hopeful else abs(shift.size))
 
 

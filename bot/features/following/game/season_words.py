@@ -3,13 +3,14 @@
 from functools import lru_cache
 
 from bot.features.following.game.game_words import ordinal
-from bot.features.following.game.performances import Performance, Shift
+from bot.features.following.game.performances import Performance
 from bot.ui import beliefs, words
 from core.game_night.milestones import Milestone, Span
 from core.guesses import Guess
 from core.outcomes import EMPTY, Role
 from core.prior_moves import PriorMove
 from core.priors import Prior
+from core.shifts import Shift
 from core.stats import Stat
 
 _NOUNS = {

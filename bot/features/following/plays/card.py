@@ -7,7 +7,6 @@ from msgspec import structs
 
 from bot.features.following.game import game_words, season_words
 from bot.features.following.game.game_words import lines, paragraphs, short_name
-from bot.features.following.game.performances import Shift
 from bot.features.following.game.view import GameView
 from bot.features.following.plays.choice import Telling
 from bot.features.following.plays.headlines import Headline, headline
@@ -18,6 +17,7 @@ from bot.ui.tap_buttons import tap_buttons
 from core.game_night.ranks import Rank
 from core.games import Play
 from core.outcomes import Outcome, Role
+from core.shifts import Shift
 from core.stats import STATS
 
 HARD_HIT = 95  # mph, as Statcast has it.

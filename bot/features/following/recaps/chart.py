@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.features.following.game import game_words, play_words, season_words
-from bot.features.following.game.performances import Performance, Shift
+from bot.features.following.game.performances import Performance
 from bot.features.following.game.view import GameView
 from bot.ui.charts import spec
 from core.game_night.course import Side, Step
 from core.outcomes import Outcome
+from core.shifts import Shift
 
 REAL_MOVE = 0.12  # In units of a good projection's error: under half of what a home run does.
 _MOVERS = 4

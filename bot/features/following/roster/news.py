@@ -40,7 +40,8 @@ class RosterNews:
         return [post for day in days for post in await self._posts_of(connection, day, new)]
 
     async def _posts_of(self, connection: AsyncConnection, day: date, new: Sequence[RosterMove]) -> list[Post]:
-        moves = await moves_on(connection, day)
+        known = {*await moves_on(connection, day), *(move for move in new if move.day == day)}
+        moves = sorted(known, key=lambda move: (move.id, move.player_id))
         clubs = {club for move in moves for club in (move.team_id, move.from_team_id)}
         channels = channels_of(await follows.followers(connection, clubs, {move.player_id for move in moves}))
         card_of, posts, key = cache(lambda news: roster_card(news, day)), [], f"roster:{day}"
@@ -69,9 +70,8 @@ class RosterNews:
         now = structs.replace(record.player, status=move.status, team_id=move.team_id)
         playing = structs.replace(now, status=RosterStatus.ACTIVE)
         games_left = directory.games_left(move.team_id, record.season, move.day)
-        before, after, active = self.performances.book.outlooks(
-            [replace(record, player=player, team_games_left=games_left) for player in (was, now, playing)]
-        )
+        records = [replace(record, player=player, team_games_left=games_left) for player in (was, now, playing)]
+        *_, active = self.performances.book.outlooks(records)
         games, saves = max(games_left or record.league.season.games, 1), 0.0
         if record.role is Role.PITCHER:
             saves = active.project(STATS["sv"]).expected - record.line.saves
@@ -79,7 +79,7 @@ class RosterNews:
         is_first_call = move.kind is MoveKind.CALLED_UP and season.career == EMPTY and not record.line.pa
         matters = active.time.mean / games >= _REGULAR[record.role] or is_closer or is_first_call
         stat = STATS["hr" if record.role is Role.HITTER else "sv" if is_closer else "ip"]
-        old, new = before.project(stat), after.project(stat)
+        old, new = self.performances.book.shift(stat, *records[:2])
         figures = None if old.is_done and new.is_done else (old.expected, new.expected)
         club_name, old_club = (
             team.club if (team := directory.teams.get(id_)) else "" for id_ in (move.team_id, move.from_team_id)

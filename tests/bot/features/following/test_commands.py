@@ -3,26 +3,13 @@ from datetime import timedelta
 import discord
 import pytest
 
-from bot.clock import SetClock
 from bot.features.following import follows
 from bot.features.following.follows import Choices
 from bot.ui.caller import Caller
 from core.errors import Refusal
 from storage.pauses import Pause, pause
-from tests.fakes.mlb.server import FakeMlb
-from tests.following import DAY, NOON, FollowedBot, add_game, arrow
+from tests.following import DAY, FollowedBot, add_game, arrow
 from tests.server import Server, player_row, text_of
-
-
-@pytest.fixture
-async def mlb():
-    async with FakeMlb(SetClock(NOON)) as mlb:
-        yield mlb
-
-
-@pytest.fixture
-def game(mlb):
-    return add_game(mlb)
 
 
 @pytest.fixture

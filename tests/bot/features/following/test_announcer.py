@@ -65,3 +65,18 @@ async def test_a_play_that_a_push_and_a_poll_bring_together_is_composed_once(bot
     snapshot = await bot.app.mlb.game(game.pk, descriptions=True, live=True)
     await asyncio.gather(*(bot.app.recorder.record_snapshot(snapshot, bot.app.announcer) for _ in range(2)))
     assert (composed, await room.names()) == ([0], ["0"])
+
+
+async def test_roster_news_is_projected_before_the_write_lock_is_taken(bot, mlb, monkeypatch):
+    room, loads, load = await bot.room().follow(player=LEADOFF), [], bot.app.book.load_records
+
+    async def while_writing(connection, wanted):
+        async with asyncio.timeout(30), bot.app.db.write():
+            loads.extend(player.id for player, _ in wanted)
+        return await load(connection, wanted)
+
+    await bot.app.moves.fetch(bot.watcher)
+    mlb.league.move(LEADOFF, "injured", 111, days=60)
+    monkeypatch.setattr(bot.app.book, "load_records", while_writing)
+    await bot.app.moves.fetch(bot.watcher)
+    assert (loads, await room.names()) == ([LEADOFF], ["roster"])
