@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Collection, Hashable
 from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
@@ -122,12 +122,13 @@ class Tasks:
         self._ended.clear()
         self._woke_at = self._now()
 
-    async def cancel(self) -> None:
-        tasks = list(self._running.values())
-        for task in tasks:
+    async def cancel(self, only: Collection[Hashable] | None = None) -> None:
+        tasks = {key: task for key, task in self._running.items() if only is None or key in only}
+        for task in tasks.values():
             task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-        self._running.clear()
+        await asyncio.gather(*tasks.values(), return_exceptions=True)
+        for key in tasks:  # One that had not begun is still listed.
+            self._running.pop(key, None)
 
     async def _attempt(self, key: Hashable, work: Attempt, retry: Retry, *, announced: bool) -> None:
         began = self._now()

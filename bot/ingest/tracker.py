@@ -79,7 +79,8 @@ class Tracker:
 
     async def run(self) -> None:
         """Track games until cancelled."""
-        pushes = Pushes(self.clock, self.mlb.push_url, self._read_pushed) if self.mlb and self.mlb.push_url else None
+        url = self.mlb and self.mlb.push_url
+        pushes = Pushes(self.clock, self._tasks, url, self._read_pushed) if url else None
         try:
             while True:
                 await self._start_due()
@@ -87,8 +88,6 @@ class Tracker:
                     await pushes.keep(self._live)
                 await self._tasks.wait(LOOK_AROUND)
         finally:
-            if pushes:
-                await pushes.keep(())
             await self._tasks.cancel()
 
     async def step(self) -> None:

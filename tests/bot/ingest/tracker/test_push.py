@@ -71,7 +71,6 @@ async def test_polling_takes_over_without_a_word(bot, mlb, game, trouble, caplog
 
 @pytest.mark.parametrize("how", ["dropped", "silent"])
 async def test_a_lost_socket_is_opened_again(bot, mlb, game, monkeypatch, how):
-    monkeypatch.setattr(pushes, "_FIRST_RETRY", 0.01)
     if how == "silent":
         monkeypatch.setattr(push, "_KEEP_ALIVE_SECONDS", 0.02)
         monkeypatch.setattr(push, "_LONGEST_SILENCE", 0.05)
@@ -79,7 +78,9 @@ async def test_a_lost_socket_is_opened_again(bot, mlb, game, monkeypatch, how):
         await until(lambda: mlb.keep_alives)
         if how == "dropped":
             await mlb.drop_sockets()
-        await until(lambda: len(mlb.asked("/push/")) > 1)
+        while len(mlb.asked("/push/")) < 2:
+            bot.clock.advance(0.1)
+            await asyncio.sleep(0.01)
 
 
 async def test_a_flood_of_notices_costs_no_more_requests_than_polling(bot, mlb, game):
