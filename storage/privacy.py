@@ -22,7 +22,6 @@ _NOBODY = "a former member"
 _UNSENT = "unsent_posts"
 
 
-@cache
 def sections_of_export() -> list[str]:
     return [*(str(table.name) for table in whole_schema().sorted_tables if "user_id" in table.c), _UNSENT]
 

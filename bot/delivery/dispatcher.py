@@ -136,7 +136,8 @@ class Dispatcher:
 
     def _wake(self, lane: ChannelLane) -> None:
         self._resting.discard(lane)
-        self._outbox.changed.set()
+        self._queue(lane)  # With a long backlog, the next look lists only what is new.
+        self._start_sends()
 
     async def _finish(self) -> None:
         """Give the sends in flight a moment. Any that are cut short are settled at the next start."""

@@ -153,15 +153,16 @@ class LeagueOutlooks:
             for few in batched(batch, _READ_AT_ONCE):
                 records += await self.book.load_records(connection, [(kept.player, role) for kept, _ in few])
 
-        def project(view: View) -> list[Outlook]:
+        def project() -> list[list[Outlook]]:
+            seen = [
+                replace(record, official=tuple(as_seen(record.official, min(hidden, known_by))))
+                for record, (_, hidden) in zip(records, batch, strict=True)
+            ]
+            by_view = (self.book.outlooks(self._in(view, seen)) for view in views)
             # Rates that are still to be worked out would hold on to the whole record.
-            return [replace(outlook, rates=dict(outlook.rates)) for outlook in self.book.outlooks(self._in(view, seen))]
+            return [[replace(outlook, rates=dict(outlook.rates)) for outlook in outlooks] for outlooks in by_view]
 
-        seen = [
-            replace(record, official=tuple(as_seen(record.official, min(hidden, known_by))))
-            for record, (_, hidden) in zip(records, batch, strict=True)
-        ]
-        return [await asyncio.to_thread(project, view) for view in views]
+        return await asyncio.to_thread(project)
 
     def _in(self, view: View, records: Sequence[Record]) -> list[Record]:
         """Return the records in a view. A past morning is set in today's league, so only results tell two apart."""

@@ -58,6 +58,7 @@ def test_many_at_once_agree_with_one_at_a_time(key, kept):
     moves = {move.prior.user_id: move for move in prior_moves(priors, views, ledgers)}
     assert len(moves) > 40
     for prior in priors:
+        assert prior.evidence(ledgers[1]) == Line.total(map(prior.sees, ledgers[1]))
         before, after = (prior.project(view, ledger) for view, ledger in zip(views, ledgers, strict=True))
         figures = [each.expected if stat.is_count else each.belief.mean for each in (before, after)]
         if (move := moves.get(prior.user_id)) is None:

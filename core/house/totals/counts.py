@@ -8,7 +8,7 @@ from core.house.features import Features, stacked
 from core.house.talent_model import Mixes
 from core.house.totals.parameters import CountParameters
 from core.house.totals.work import PLACE, Work, work_of_one_pa
-from core.house.totals.workload import SEASON, STEAMER, VIEWS, ZIPS, Workload
+from core.house.totals.workload import MONTH, SEASON, STEAMER, SUMMER, ZIPS, Workload
 from core.outcomes import OUTCOME_COUNT, Floats, Role
 
 # How many he must have been due for his own record to be half believed. The regressions rescale the result.
@@ -19,7 +19,6 @@ SAVE_RATES = np.array([0.00003, 0.002, 0.007, 0.02, 0.042, 0.07, 0.1, 0.13, 0.16
 _STEALS = PLACE["sb"]
 _TRIES_A_STEAL = 1.35
 _MEMORY = 0.55  # What a season counts for, next to the one after it.
-_MONTH, _SUMMER = (list(VIEWS).index(view) for view in ("month", "summer"))
 # What else bears on each count, among the features of playing time.
 _PRESEASON = {
     Role.HITTER: ("one", "age", "newness", "pace 1 back", "steamer pace", "steamer at hand"),
@@ -90,11 +89,11 @@ class CountFeatures:
     def in_season(self, preseason: Floats) -> Features:
         counts, due = self._record(self._load.latest)
         beyond = _beyond(counts, due * np.exp(preseason)[:, None], _BALLAST[self._key] * 2)
-        work, (scored, allowed) = Work.of(self._load.latest[:, _MONTH]), self._load.club.T
+        work, (scored, allowed) = Work.of(self._load.latest[:, MONTH]), self._load.club.T
         features = {name: self._shared[name] for name in _IN_SEASON[self._role]} | {
             "preseason": preseason,
             "preseason, fading": preseason * (1 - self._shared["little seen"]),
-            "this summer": beyond[:, _SUMMER],
+            "this summer": beyond[:, SUMMER],
             "this season": beyond[:, SEASON],
             "club's runs": scored,
             "club's runs allowed": allowed,

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.house.environment import DAYS_PER_GAME, FEWEST_LEAGUE_PA, FULL_SEASON_PA, season_days
 from core.house.facts import Appearance, ClubRuns, LeagueFacts, PlayerFacts
+from core.house.tally import is_total
 from core.house.totals.work import COLUMN, COUNTS, Work, columns_of
 from core.outcomes import EMPTY, Floats, Ints, Line, Role
 from core.people import Level, RosterStatus
@@ -15,7 +16,7 @@ from core.published import Publisher
 
 YEARS = 3
 VIEWS = {"week": 9.0, "month": 28.0, "summer": 90.0, "season": np.inf}  # Days in which a game fades by a factor of e.
-_SUMMER, SEASON = map(list(VIEWS).index, ("summer", "season"))
+MONTH, SUMMER, SEASON = map(list(VIEWS).index, ("month", "summer", "season"))
 STATUSES = tuple(RosterStatus)
 PUBLISHERS = tuple(Publisher)
 STEAMER, ZIPS = map(PUBLISHERS.index, (Publisher.STEAMER, Publisher.ZIPS))
@@ -66,7 +67,7 @@ def read(players: Sequence[PlayerFacts], league: LeagueFacts, places: Sequence[i
     earlier = log.games_before(day, played)
     latest = log.faded(played)
     morning = latest if (earlier == played).all() else log.faded(earlier)
-    so_far, before = Work.of(latest[:, SEASON]), Work.of(morning[:, _SUMMER])
+    so_far, before = Work.of(latest[:, SEASON]), Work.of(morning[:, SUMMER])
 
     custom = np.array([facts.player.is_custom for facts in players])
     # Nobody is thought absent on days of which the feed has said nothing, such as the All-Star break.
@@ -130,9 +131,9 @@ class _Log:
 
         work = Work.of(self._columns)
         # A total stands for the days since the line before it. A typed one may not say how many games it was.
-        is_total = (work.games > 2) | (work.pa > (16 if role is Role.HITTER else 45))
-        self.first_days = np.where(is_total, np.minimum(day_after, self.last_days), self.last_days)
-        work.games[:] = np.where(work.games > 0, work.games, np.where(is_total, work.pa / 4.2, 1))
+        total = is_total(work.games, work.pa, role)
+        self.first_days = np.where(total, np.minimum(day_after, self.last_days), self.last_days)
+        work.games[:] = np.where(work.games > 0, work.games, np.where(total, work.pa / 4.2, 1))
         work.days[:] = np.clip(self.last_days + 1 - day_after, 0, _LONGEST_GAP[role] * work.games)
         if role is Role.HITTER:
             slots = np.array([*(-1 if game.slot is None else game.slot for game in games), -1])
@@ -140,7 +141,7 @@ class _Log:
             work.starts[:] = np.where(slots < 0, guessed, slots > 0)
             for name, wanted in _ORDER.items():
                 self._columns[:, COLUMN[name]] = (slots >= wanted[0]) & (slots <= wanted[-1])
-        self._clock, self._spans = work.days.cumsum(), np.where(is_total, work.days, 0)
+        self._clock, self._spans = work.days.cumsum(), np.where(total, work.days, 0)
 
     def games_before(self, day: Floats, played: Ints) -> Ints:
         rows, games = self._pairs(played)
