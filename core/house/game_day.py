@@ -1,16 +1,18 @@
-"""One player on one day, who is asked about again after every play.
+"""Players on one day, who are asked about again after every play.
 
-All that rests on his earlier games is worked out once. So is his playing time, from how he stood that morning and the
-fact that he is playing: each PA then only comes off it.
+All that rests on a player's earlier games is worked out once, whoever asks first. So is his playing time, from how he
+stood that morning and the fact that he is playing: each PA then only comes off it.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, reduce
+from typing import NamedTuple
 
 import numpy as np
 
 from core.house.facts import Appearance, LeagueFacts, PlayerFacts
+from core.house.rows import chosen, joined
 from core.house.talent_model import Mixes, TalentModel, TalentState
 from core.house.tally import is_total
 from core.house.totals.model import Remaining, TotalsModel
@@ -18,7 +20,9 @@ from core.outcomes import EMPTY, Line
 from core.projection import PlayingTime, Rate
 
 _SHORT_START = 18  # Batters.
-_KEPT = 600  # More players than take the field in a day, at some 7 kB each.
+_KEPT = 2_500  # More players than a season has, at some 4 kB each.
+
+Games = tuple[Appearance, ...]
 
 
 @dataclass(slots=True)
@@ -27,90 +31,125 @@ class _Earlier:
 
     talent: TalentState
     banked: Line
-    rests: dict[tuple[Appearance, ...], Remaining] = field(default_factory=dict)  # By today's job, if any.
+    rests: dict[Games, Remaining] = field(default_factory=dict)  # By today's job, if any.
+
+
+class _Day(NamedTuple):
+    """A player's facts, divided at this morning."""
+
+    facts: PlayerFacts
+    earlier: Games
+    today: Games
+    played: Line  # Today.
+    job: Games  # Of today's games, only what tells of his job.
+
+    @classmethod
+    def of(cls, facts: PlayerFacts, league: LeagueFacts) -> "_Day":
+        games, first = facts.games, len(facts.games)
+        while (
+            first
+            and (game := games[first - 1]).day == league.as_of
+            and not is_total(game.line.games, game.line.pa, facts.role)
+        ):
+            first -= 1
+        if not (today := games[first:]):
+            return cls(facts, games, (), EMPTY, ())
+        played = reduce(Line.plus, [game.line for game in today])
+        job = Line(games=max(played.games, 1), starts=played.starts, saves=played.saves, holds=played.holds)
+        return cls(facts, games[:first], today, played, (Appearance(league.as_of, job, slot=today[0].slot),))
+
+    def taken_off(self, time: PlayingTime) -> PlayingTime:
+        # A pace cannot tell that his last game of the year is not over.
+        pa = self.played.pa
+        fewest = max(_SHORT_START * self.played.starts - pa, 1) if self.today[-1].live else 0
+        return PlayingTime(np.maximum(time.pa - pa, fewest), time.weights)
 
 
 class GameDay:
+    """The players given together must share a role."""
+
     def __init__(self, talent: TalentModel, totals: TotalsModel) -> None:
         self._talent, self._totals = talent, totals
 
-    def assess(self, facts: PlayerFacts, league: LeagueFacts) -> tuple[Mixes, Remaining, Line]:
-        """Return his talent, what is left of his season, and what he has banked."""
-        games, today = _split(facts, league)
-        if not (kept := league.once(self._new_cache)(facts.digest(len(games)))):
-            talent = self._talent.state([replace(facts, games=games)], league)
-            kept.append(_Earlier(talent, Line.total(game.line for game in games)))
-        earlier, played = kept[0], _total(today)
-        mixes, job = self._talent.after(earlier.talent, today, facts.role, league), _job(today, played)
-        if (rest := earlier.rests.get(job)) is None:
-            morning = self._talent.after(earlier.talent, (), facts.role, league) if today else mixes
-            rest = earlier.rests[job] = self._totals.assess([replace(facts, games=games + job)], league, morning)[0]
-        if today:
-            rates = RatesOnDemand(rest.rates, lambda: self._totals.assess([facts], league, mixes)[0].rates)
-            rest = Remaining(_less(rest.time, today, played), rates, rest.available)
-        return mixes, rest, earlier.banked.plus(played)
+    def assess(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> tuple[Mixes, list[Remaining], list[Line]]:
+        """Return their talent, what is left of each one's season, and what he has banked."""
+        days = [_Day.of(facts, league) for facts in players]
+        kept = self._earlier(days, league)
+        mornings = joined([each.talent for each in kept])
+        mixes = self._talent.after(mornings, [day.today for day in days], players[0].role, league)
+        tonight = _Rates(self._totals, players, league, mixes)
+        rests = [
+            Remaining(day.taken_off(rest.time), _RatesOnDemand(rest.rates, tonight, row), rest.available)
+            if day.today
+            else rest
+            for row, (day, rest) in enumerate(zip(days, self._morning_rests(days, kept, mixes, league), strict=True))
+        ]
+        return mixes, rests, [each.banked.plus(day.played) for day, each in zip(days, kept, strict=True)]
 
     def with_todays_time(
         self, rests: Sequence[Remaining], players: Sequence[PlayerFacts], league: LeagueFacts
     ) -> list[Remaining]:
-        """Give those of a batch who have played today the playing time that `assess` would. They share a role."""
-        found, splits = list(rests), [_split(facts, league) for facts in players]
-        playing = [(place, games, today, _total(today)) for place, (games, today) in enumerate(splits) if today]
-        if group := [replace(players[at], games=games + _job(today, line)) for at, games, today, line in playing]:
-            mornings = self._totals.assess(group, league, self._talent.assess(group, league))
-            for (place, _, today, line), rest in zip(playing, mornings, strict=True):
-                found[place] = Remaining(_less(rest.time, today, line), rests[place].rates, rest.available)
+        """Give those who have played today the playing time that `assess` does."""
+        found = list(rests)
+        if playing := {place: facts for place, facts in enumerate(players) if _Day.of(facts, league).today}:
+            for place, rest in zip(playing, self.assess(list(playing.values()), league)[1], strict=True):
+                found[place] = rest._replace(rates=rests[place].rates)
         return found
+
+    def _earlier(self, days: Sequence[_Day], league: LeagueFacts) -> list[_Earlier]:
+        cache = league.once(self._new_cache)
+        slots = [cache(day.facts.digest(len(day.earlier))) for day in days]
+        if new := {id(slot): (slot, day) for slot, day in zip(slots, days, strict=True) if not slot}.values():
+            states = self._talent.state([replace(day.facts, games=day.earlier) for _, day in new], league)
+            for row, (slot, day) in enumerate(new):
+                slot.append(_Earlier(chosen(states, np.array([row])), Line.total(game.line for game in day.earlier)))
+        return [slot[0] for slot in slots]
+
+    def _morning_rests(
+        self, days: Sequence[_Day], kept: Sequence[_Earlier], now: Mixes, league: LeagueFacts
+    ) -> list[Remaining]:
+        if new := [row for row, day in enumerate(days) if day.job not in kept[row].rests]:
+            players = [replace(days[row].facts, games=days[row].earlier + days[row].job) for row in new]
+            mixes = chosen(now, np.array(new))
+            if any(days[row].today for row in new):
+                mixes = self._talent.after(joined([kept[row].talent for row in new]), (), players[0].role, league)
+            for row, rest in zip(new, self._totals.assess(players, league, mixes), strict=True):
+                kept[row].rests[days[row].job] = rest
+        return [each.rests[day.job] for day, each in zip(days, kept, strict=True)]
 
     def _new_cache(self, _league: LeagueFacts) -> Callable[[bytes], list[_Earlier]]:
         # Each list holds one, once it is made. Unlike a mapping that evicts, `lru_cache` is safe between threads.
         return lru_cache(_KEPT)(lambda _digest: [])
 
 
-class RatesOnDemand(Mapping[str, Rate]):
-    """Rates that are worked out only if a stat needs them. Most plays ask only about the mix of outcomes."""
+@dataclass
+class _Rates:
+    """Some players' rates with today's games in them."""
 
-    def __init__(self, morning: Mapping[str, Rate], work: Callable[[], Mapping[str, Rate]]) -> None:
-        self._morning, self._work = morning, work
+    totals: TotalsModel
+    players: Sequence[PlayerFacts]
+    league: LeagueFacts
+    mixes: Mixes
 
     @cached_property
-    def _now(self) -> Mapping[str, Rate]:
-        return self._work()
+    def rows(self) -> list[Mapping[str, Rate]]:
+        return [rest.rates for rest in self.totals.assess(self.players, self.league, self.mixes)]
+
+
+@dataclass(slots=True, eq=False)
+class _RatesOnDemand(Mapping[str, Rate]):
+    """Rates that are worked out only if a stat needs them. Most plays ask only about the mix of outcomes."""
+
+    morning: Mapping[str, Rate]
+    now: _Rates
+    row: int
 
     def __getitem__(self, key: str) -> Rate:
-        rate = self._morning[key]
-        return self._now[key] if rate.humps else rate
+        rate = self.morning[key]
+        return self.now.rows[self.row][key] if rate.humps else rate
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._morning)
+        return iter(self.morning)
 
     def __len__(self) -> int:
-        return len(self._morning)
-
-
-def _split(facts: PlayerFacts, league: LeagueFacts) -> tuple[tuple[Appearance, ...], tuple[Appearance, ...]]:
-    """Return his earlier appearances, and today's games."""
-    first = len(facts.games)
-    while (
-        first
-        and (game := facts.games[first - 1]).day == league.as_of
-        and not is_total(game.line.games, game.line.pa, facts.role)
-    ):
-        first -= 1
-    return facts.games[:first], facts.games[first:]
-
-
-def _total(today: Sequence[Appearance]) -> Line:
-    return reduce(Line.plus, [game.line for game in today]) if today else EMPTY
-
-
-def _job(today: Sequence[Appearance], played: Line) -> tuple[Appearance, ...]:
-    """Keep of today's games only what tells of his job."""
-    job = Line(games=max(played.games, 1), starts=played.starts, saves=played.saves, holds=played.holds)
-    return (Appearance(today[0].day, job, slot=today[0].slot),) if today else ()
-
-
-def _less(time: PlayingTime, today: Sequence[Appearance], played: Line) -> PlayingTime:
-    # A pace cannot tell that his last game of the year is not over.
-    fewest = max(_SHORT_START * played.starts - played.pa, 1) if today[-1].live else 0
-    return PlayingTime(np.maximum(time.pa - played.pa, fewest), time.weights)
+        return len(self.morning)

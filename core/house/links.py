@@ -40,7 +40,7 @@ _ANSWERS = (
     ("ground_outs", "air_outs"),
 )
 # What the chain leaves open is the same for everyone: outs that are sacrifice flies, and catcher's interference.
-_FIXED_SHARES = (1, 1, 1, 1, 1, 1, 1, 1, 0.985, 0.015, 1, 0.0005)
+_FIXED_SHARES = np.array([1, 1, 1, 1, 1, 1, 1, 1, 0.985, 0.015, 1, 0.0005])
 
 
 @cache
@@ -51,6 +51,13 @@ def _answers() -> tuple[Floats, Floats]:
         for side in zip(*_ANSWERS, strict=True)
     )
     return yes, no
+
+
+@cache
+def _outcomes_answers() -> tuple[Floats, Floats]:
+    """Return whether each outcome answers each link with yes, and whether it answers at all."""
+    yes, no = (side[:OUTCOME_COUNT] for side in _answers())
+    return yes, yes + no
 
 
 @cache
@@ -75,7 +82,7 @@ def _usage_columns() -> Floats:
 
 def usage(lines: Floats) -> Floats:
     """Return the plate appearances, games and starts of each line."""
-    return lines @ _usage_columns()
+    return np.asarray(lines.dot(_usage_columns()))
 
 
 def starting(lines: Floats) -> Floats:
@@ -92,8 +99,8 @@ def shrunken(successes: Floats, tries: Floats, expected: Floats, ballast: Floats
 
 def mix_of(log_odds: Floats) -> tuple[Floats, Floats]:
     """Return each outcome's share, shaped (..., 12), and its slope along each link, shaped (..., 12, links)."""
-    yes, no = (side[:OUTCOME_COUNT] for side in _answers())
-    rates = expit(log_odds)
-    mix = np.exp(np.log(rates) @ yes.T + np.log1p(-rates) @ no.T) * _FIXED_SHARES
+    (yes, asked), rates = _outcomes_answers(), expit(log_odds)
+    # The log of a yes is the log odds plus the log of a no.
+    mix = np.exp(log_odds.dot(yes.T) + np.log1p(-rates).dot(asked.T)) * _FIXED_SHARES
     mix /= mix.sum(axis=-1, keepdims=True)
-    return mix, mix[..., None] * (yes - (yes + no) * rates[..., None, :])
+    return mix, mix[..., None] * (yes - asked * rates[..., None, :])

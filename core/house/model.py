@@ -20,8 +20,6 @@ from core.outlook import Outlook
 from core.projection import PlayingTime
 from core.stats import MIX_STATS, Stat
 
-_FEW = 2  # A before and an after are quicker one at a time, from what is kept of his day, than as a batch.
-
 
 class WhyStep(NamedTuple):
     """Where a projection stands once one more kind of fact is allowed for."""
@@ -37,12 +35,12 @@ class House:
         self._game_day = GameDay(self.talent, self._totals)
 
     def outlooks(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> list[Outlook]:
-        if len(players) <= _FEW:
-            return [self._of_one(facts, league) for facts in players]
         found: dict[int, Outlook] = {}
-        for role in Role:
-            if group := {place: facts for place, facts in enumerate(players) if facts.role is role}:
-                found.update(zip(group, self._of_one_role(list(group.values()), league), strict=True))
+        for role in {facts.role for facts in players}:
+            group = {place: facts for place, facts in enumerate(players) if facts.role is role}
+            mixes, rests, banked = self._game_day.assess(list(group.values()), league)
+            for row, (place, facts) in enumerate(group.items()):
+                found[place] = self._outlook(mixes, row, rests[row], facts, league, banked[row])
         return [found[place] for place in range(len(players))]
 
     def constants(self, team_id: int | None, league: LeagueFacts) -> Constants:
@@ -57,15 +55,6 @@ class House:
         wobas = MIX_STATS["woba"].under(season).true_value(mixes)
         factors = 1 + (wobas - wobas[0]) / season.woba_scale / season.runs_per_pa
         return {club: constants_of(year, park) for club, park in zip(clubs, factors.tolist(), strict=True)}
-
-    def _of_one(self, facts: PlayerFacts, league: LeagueFacts) -> Outlook:
-        assessment, rest, banked = self._game_day.assess(facts, league)
-        return self._outlook(assessment, 0, rest, facts, league, banked)
-
-    def _of_one_role(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> list[Outlook]:
-        assessment = self.talent.assess(players, league)
-        rests = self._game_day.with_todays_time(self._totals.assess(players, league, assessment), players, league)
-        return [self._outlook(assessment, row, rests[row], facts, league) for row, facts in enumerate(players)]
 
     def path(self, player: PlayerFacts, league: LeagueFacts, places: Sequence[int]) -> list[Outlook]:
         """Return the outlook after each of these numbers of his `games`. All are set in today's league."""
@@ -84,7 +73,10 @@ class House:
         stages, assessment = self.talent.stages(player, league)
         rest = self._totals.assess(list(stages.values()), league, assessment)
         rest = self._game_day.with_todays_time(rest, list(stages.values()), league)
-        views = [self._outlook(assessment, row, rest[row], facts, league) for row, facts in enumerate(stages.values())]
+        views = [
+            self._outlook(assessment, row, rest[row], facts, league, Line.total(game.line for game in facts.games))
+            for row, facts in enumerate(stages.values())
+        ]
         values = [view.hump(stat).mean if stat.has_talent else view.time.mean for view in views]
         return list(map(WhyStep, stages, values, views))
 
@@ -95,9 +87,8 @@ class House:
         rest: Remaining,
         facts: PlayerFacts,
         league: LeagueFacts,
-        banked: Line | None = None,
+        banked: Line,
     ) -> Outlook:
-        banked = banked or Line.total(game.line for game in facts.games)
         time = rest.time
         if facts.player.season_pa is not None:
             time = PlayingTime.fixed(facts.player.season_pa, banked.pa)

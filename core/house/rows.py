@@ -27,7 +27,7 @@ def joined(parts: Sequence[Rows]) -> Rows:
             return {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
         return joined(pieces) if isinstance(pieces[0], tuple) else np.concatenate(pieces)
 
-    return type(parts[0])(*map(column, zip(*parts, strict=True)))
+    return parts[0] if len(parts) == 1 else type(parts[0])(*map(column, zip(*parts, strict=True)))
 
 
 def sums(owners: Ints, rows: Floats, players: int) -> Floats:

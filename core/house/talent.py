@@ -59,7 +59,7 @@ def glance(prior: LinkPrior, successes: Floats, tries: Floats, setting: Floats) 
 
 
 def _moved(successes: Floats, tries: Floats, rate: Floats, precision: Floats) -> Floats:
-    """Return log((k (1 - r) + P) / ((n - k) r + P)): `links.shrunken`, for log odds known with precision P."""
+    """Return log((k (1 - r) + P) / ((n - k) r + P)): `links.shrunken` with a ballast of P / (r (1 - r))."""
     shared = precision - successes * rate
     return np.asarray(np.log((successes + shared) / (tries * rate + shared)))
 
@@ -146,7 +146,7 @@ class Moves(NamedTuple):
 
     def inputs(self, usual_signs: Floats) -> Floats:
         """Return the `nudges`. A sign counts for what his results do not already say, so an untracked one is zero."""
-        return np.concatenate([self.links, self.signs - self.tracked * (self.links @ usual_signs)], axis=1)
+        return np.concatenate([self.links, self.signs - self.tracked * self.links.dot(usual_signs)], axis=1)
 
 
 def link_moves() -> list[str]:
@@ -198,7 +198,7 @@ class Talent:
 
     def posterior(self, start: Start, results: Floats) -> tuple[Floats, Floats]:
         """Return each link's mean and variance."""
-        nudge = start.nudge + Moves.of(start, results).inputs(self._usual_signs) @ self._nudges
+        nudge = start.nudge + Moves.of(start, results).inputs(self._usual_signs).dot(self._nudges)
         return update(
             LinkPrior(start.prior.centre + nudge * start.heeding, start.prior.scale), *evidence(start, results)
         ).moments()
@@ -207,7 +207,7 @@ class Talent:
         """Return the rest of the season's mix of outcomes and the covariance of its true shares."""
         mix, slopes = links.mix_of(expected_log_odds(mean, variance, to_come))
         slopes *= np.sqrt(variance * self._doubt["posterior"] + more_doubt)[:, None, :]
-        return mix, slopes @ self._correlation @ slopes.transpose(0, 2, 1)
+        return mix, slopes @ self._correlation @ slopes.mT
 
 
 def for_strangers(role: Role, start: Start, strangers: Floats, league: Floats) -> Start:

@@ -75,12 +75,17 @@ class TalentModel:
         model = self._models[players[0].role]
         return model.state(model.reader.now(players, league), league)
 
-    def after(self, morning: TalentState, today: Sequence[Appearance], role: Role, league: LeagueFacts) -> Mixes:
-        """Update one player on today's games, which add to his results and change nothing else."""
+    def after(
+        self, morning: TalentState, today: Sequence[Sequence[Appearance]], role: Role, league: LeagueFacts
+    ) -> Mixes:
+        """Update each row on its games of today, which add to its results and change nothing else."""
         model, results = self._models[role], morning.results
-        if today:
-            lines = as_rows([game.line for game in today])
-            results = results + model.reader.results(today, lines, self.league.environment(league)).sum(axis=0)
+        if games := [game for his in today for game in his]:
+            added = model.reader.results(games, as_rows([game.line for game in games]), self.league.environment(league))
+            owners = [row for row, his in enumerate(today) for _ in his]
+            results = results.copy()
+            for row, more in zip(owners, added, strict=True):
+                results[row] += more
         return model.mixes(TalentState(morning.start, results, morning.to_come, morning.doubt))
 
     def path(self, player: PlayerFacts, league: LeagueFacts, places: Sequence[int]) -> Mixes:

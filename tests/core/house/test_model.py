@@ -127,7 +127,7 @@ def test_a_batch_and_a_path_agree_with_one_outlook_at_a_time():
     facts = after(after(hitter(), Outcome.HOME_RUN, (104.0, 27.0)), Outcome.OUT)
     players = [STARTER, facts, hitter(games=0), RELIEVER]
     for batched, one in zip(HOUSE.outlooks(players, LEAGUE), players, strict=True):
-        assert_same(batched, outlook(one))
+        assert_same(batched, outlook(one, replace(LEAGUE)))  # A copy of the league has nothing kept.
     path = HOUSE.path(facts, LEAGUE, range(len(facts.games) + 1))
     assert len(path) == len(facts.games) + 1
     for back in (0, 1, 2):
