@@ -87,7 +87,7 @@ class ClubSeason:
             ]
         outlooks = self._house.outlooks(players, archive.league(day))
         projected = [
-            Projected(self._handed(facts.player), facts.role, outlook, facts.team_games_left or season.games)
+            Projected.of(self._handed(facts.player), facts.role, outlook, facts.team_games_left or season.games)
             for facts, outlook in zip(players, outlooks, strict=True)
         ]
         return rate(projected, stints)

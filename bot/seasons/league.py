@@ -1,7 +1,7 @@
 """The house's outlook for everyone at once, shared by all servers and redone only for whoever has played."""
 
 import asyncio
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, auto
@@ -55,8 +55,30 @@ class _Kept:
 
     player: Player
     version: LineVersion | None
+    earlier: LineVersion | None  # Of his lines before today.
+    today: date
     now: dict[float, Outlook] = field(default_factory=dict)
     digests: dict[tuple[View, float], Digest] = field(default_factory=dict)
+
+    def key(self, view: View, hidden: float) -> tuple[View, float]:
+        version = self._version_behind(view)
+        return view, hidden if version and version.seen_at > hidden else inf
+
+    def inherit(self, old: "_Kept") -> None:
+        """Take over what still holds."""
+        if old.player == self.player:
+            if old.version == self.version and inf in old.now:
+                self.now[inf] = old.now[inf]
+            self.digests = {
+                (view, hidden): digest
+                for (view, hidden), digest in old.digests.items()
+                if hidden == inf and old._version_behind(view) == self._version_behind(view)
+            }
+
+    def _version_behind(self, view: View) -> LineVersion | None:
+        """Tonight's plays change no earlier morning."""
+        is_past = view <= self.today if isinstance(view, date) else view is When.OPENING_DAY
+        return self.earlier if is_past else self.version
 
 
 _Wanted = Sequence[tuple[_Kept, float]]
@@ -90,15 +112,14 @@ class LeagueOutlooks:
         self, role: Role, views: Sequence[View], *, among: Collection[int] | None = None, held_back: bool = False
     ) -> list[tuple[Player, list[Digest]]]:
         wanted = await self._ready(role, views, among, held_back)
-        return [(kept.player, [kept.digests[view, hidden] for view in views]) for kept, hidden in wanted]
+        return [(kept.player, [kept.digests[kept.key(view, hidden)] for view in views]) for kept, hidden in wanted]
 
-    async def outlooks(self, role: Role, view: View) -> list[tuple[Player, Outlook]]:
+    async def outlooks(self, role: Role, view: View) -> AsyncIterator[tuple[Player, Outlook]]:
         """Project everyone afresh, and keep nothing. It takes seconds."""
-        found = []
         for batch in batched(await self._ready(role, [], None, False), _PROJECTED_AT_ONCE):
             [outlooks] = await self._project(role, batch, [view], inf)
-            found += [(kept.player, outlook) for (kept, _), outlook in zip(batch, outlooks, strict=True)]
-        return found
+            for (kept, _), outlook in zip(batch, outlooks, strict=True):
+                yield kept.player, outlook
 
     async def check(self, older_than: float = 0) -> None:
         """Let go of what new results have outdated."""
@@ -109,6 +130,7 @@ class LeagueOutlooks:
             async with self.db.read() as connection:
                 league = await self.book.league_facts(connection)
                 versions = await line_versions(connection, league.season.year)
+                earlier = await line_versions(connection, league.season.year, before=league.as_of)
             old, self._kept = self._kept, {}
             if league != self._league or now >= self._outdated_at:
                 old, self._outdated_at = {}, inf
@@ -118,10 +140,9 @@ class LeagueOutlooks:
                 version, is_recent = versions.get(player.id), player.last_season >= league.season.year - 1
                 if version or (player.level is Level.MAJORS and player.team_id and is_recent):
                     for role in player.roles:
-                        new = self._kept[player.id, role] = _Kept(player, version)
-                        if (kept := old.get((player.id, role))) and (kept.player, kept.version) == (player, version):
-                            new.now = {hidden: outlook for hidden, outlook in kept.now.items() if hidden == inf}
-                            new.digests = {key: digests for key, digests in kept.digests.items() if key[1] == inf}
+                        new = self._kept[player.id, role] = _Kept(player, version, earlier.get(player.id), league.as_of)
+                        if kept := old.get((player.id, role)):
+                            new.inherit(kept)
             self._league, self._seen, self._checked_at = league, seen, now
 
     async def _ready(
@@ -136,15 +157,16 @@ class LeagueOutlooks:
             if its_role is role and (among is None or player_id in among)
         ]
 
-        def lacking(pairs: _Wanted) -> _Wanted:
-            return [(kept, hidden) for kept, hidden in pairs if any((v, hidden) not in kept.digests for v in views)]
+        def lacking(kept: _Kept, hidden: float) -> list[View]:
+            return [view for view in views if kept.key(view, hidden) not in kept.digests]
 
-        for batch in batched(lacking(wanted), _PROJECTED_AT_ONCE):
+        for batch in batched([pair for pair in wanted if lacking(*pair)], _PROJECTED_AT_ONCE):
             async with self._lock:  # Servers that ask together share the work.
-                if batch := lacking(batch):
+                if batch := [pair for pair in batch if lacking(*pair)]:
+                    needed = list({view for pair in batch for view in lacking(*pair)})
                     # A play since the check is left out too, or a delayed channel could be given it as old news.
-                    by_view = await self._project(role, batch, views, checked_at)
-                    await asyncio.to_thread(_keep, role, batch, dict(zip(views, by_view, strict=True)))
+                    by_view = await self._project(role, batch, needed, checked_at)
+                    await asyncio.to_thread(_keep, role, batch, dict(zip(needed, by_view, strict=True)))
         return wanted
 
     async def _project(self, role: Role, batch: _Wanted, views: Sequence[View], known_by: float) -> list[list[Outlook]]:
@@ -169,7 +191,8 @@ class LeagueOutlooks:
         if view is When.NOW:
             return list(records)
         if view is When.OPENING_DAY:
-            return [record.at_start() for record in records]
+            league = replace(records[0].league)  # The house keeps players' mornings for as long as their league lives.
+            return [replace(record, league=league).at_start() for record in records]
         league = replace(records[0].league, as_of=view)
         return [
             replace(
@@ -191,4 +214,4 @@ def _keep(role: Role, batch: _Wanted, by_view: Mapping[View, Sequence[Outlook]])
                 kept.now[hidden] = outlook
             # Most views have the same line, which is most of a digest's size.
             same = (each.banked for each in tuple(kept.digests.values()) if each.banked == outlook.banked)
-            kept.digests[view, hidden] = Digest(next(same, outlook.banked), row)
+            kept.digests[kept.key(view, hidden)] = Digest(next(same, outlook.banked), row)

@@ -168,11 +168,11 @@ class Races:
         day = rating_day(day, season)
         view: View = When.OPENING_DAY if day == season.first_day < self.clock.today() else day
         projected = [
-            Projected(
+            Projected.of(
                 player, role, outlook, self.directory.games_left(player.team_id, season.year, day) or season.games
             )
             for role in Role
-            for player, outlook in await self.league.outlooks(role, view)
+            async for player, outlook in self.league.outlooks(role, view)
         ]
         async with self.db.read() as connection:
             stints = await stored.stints_before(connection, season.year, day)

@@ -1,7 +1,7 @@
 """The pennant race: one simulation each morning, and the odds at any moment of the day that follows."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, lru_cache
 
@@ -76,6 +76,7 @@ class PennantRace:
 
     morning: Morning
     tonight: Floats  # The home club's chance in each of today's games: 1 or 0 once it is over.
+    proven: bool = True  # Otherwise nothing that tonight settles is exactly 0 or 1.
 
     def given(self, chances: Mapping[int, float]) -> "PennantRace":
         """Return the race with games, by id, put at other chances. Any that is not today's is passed over."""
@@ -83,6 +84,11 @@ class PennantRace:
         for game_id in chances.keys() & self.morning.place.keys():
             tonight[self.morning.place[game_id]] = chances[game_id]
         return PennantRace(self.morning, tonight)
+
+    def effect_of(self, game_id: int, one: float, other: float, chance: Callable[["PennantRace"], float]) -> float:
+        """Return how much higher a chance is with a game at `one` than at `other`. Proving clinches would be slow."""
+        first, second = (replace(self.given({game_id: each}), proven=False) for each in (one, other))
+        return chance(first) - chance(second)
 
     def finals_only(self) -> "PennantRace":
         """Return the race with the unfinished games as they stood this morning."""
@@ -101,7 +107,8 @@ class PennantRace:
             return np.vstack([seeded.round(), morning.october.odds(self.tonight)])
         if (self.tonight != morning.chances[morning.schedule.tonight]).any():
             seeded = seeded + morning.swings.moves(self.tonight)
-        clinched, out = morning.settled(tuple(np.where(self.tonight % 1, 0.5, self.tonight).tolist()))
+        results = np.where((self.tonight % 1 == 0) & self.proven, self.tonight, 0.5)
+        clinched, out = morning.settled(tuple(results.tolist()))
         seeded = bounded(seeded, clinched, out)
         deep = (morning.endings.deep_runs * kinds_of_seed(seeded)).sum(axis=1)
         return bounded(np.vstack([seeded, deep]), clinched, out)

@@ -25,8 +25,14 @@ _PLATOON = {("L", "L"): -1.0, ("L", "R"): 0.3, ("R", "L"): 0.55, ("R", "R"): -0.
 class Projected(NamedTuple):
     player: Player
     role: Role
-    outlook: Outlook
-    games_left: int  # His club's, as the outlook counted them.
+    pace: float  # Plate appearances for each of his club's games.
+    mix: Floats
+    banked: Line
+
+    @classmethod
+    def of(cls, player: Player, role: Role, outlook: Outlook, games_left: int) -> "Projected":
+        """Keep what a rating needs of an outlook. `games_left` is his club's, as the outlook counted them."""
+        return cls(player, role, outlook.time.mean / max(games_left, 1), outlook.mix, outlook.banked)
 
 
 class Rating(NamedTuple):
@@ -101,15 +107,15 @@ def rate(projected: Sequence[Projected], stints: Iterable[SeasonLine]) -> Rating
 
 def _rate_role(group: Sequence[Projected], role: Role) -> dict[tuple[int, Role], Rating]:
     pitching = role is Role.PITCHER
-    paces = np.array([each.outlook.time.mean / max(each.games_left, 1) for each in group])
+    paces = np.array([each.pace for each in group])
     worth = np.array([_RUNS.counts * (-1 if pitching else 1), _COMMAND.counts * pitching]).T * _PA_A_GAME / 100
-    values = np.array([each.outlook.mix for each in group]) @ worth
+    values = np.array([each.mix for each in group]) @ worth
     values -= np.average(values, axis=0, weights=paces * [each.player.team_id in ROW for each in group] + 1e-12)
     ratings = {}
-    for (player, _, outlook, _), pace, (runs, command) in zip(group, paces.tolist(), values.tolist(), strict=True):
+    for (player, _, pace, _, banked), (runs, command) in zip(group, values.tolist(), strict=True):
         # Before he has pitched, only a starter's workload marks him as one.
-        starts = outlook.banked.starts + min(max(pace - 1.6, 0), 1)
-        starting = pitching * starts / (outlook.banked.games + 1)
+        starts = banked.starts + min(max(pace - 1.6, 0), 1)
+        starting = pitching * starts / (banked.games + 1)
         hand = player.throws if pitching else player.bats
         ratings[player.id, role] = Rating(runs, pace, command, starting, hand, player.team_id)
     return ratings

@@ -125,8 +125,9 @@ class Simulation:
         toward_home = 1 - 2 * self.tonight[number].astype(np.int8)
         changes = np.zeros(self.reached.shape, dtype=np.int8)
         for league in {self._league[home], self._league[away]}:
-            table = self._tables[league]
-            table = table._replace(wins=table.wins.copy(), beat=table.beat.copy())
+            table = self._tables[league]._replace(wins=self._tables[league].wins.copy())
+            rivalry = np.ix_(*[self._place[[home, away]]] * 2)
+            played = table.beat[rivalry]  # To put back, as a copy of the whole would double the memory needed.
             for club, rival, gain in ((home, away, toward_home), (away, home, -toward_home)):
                 if self._league[club] == league:
                     later = (lessons[club] + luck(_LESSON - CLUBS[club]) / _STEPS).astype(np.int16)
@@ -134,7 +135,7 @@ class Simulation:
                     if self._league[rival] == league:
                         table.beat[self._place[club], self._place[rival]] += gain
             now = reached(seeds(table, self.rules), table.members, self.rules)
-            rows = table.members.rows
+            rows, table.beat[rivalry] = table.members.rows, played
             changes[:, rows] = (now.view(np.int8) - self.reached[:, rows].view(np.int8)) * toward_home
         return changes
 

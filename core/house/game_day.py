@@ -20,7 +20,7 @@ from core.outcomes import EMPTY, Line
 from core.projection import PlayingTime, Rate
 
 _SHORT_START = 18  # Batters.
-_KEPT = 2_500  # More players than a season has, at some 4 kB each.
+_KEPT = 2_500  # More players than a season has, at some 2 kB each.
 
 Games = tuple[Appearance, ...]
 
@@ -29,9 +29,14 @@ Games = tuple[Appearance, ...]
 class _Earlier:
     """What a player's earlier games say."""
 
-    talent: TalentState
+    batch: TalentState  # Arrays of his own would be three times the size of his row.
+    row: int
     banked: Line
     rests: dict[Games, Remaining] = field(default_factory=dict)  # By today's job, if any.
+
+    @property
+    def talent(self) -> TalentState:
+        return chosen(self.batch, slice(self.row, self.row + 1))
 
 
 class _Day(NamedTuple):
@@ -102,7 +107,7 @@ class GameDay:
         if new := {id(slot): (slot, day) for slot, day in zip(slots, days, strict=True) if not slot}.values():
             states = self._talent.state([replace(day.facts, games=day.earlier) for _, day in new], league)
             for row, (slot, day) in enumerate(new):
-                slot.append(_Earlier(chosen(states, np.array([row])), Line.total(game.line for game in day.earlier)))
+                slot.append(_Earlier(states, row, Line.total(game.line for game in day.earlier)))
         return [slot[0] for slot in slots]
 
     def _morning_rests(

@@ -12,11 +12,11 @@ Mask = NDArray[np.bool_]
 Rows = TypeVar("Rows", bound=tuple[Any, ...])
 
 
-def chosen(rows: Rows, keep: Mask | Ints) -> Rows:
+def chosen(rows: Rows, keep: Mask | Ints | slice) -> Rows:
     def part(column: Any) -> Any:
-        if isinstance(column, dict):
-            return {name: values[keep] for name, values in column.items()}
-        return chosen(column, keep) if isinstance(column, tuple) else column[keep]
+        if isinstance(column, tuple):
+            return chosen(column, keep)
+        return {name: values[keep] for name, values in column.items()} if isinstance(column, dict) else column[keep]
 
     return type(rows)(*map(part, rows))
 

@@ -82,7 +82,7 @@ class RaceLines:
         picks = []
         for aim, game in product(aims_of(race, club), _others(race, club)):
             if 0 < race.tonight[race.morning.place[game.id]] < 1:
-                swing = aim.chance(race.given({game.id: 1})) - aim.chance(race.given({game.id: 0}))
+                swing = race.effect_of(game.id, 1, 0, aim.chance)
                 picks.append((abs(swing), game.team_ids[:: -1 if swing > 0 else 1]))
         best = dict.fromkeys(pair for swing, pair in sorted(picks, reverse=True) if swing >= _WORTH_ROOTING)
         named = [" over the ".join(club_name(self.directory, each) for each in pair) for pair in best][:_MOST_RIVALS]
@@ -94,7 +94,7 @@ class RaceLines:
         for game in _others(now, club):
             place = now.morning.place[game.id]
             if (result := now.tonight[place]) in (0, 1):
-                effect = aim.chance(now) - aim.chance(now.given({game.id: start.tonight[place]}))
+                effect = now.effect_of(game.id, result, start.tonight[place], aim.chance)
                 effects.append((abs(effect), effect > 0, game.team_ids[::-1] if result else game.team_ids))
         if not effects or max(effects)[0] < _WORTH_ROOTING:
             return ""

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 
 from bot.ui.charts import theme
@@ -39,7 +40,7 @@ def curves(canvas: Canvas, panel: Curves, height: int) -> None:
         color, before = theme.COLORS[curve.ink], curve.ink is Ink.BEFORE
         # A value known for certain is a spike.
         x, y = (curve.values, curve.density) if len(curve.values) > 1 else (curve.values * 2, (0, *curve.density))
-        axes.fill_between(x, y, color=color, alpha=0.1 if before else 0.24, linewidth=0)
+        _shade(axes, x, [0] * len(x), y, color, 0.1 if before else 0.24)
         axes.plot(x, y, "--" if before else "-", color=color, linewidth=3 if before else _STROKE)
     if mark:
         label = f"← {mark.label}" if mark.value < low else f"{mark.label} →" if mark.value > high else mark.label
@@ -96,7 +97,7 @@ def timeline(canvas: Canvas, panel: Timeline, height: int) -> None:
         color, days = theme.COLORS[track.ink], [day.toordinal() for day in track.days]
         if track.low:
             span = days if len(days) > 1 else [days[0] - 0.05, days[0] + 0.05]
-            axes.fill_between(span, track.low, track.high, color=color, alpha=0.14 if tracks[1:] else 0.2, linewidth=0)
+            _shade(axes, span, track.low, track.high, color, 0.14 if tracks[1:] else 0.2)
         values, line = np.clip(track.values, low, high), "o--" if track.ink is Ink.BEFORE else "o-"
         axes.plot(days, values, line, color=color, linewidth=_STROKE, markersize=15, markevery=[-1], clip_on=False)
         y = min(canvas.place(axes, days[-1], values[-1])[1], free)
@@ -173,6 +174,14 @@ def _padded(values: Sequence[float], style: Style) -> tuple[float, float]:
     return (max(low - pad, 0) if low >= 0 else low - pad), high + pad
 
 
+def _shade(
+    axes: Axes, x: Sequence[float], low: Sequence[float], high: Sequence[float], color: str, alpha: float
+) -> None:
+    """Do what `fill_between` does, in a fifth of its time."""
+    edges = [np.column_stack(np.broadcast_arrays(x, edge)) for edge in (low, high)]
+    axes.add_artist(Polygon(np.vstack([edges[0], edges[1][::-1]]), color=color, alpha=alpha, linewidth=0))
+
+
 def _legend(canvas: Canvas, drawn: Sequence[Curve | BarSeries | Track]) -> None:
     named = [each for each in drawn if each.label]
     if not named:
@@ -189,7 +198,8 @@ def _legend(canvas: Canvas, drawn: Sequence[Curve | BarSeries | Track]) -> None:
 
 def _label_levels(canvas: Canvas, axes: Axes, levels: dict[float, str]) -> None:
     left, right = axes.get_xlim()
-    axes.hlines(list(levels), left, right, theme.GRID, linewidth=2, zorder=0, clip_on=False)
+    lines = np.tile([left, right, np.nan], len(levels)), np.repeat(list(levels), 3)  # One artist, broken at each NaN.
+    axes.add_artist(Line2D(*lines, color=theme.GRID, linewidth=2, solid_capstyle="butt", zorder=0, clip_on=False))
     for level, label in levels.items():
         x, y = canvas.place(axes, left, level)
         canvas.write(label, x - 12, y, align=1)

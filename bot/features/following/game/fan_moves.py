@@ -16,7 +16,7 @@ from core.priors import Prior
 from storage.fan_names import names_with_priors_on
 from storage.priors import shared_priors
 
-_PRIORS_A_STEP = 48
+_PRIORS_A_STEP = 128
 
 
 class Share(NamedTuple):
