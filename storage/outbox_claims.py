@@ -3,8 +3,10 @@
 Everything that decides what a message holds (merging, superseding, its thread) is committed before it is sent.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from sqlalchemy import Float, Row, and_, bindparam, case, delete, exists, func, insert, select, update
@@ -36,19 +38,23 @@ _DUE_LANES = (
 )
 _NEXT_DUE = select(func.min(outbox.c.due_at)).where(outbox.c.due_at >= bindparam("after_now"))
 _DUE_ROWS = select(
-    *outbox.c["id", "scope_id", "group_key", "kind", "state", "thread_name", "summary"],
+    *outbox.c["id", "channel_id", "scope_id", "group_key", "kind", "state", "thread_name", "summary"],
     _IS_EDIT,
     _HAS_PAUSE.label("paused"),
     exists().where(notes.c.name == RESTORED_NOTE).label("restored"),
-).where(outbox.c.channel_id == bindparam("channel"), _IS_DUE)
+).where(outbox.c.channel_id.in_(bindparam("channels")), _IS_DUE)
 _UPDATE_ROW = update(outbox).where(outbox.c.id == bindparam("row"))
-_CLAIM_ROW = _UPDATE_ROW.returning(outbox)
-_UPDATE_ROWS = update(outbox).where(outbox.c.id.in_(bindparam("rows", expanding=True)))
+_ROWS = select(outbox).where(outbox.c.id.in_(bindparam("rows")))
+_CHANGED = select(outbox.c.id).where(outbox.c.id.in_(bindparam("rows")), outbox.c.changed)
 _MARK_SENT = _UPDATE_ROW.values(
     state=State.SENT,
     due_at=case((outbox.c.changed, outbox.c.due_at)),
     card=case((outbox.c.changed, outbox.c.card)),
-).returning(outbox.c.changed)
+)
+
+
+_Row = Row[*tuple[Any, ...]]
+_Change = dict[str, Any]  # The id of a `row`, and new values for its columns.
 
 
 class ChannelLane(NamedTuple):
@@ -96,55 +102,102 @@ async def next_due_time(connection: AsyncConnection, now: float) -> float | None
     return due
 
 
+class _Choice(NamedTuple):
+    """What a lane will send."""
+
+    row_id: int
+    head: _Row  # The first that is due. It may have to wait for its thread's opener.
+    batch: Sequence[_Row]  # Those that the message shows.
+    more: bool
+
+
 async def claim_next(
-    connection: AsyncConnection, lane: ChannelLane, *, now: float, discord_now: float, behind: bool
-) -> Claim | None:
-    """Claim the lane's most pressing message. The caller must hold the lane (see `storage.peers`)."""
-    channel_id = lane.channel_id
-    due = (await connection.execute(_DUE_ROWS, {"channel": channel_id} | _moment(now))).all()
-    if newest := {row.group_key: row.id for row in sorted(due) if row.kind == Kind.VERSION}:
-        for group_key, version_id in newest.items():
+    connection: AsyncConnection, lanes: Sequence[tuple[ChannelLane, bool]], *, now: float, discord_now: float
+) -> list[Claim | None]:
+    """Claim each lane's most pressing message, given whether it is behind. The caller must hold the lanes (`peers`)."""
+    due = await _due_rows(connection, [lane.channel_id for lane, _ in lanes], now)
+    changes: list[_Change] = []
+    choices = [
+        await _choose(connection, due[lane.channel_id, lane.edits], changes, now, discord_now, behind=behind)
+        for lane, behind in lanes
+    ]
+    for _, alike in groupby(sorted(changes, key=list), key=list):
+        await connection.execute(_UPDATE_ROW, list(alike))
+    ids = [choice.row_id for choice in choices if choice]
+    rows = {row.id: row for row in await connection.execute(_ROWS, {"rows": ids})} if ids else {}
+    return [await _claim(connection, rows[choice.row_id], choice) if choice else None for choice in choices]
+
+
+async def _due_rows(
+    connection: AsyncConnection, channel_ids: Sequence[int], now: float
+) -> Mapping[tuple[int, bool], list[_Row]]:
+    """Return what is due, by channel and whether it is an edit, once live cards have their latest versions."""
+    values = {"channels": channel_ids} | _moment(now)
+    rows = (await connection.execute(_DUE_ROWS, values)).all()
+    if newest := {(row.channel_id, row.group_key): row.id for row in sorted(rows) if row.kind == Kind.VERSION}:
+        for (channel_id, group_key), version_id in newest.items():
             await _apply_version(connection, channel_id, group_key, version_id)
-        due = (await connection.execute(_DUE_ROWS, {"channel": channel_id} | _moment(now))).all()
-    due = await _supersede(connection, [row for row in due if row.is_edit == lane.edits])
-    due.sort(key=lambda row: (row.state != State.SENDING, row.id))
+        rows = (await connection.execute(_DUE_ROWS, values)).all()
+    due = defaultdict(list)
+    for row in rows:
+        due[row.channel_id, row.is_edit].append(row)
+    return due
+
+
+async def _choose(
+    connection: AsyncConnection,
+    due: Sequence[_Row],
+    changes: list[_Change],
+    now: float,
+    discord_now: float,
+    *,
+    behind: bool,
+) -> _Choice | None:
+    """Choose among one lane's rows, and add to `changes` what must be stored before it is sent."""
+    stale = _superseded(due)
+    changes += [{"row": row_id, "state": State.SUPERSEDED} | NOTHING_TO_DO for row_id in stale]
+    due = sorted((row for row in due if row.id not in stale), key=lambda row: (row.state != State.SENDING, row.id))
     if not due:
         return None
     head, batch = due[0], due[:1]
-    # A doubtful send keeps its `changed` mark, because Discord may hold the version from before.
-    changes: dict[str, Any] = {"row": head.id, "changed": False} if head.state != State.SENDING else {"row": head.id}
+    change: _Change = {"row": head.id, "changed": False}
     if head.state == State.WAITING:
-        changes |= {"state": State.SENDING, "tried_at": discord_now, "sent_to": channel_id}
-        opener = await _opener(connection, channel_id, head, now) if head.thread_name else None
+        change |= {"state": State.SENDING, "tried_at": discord_now, "sent_to": head.channel_id}
+        opener = await _opener(connection, head, now) if head.thread_name else None
         if opener and opener.state == State.WAITING:
-            changes["row"], batch = opener.id, []
+            change["row"], batch = opener.id, []
         else:
-            changes["sent_to"] = (opener and opener.message_id) or channel_id
+            change["sent_to"] = (opener and opener.message_id) or head.channel_id
             batch = _batch(due, behind)
             if len(batch) > 1:
-                changes |= {"carrier_id": head.id, "card": None}
-                merged = {"rows": [row.id for row in batch[1:]], "state": State.MERGED, "carrier_id": head.id}
-                await connection.execute(_UPDATE_ROWS, merged | NOTHING_TO_DO)
-    claimed = _CLAIM_ROW if len(changes) > 1 else _CLAIM_ROW.values(state=State.SENDING)
-    row = (await connection.execute(claimed, changes)).one()
-    summaries: Sequence[str] = [each.summary for each in batch or [row]]
-    if row.carrier_id and len(batch) == 1:  # It was merged for an earlier attempt.
+                change |= {"carrier_id": head.id, "card": None}
+                merged = {"state": State.MERGED, "carrier_id": head.id} | NOTHING_TO_DO
+                changes += [{"row": row.id} | merged for row in batch[1:]]
+    # A doubtful send keeps its `changed` mark, because Discord may hold the version from before.
+    if head.state != State.SENDING:
+        changes.append(change)
+    return _Choice(change["row"], head, batch, len(due) > len(batch))
+
+
+async def _claim(connection: AsyncConnection, row: _Row, choice: _Choice) -> Claim:
+    summaries: Sequence[str] = [each.summary for each in choice.batch or [row]]
+    if row.carrier_id and len(choice.batch) == 1:  # It was merged for an earlier attempt.
         summaries = await _merged_summaries(connection, row.id)
     return Claim(
         id=row.id,
         key=row.key,
-        channel_id=channel_id,
+        channel_id=row.channel_id,
         group_key=row.group_key,
         kind=row.kind,
-        state=head.state,
+        state=choice.head.state,
         card=row.card,
         summaries=summaries,
         sent_to=row.sent_to,
         tried_at=row.tried_at,
         message_id=row.message_id,
-        paused=head.paused,
-        restored=head.restored,
-        more=len(due) > len(batch),
+        paused=choice.head.paused,
+        restored=choice.head.restored,
+        more=choice.more,
     )
 
 
@@ -160,21 +213,18 @@ async def _apply_version(connection: AsyncConnection, channel_id: int, group_key
     )
 
 
-def _is_waiting_play(row: Row[*tuple[Any, ...]]) -> bool:
+def _is_waiting_play(row: _Row) -> bool:
     return bool(row.kind == Kind.PLAY and row.state == State.WAITING)
 
 
-async def _supersede(connection: AsyncConnection, due: Sequence[Row[*tuple[Any, ...]]]) -> list[Row[*tuple[Any, ...]]]:
+def _superseded(due: Sequence[_Row]) -> set[int]:
     """Let each recap that is due replace its plays. Until then, those under a spoiler delay go out as usual."""
     recapped = {row.group_key for row in due if row.kind == Kind.RECAP and row.state == State.WAITING}
     unsent = (row for row in due if row.kind in GIVE_WAY_TO_RECAP and row.state == State.WAITING)
-    stale = {row.id for row in unsent if row.group_key in recapped}
-    if stale:
-        await connection.execute(_UPDATE_ROWS, {"rows": list(stale), "state": State.SUPERSEDED} | NOTHING_TO_DO)
-    return [row for row in due if row.id not in stale]
+    return {row.id for row in unsent if row.group_key in recapped}
 
 
-def _batch(due: list[Row[*tuple[Any, ...]]], behind: bool) -> list[Row[*tuple[Any, ...]]]:
+def _batch(due: list[_Row], behind: bool) -> list[_Row]:
     """Return the rows to show in one message, which begin with the first that is due."""
     head = due[0]
     plays = [
@@ -194,11 +244,9 @@ def _opener_key(group_key: str) -> str:
     return f"{group_key}:thread"
 
 
-async def _opener(
-    connection: AsyncConnection, channel_id: int, post: Row[*tuple[Any, ...]], now: float
-) -> Row[*tuple[Any, ...]]:
+async def _opener(connection: AsyncConnection, post: _Row, now: float) -> _Row:
     """Return the row of the message that the post's thread hangs from, adding it if this is the first."""
-    name = {"key": _opener_key(post.group_key), "channel_id": channel_id}
+    name = {"key": _opener_key(post.group_key), "channel_id": post.channel_id}
     found = (await connection.execute(select(outbox).filter_by(**name))).first()
     if found:
         return found
@@ -229,11 +277,14 @@ async def forget_thread(connection: AsyncConnection, claim: Claim) -> None:
     )
 
 
-async def mark_sent(connection: AsyncConnection, claim: Claim, message_id: int | None) -> bool:
-    """Record that Discord has the message. Return whether a correction came meanwhile, so that an edit is owed."""
-    if claim.paused:
-        await unpause(connection, claim.channel_id)
-    return bool(await connection.scalar(_MARK_SENT, {"row": claim.id, "message_id": message_id}))
+async def mark_sent(connection: AsyncConnection, sent: Sequence[tuple[Claim, int | None]]) -> list[bool]:
+    """Record the ids of the messages that Discord has. Return for each whether a correction came meanwhile."""
+    for claim, _ in sent:
+        if claim.paused:
+            await unpause(connection, claim.channel_id)
+    await connection.execute(_MARK_SENT, [{"row": claim.id, "message_id": message_id} for claim, message_id in sent])
+    changed = set(await connection.scalars(_CHANGED, {"rows": [claim.id for claim, _ in sent]}))
+    return [claim.id in changed for claim, _ in sent]
 
 
 async def mark_dropped(connection: AsyncConnection, claim: Claim) -> None:

@@ -2,12 +2,12 @@
 
 import hashlib
 import logging
-from collections.abc import Awaitable, Callable
-from functools import partial
+from collections.abc import Awaitable, Callable, Sequence
 from http import HTTPStatus
 
 import discord
 from msgspec.structs import replace
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.delivery.cards import posted_card, summary_card
 from bot.delivery.errors import GONE, ErrorCode, content_is_refused, place_is_closed, reason_for
@@ -40,14 +40,13 @@ def nonce_for(key: str, channel_id: int) -> str:
 class Sender:
     def __init__(self, client: discord.Client, outbox: Outbox, pacer: Pacer, painter: Painter) -> None:
         self._client, self._outbox, self._pacer, self._painter = client, outbox, pacer, painter
-        self._commit = SharedWrites(outbox.database).commit
+        self._writes = SharedWrites(outbox.database)
         self._history = ChannelHistory(client)
 
     async def deliver_next(self, lane: ChannelLane, *, behind: bool) -> bool:
         """Deliver the lane's next message, if any, and return whether there is more to do."""
-        now, discord_now = self._outbox.clock.now().timestamp(), self._pacer.discord_now()
-        commit = partial(self._commit, wait_for_others=behind)  # Behind, posts wait for Discord's pace anyway.
-        claim = await commit(partial(claims.claim_next, lane=lane, now=now, discord_now=discord_now, behind=behind))
+        # Behind, posts wait for Discord's pace anyway.
+        claim = await self._writes.commit(self._claim, (lane, behind), wait_for_others=behind)
         if claim is None:
             return False
         try:
@@ -55,16 +54,23 @@ class Sender:
                 message_id = await (self._edit(claim) if claim.state == State.SENT else self._post(claim))
         except Unpostable as refusal:
             log.warning("Discord refused %s in channel %d: %s", claim.key, claim.channel_id, refusal)
-            await self._commit(partial(claims.mark_dropped, claim=claim))
+            async with self._outbox.database.write() as connection:
+                await claims.mark_dropped(connection, claim)
             return claim.more
         except discord.HTTPException as error:
             if not place_is_closed(error):
                 raise
             await self._pause(lane, error)
             return False
-        if await commit(partial(claims.mark_sent, claim=claim, message_id=message_id)):
+        if await self._writes.commit(claims.mark_sent, (claim, message_id), wait_for_others=behind):
             self._outbox.changed.set()
         return claim.more
+
+    async def _claim(
+        self, connection: AsyncConnection, lanes: Sequence[tuple[ChannelLane, bool]]
+    ) -> list[Claim | None]:
+        now = self._outbox.clock.now().timestamp()
+        return await claims.claim_next(connection, lanes, now=now, discord_now=self._pacer.discord_now())
 
     async def _pause(self, lane: ChannelLane, error: discord.HTTPException) -> None:
         now = self._outbox.clock.now().timestamp()
@@ -72,13 +78,14 @@ class Sender:
         paused = Pause(
             lane.channel_id, lane.scope_id, reason, now, None if error.code in GONE else now + PAUSE_RETRY_SECONDS
         )
-        if await self._commit(partial(pause, paused=paused)) == now:
+        async with self._outbox.database.write() as connection:
+            since = await pause(connection, paused)
+        if since == now:
             log.warning("Paused channel %d in server %d: %s.", lane.channel_id, lane.scope_id, reason)
 
     async def _mark_tried(self, claim: Claim, place_id: int) -> None:
-        await self._commit(
-            partial(claims.mark_tried, claim=claim, sent_to=place_id, discord_now=self._pacer.discord_now())
-        )
+        async with self._outbox.database.write() as connection:
+            await claims.mark_tried(connection, claim, place_id, self._pacer.discord_now())
 
     async def _post(self, claim: Claim) -> int | None:
         message_id = None
@@ -106,7 +113,8 @@ class Sender:
                 return None
             if place_id == claim.channel_id or not place_is_closed(error):
                 raise
-        await self._commit(partial(claims.forget_thread, claim=claim))
+        async with self._outbox.database.write() as connection:
+            await claims.forget_thread(connection, claim)
         await self._mark_tried(claim, claim.channel_id)
         return await self._send(claim, claim.channel_id)
 

@@ -52,11 +52,13 @@ class PlayerFinder:
 
     async def find_player(self, caller: Caller, text: str) -> Player:
         """Return the one player meant, of the server's own or MLB's, or refuse."""
-        own, text = await self._own(caller.scope_id), " ".join(text.split())
+        text = " ".join(text.split())
         if key := PLAYER_KEY.fullmatch(text):
-            if player := own.by_id.get(int(key[1])) or self.directory.players.get(int(key[1])):
+            id_ = int(key[1])
+            if player := self.directory.players.get(id_) or (await self._own(caller.scope_id)).by_id.get(id_):
                 return player
             raise Refusal(_GONE)
+        own = await self._own(caller.scope_id)
         for player in own.by_id.values():
             if text.casefold() == player.name.casefold():
                 return player

@@ -97,7 +97,7 @@ def results_of(
 
     A link's context is its trials times the park's effect. A sign's is the trials of `TRACKED_BY` that it saw.
     """
-    results = lines.dot(_counted(role)).reshape(len(lines), 3, SIGNS.stop)
+    results: Floats = lines.dot(_counted(role)).reshape(len(lines), 3, SIGNS.stop)
     results[:, CONTEXT, LINKS] *= parks
     signs.add_tracking(games, results[:, SUCCESSES, SIGNS], results[:, TRIALS, SIGNS], contact)
     results[:, CONTEXT, SIGNS] *= results[:, TRIALS, SIGNS] > 0
