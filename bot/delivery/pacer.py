@@ -11,6 +11,7 @@ from contextlib import asynccontextmanager, nullcontext
 from contextvars import ContextVar
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
+from types import SimpleNamespace
 
 import aiohttp
 
@@ -26,12 +27,14 @@ class Pacer:
         self._peers, self._rate, self._answer_seconds = peers, rate, answer_seconds
         self._queue = asyncio.Lock()
         self._edit_queue = asyncio.Lock()  # Edits enter the queue one at a time, so a post is never behind two.
-        self._departures: deque[float] = deque(maxlen=rate)
+        self._departures: deque[SimpleNamespace] = deque(maxlen=rate)
         self._next_slot = self._held_until = 0.0
         self._clock_offset = time.time() - time.monotonic()
         self._deadline: ContextVar[asyncio.Timeout | None] = ContextVar("deadline", default=None)
         self.trace = aiohttp.TraceConfig()
         self.trace.on_request_start.append(self._before_request)
+        self.trace.on_request_headers_sent.append(self._on_leaving)
+        self.trace.on_request_chunk_sent.append(self._on_leaving)
         self.trace.on_request_end.append(self._after_response)
 
     def discord_now(self) -> float:
@@ -52,25 +55,33 @@ class Pacer:
                 self._deadline.reset(token)
 
     async def _before_request(
-        self, _session: object, _context: object, request: aiohttp.TraceRequestStartParams
+        self, _session: object, context: SimpleNamespace, request: aiohttp.TraceRequestStartParams
     ) -> None:
         if "Authorization" not in request.headers:  # Replies to commands carry none, and are exempt.
             return
         async with self._edit_queue if request.method == "PATCH" else nullcontext():
-            await self._wait_for_slot()
+            await self._wait_for_slot(context)
         if deadline := self._deadline.get():
             deadline.reschedule(asyncio.get_running_loop().time() + self._answer_seconds)
 
-    async def _wait_for_slot(self) -> None:
+    async def _wait_for_slot(self, request: SimpleNamespace) -> None:
         """Space requests evenly, allowing a short burst but never more than this process's share in one second."""
         async with self._queue:
             share = max(self._rate // self._peers.count, 1)
-            window_opens = self._departures[-share] + 1 if len(self._departures) >= share else 0
-            await asyncio.sleep(max(self._next_slot, window_opens) - time.monotonic())
-            await asyncio.sleep(self._held_until - time.monotonic())  # A ban may have begun meanwhile.
-            now = time.monotonic()
-            self._departures.append(now)
+            # Even a sleep of no time costs a turn of the event loop, and a busy loop has too few of those.
+            while (wait := self._opens_at(share) - time.monotonic()) > 0:  # noqa: ASYNC110
+                await asyncio.sleep(wait)
+            request.left_at = now = time.monotonic()
+            self._departures.append(request)
             self._next_slot = max(self._next_slot, now - _BURST / self._rate) + 1 / share
+
+    def _opens_at(self, share: int) -> float:
+        window_opens = self._departures[-share].left_at + 1 if len(self._departures) >= share else 0.0
+        return max(self._next_slot, window_opens, self._held_until)
+
+    async def _on_leaving(self, _session: object, request: SimpleNamespace, _sent: object) -> None:
+        """A request can leave well after its slot, and Discord counts it from then."""
+        request.left_at = time.monotonic()
 
     async def _after_response(self, _session: object, _context: object, ended: aiohttp.TraceRequestEndParams) -> None:
         if "Authorization" not in ended.headers:
