@@ -48,11 +48,18 @@ class LeagueLogs:
     directory: Directory
     latest: dict[int, LeagueLog] = field(default_factory=dict)  # By year.
     _checked: dict[int, object] = field(default_factory=dict)
+    _checking: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def load(self, connection: AsyncConnection, season: Season) -> LeagueLog:
         # The hour is here because last night's games may still be arriving.
         year, today = season.year, self.clock.today()
-        if self._checked.get(year) != (now := (self.directory.version, today, self.clock.now().timestamp() // HOUR)):
+        now, old = (self.directory.version, today, self.clock.now().timestamp() // HOUR), self.latest.get(year)
+        # Checking reads the whole season, so only one caller waits for it. It seldom finds a change.
+        if old and (self._checked.get(year) == now or (self._checking.locked() and old.summary.today == today)):
+            return old
+        async with self._checking:
+            if self._checked.get(year) == now:
+                return self.latest[year]
             summary = _Summary(
                 season,
                 today,

@@ -1,8 +1,10 @@
+import asyncio
 from datetime import UTC, datetime, timedelta
 
 from bot.clock import SetClock
 from core.outcomes import Role
 from core.stats import STATS
+from storage import league
 from tests.fakes.mlb.server import FakeMlb
 from tests.tracking import Bot
 
@@ -27,3 +29,25 @@ async def test_a_record_wound_back_has_the_league_and_the_projection_that_the_bo
         assert was == is_now
         opening = book.rewound(later, later.league.season.first_day, ()).league
         assert earlier.at_start().league == later.at_start().league == opening
+
+
+async def test_only_one_caller_waits_while_the_league_is_checked(server, monkeypatch):
+    app, checking, may_finish, read = server.app, asyncio.Event(), asyncio.Event(), league.batting_by_day
+
+    async def facts():
+        async with app.db.read() as connection:
+            return await app.book.league_facts(connection)
+
+    async def slowly(*arguments):
+        checking.set()
+        await may_finish.wait()
+        return await read(*arguments)
+
+    known = await facts()
+    server.clock.advance(3600)
+    monkeypatch.setattr(league, "batting_by_day", slowly)
+    first = asyncio.create_task(facts())
+    await checking.wait()
+    assert await asyncio.wait_for(facts(), 30) is known
+    may_finish.set()
+    assert await first is known
