@@ -93,6 +93,13 @@ class Belief:
         log_weights = log_weights.reshape(*log_evidence.shape, *self.values.shape[-2:])
         return replace(self, log_weights=log_weights, log_evidence=self.log_evidence + log_evidence)
 
+    def rows(self) -> list["Belief"]:
+        """Split a belief that was updated on several lines at once."""
+        return [
+            replace(self, log_weights=weights, log_evidence=evidence)
+            for weights, evidence in zip(self.log_weights, self.log_evidence, strict=True)
+        ]
+
     @cached_property
     def weights(self) -> Floats:
         return np.exp(self.log_weights)

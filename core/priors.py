@@ -14,8 +14,8 @@ from core.errors import Refusal
 from core.guesses import Guess, to_humps
 from core.ledger import LedgerPart, later_part
 from core.outcomes import EMPTY, Floats, Line, as_rows
-from core.outlook import Outlook
-from core.projection import MAX_PA, Forecast, PlayingTime, Projection, project
+from core.outlook import Outlook, project_all
+from core.projection import MAX_PA, Forecast, PlayingTime, Projection, project, project_beliefs
 from core.reweighting import F, Weights, check_possible, reweigh, weigh
 from core.stats import ALL_STATS, TIME_STAT, Stat
 
@@ -125,10 +125,19 @@ class Prior(Struct, frozen=True):
 
     def project(self, outlook: Outlook, ledger: Sequence[LedgerPart]) -> Projection:
         """Return the fan's projection, given the house's outlook on the ledger. For a total, only `final` is his."""
+        return self.project_each([outlook], [ledger])[0]
+
+    def project_each(self, outlooks: Sequence[Outlook], ledgers: Sequence[Sequence[LedgerPart]]) -> list[Projection]:
+        """Do `project` for several moments of his season at once."""
         if self.on_total:
-            return self.reweigh(outlook.project(self.stat))
-        belief = self.belief().updated(self.evidence(ledger))
-        return project(belief, outlook.banked, self.playing_time(outlook), outlook.rates.get(self.stat_key))
+            return list(map(self.reweigh, project_all(self.stat, outlooks)))
+        beliefs = self.belief().updated(np.concatenate([evidence_for([self], ledger) for ledger in ledgers])).rows()
+        return project_beliefs(
+            [
+                (belief, view.banked, self.playing_time(view), view.rates.get(self.stat_key))
+                for belief, view in zip(beliefs, outlooks, strict=True)
+            ]
+        )
 
     def surprise(self, ledger: Sequence[LedgerPart]) -> int:
         """Return 1 or -1 if the results lie above or below all that a belief about talent allowed, else 0."""
@@ -166,19 +175,18 @@ def evidence_for(priors: Sequence[Prior], ledger: Sequence[LedgerPart]) -> Float
     return np.asarray(counts)
 
 
-def fan_projection(
-    stat: Stat, priors: Sequence[Prior], outlook: Outlook, ledger: Sequence[LedgerPart]
-) -> Projection | None:
-    """Return one fan's view of a stat from his priors on the player, or None if none of them bears on it.
+def fan_projections(
+    stat: Stat, priors: Sequence[Prior], outlooks: Sequence[Outlook], ledgers: Sequence[Sequence[LedgerPart]]
+) -> list[Projection]:
+    """Return one fan's view of a stat at some moments, from his priors on the player. Without any it is the house's.
 
     What he said of playing time carries to every stat, unless he gave that stat's total or season length himself.
     """
     own = next((prior for prior in priors if prior.stat is stat), None)
     on_time = next((prior for prior in priors if prior.stat is TIME_STAT[stat.role]), None)
     if on_time and not (own and (own.on_total or own.terms.season_pa)):
-        outlook = replace(outlook, time=playing_time_under(on_time, outlook))
-        return own.project(outlook, ledger) if own else outlook.project(stat)
-    return own.project(outlook, ledger) if own else None
+        outlooks = [replace(view, time=playing_time_under(on_time, view)) for view in outlooks]
+    return own.project_each(outlooks, ledgers) if own and outlooks else project_all(stat, outlooks)
 
 
 def playing_time_under(prior: Prior, outlook: Outlook) -> PlayingTime:

@@ -17,7 +17,7 @@ from core.outcomes import EMPTY, Floats, Ints, Line
 from core.stats import STATS, Stat
 
 __all__ = ["MAX_PA", "Basis", "Forecast", "PlayingTime", "Projection", "Rate", "Rates", "Spread", "Totals"]
-__all__ += ["by_time", "project", "project_each"]
+__all__ += ["by_time", "project", "project_beliefs", "project_each"]
 
 MAX_PA = 1000  # Still to come in one season.
 _AT_A_TIME = 16  # Players. Keeps the arrays within the processor's cache.
@@ -124,9 +124,19 @@ class Projection(Forecast):
 
 def project(belief: Belief, banked: Line, time: PlayingTime, like: Rate | None = None) -> Projection:
     """Project a belief that has seen whatever should update it. Its luck and form are `like` the house's."""
-    rate = (like or Rate())._replace(humps=tuple(Hump(*hump) for hump in belief.humps.tolist()))
-    [projection] = project_each([Basis(belief.stat, rate, belief.mix, banked, time)])
-    return replace(projection, posterior=belief, scenario_chances=tuple(hump.weight for hump in rate.humps))
+    return project_beliefs([(belief, banked, time, like)])[0]
+
+
+def project_beliefs(cases: Sequence[tuple[Belief, Line, PlayingTime, Rate | None]]) -> list[Projection]:
+    """Do `project` for several at once."""
+    bases = []
+    for belief, banked, time, like in cases:
+        rate = (like or Rate())._replace(humps=tuple(map(Hump._make, belief.humps.tolist())))
+        bases.append(Basis(belief.stat, rate, belief.mix, banked, time))
+    return [
+        replace(made, posterior=belief, scenario_chances=tuple(hump.weight for hump in made.basis.rate.humps))
+        for (belief, *_), made in zip(cases, project_each(bases), strict=True)
+    ]
 
 
 def project_each(bases: Sequence[Basis]) -> list[Projection]:

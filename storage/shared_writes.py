@@ -10,9 +10,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage.database import Database
 
-Item = TypeVar("Item")
+Written = TypeVar("Written")
 T = TypeVar("T")
-_Write = Callable[[AsyncConnection, Sequence[Item]], Awaitable[Sequence[T]]]  # It gives a result for each item.
+_Write = Callable[[AsyncConnection, Sequence[Written]], Awaitable[Sequence[T]]]  # It gives a result for each item.
 
 _MOST_SHARING = 24  # A command may have to wait for one such transaction, but never for two.
 _GATHERING_SECONDS = 0.1
@@ -33,7 +33,7 @@ class SharedWrites:
         self._one_transaction = asyncio.Lock()
         self._last_began = 0.0
 
-    async def commit(self, write: _Write[Item, T], item: Item, *, wait_for_others: bool = False) -> T:
+    async def commit(self, write: _Write[Written, T], item: Written, *, wait_for_others: bool = False) -> T:
         """Return what `write` gives for the item, once committed. In a stream, waiting for others saves most work."""
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Waiting(write, item, outcome))

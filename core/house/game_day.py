@@ -22,8 +22,6 @@ from core.projection import PlayingTime, Rate
 _SHORT_START = 18  # Batters.
 _KEPT = 2_500  # More players than a season has, at some 2 kB each.
 
-Games = tuple[Appearance, ...]
-
 
 @dataclass(slots=True)
 class _Earlier:
@@ -32,24 +30,24 @@ class _Earlier:
     batch: TalentState  # Arrays of his own would be three times the size of his row.
     row: int
     banked: Line
-    rests: dict[Games, Remaining] = field(default_factory=dict)  # By today's job, if any.
+    rests: dict[tuple[Appearance, ...], Remaining] = field(default_factory=dict)  # By today's job, if any.
 
     @property
     def talent(self) -> TalentState:
         return chosen(self.batch, slice(self.row, self.row + 1))
 
 
-class _Day(NamedTuple):
+class _PlayerDay(NamedTuple):
     """A player's facts, divided at this morning."""
 
     facts: PlayerFacts
-    earlier: Games
-    today: Games
+    earlier: tuple[Appearance, ...]
+    today: tuple[Appearance, ...]
     played: Line  # Today.
-    job: Games  # Of today's games, only what tells of his job.
+    job: tuple[Appearance, ...]  # Of today's games, only what tells of his job.
 
     @classmethod
-    def of(cls, facts: PlayerFacts, league: LeagueFacts) -> "_Day":
+    def of(cls, facts: PlayerFacts, league: LeagueFacts) -> "_PlayerDay":
         games, first = facts.games, len(facts.games)
         while (
             first
@@ -78,11 +76,11 @@ class GameDay:
 
     def assess(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> tuple[Mixes, list[Remaining], list[Line]]:
         """Return their talent, what is left of each one's season, and what he has banked."""
-        days = [_Day.of(facts, league) for facts in players]
+        days = [_PlayerDay.of(facts, league) for facts in players]
         kept = self._earlier(days, league)
         mornings = joined([each.talent for each in kept])
         mixes = self._talent.after(mornings, [day.today for day in days], players[0].role, league)
-        tonight = _Rates(self._totals, players, league, mixes)
+        tonight = _LatestRates(self._totals, players, league, mixes)
         rests = [
             Remaining(day.taken_off(rest.time), _RatesOnDemand(rest.rates, tonight, row), rest.available)
             if day.today
@@ -96,12 +94,12 @@ class GameDay:
     ) -> list[Remaining]:
         """Give those who have played today the playing time that `assess` does."""
         found = list(rests)
-        if playing := {place: facts for place, facts in enumerate(players) if _Day.of(facts, league).today}:
+        if playing := {place: facts for place, facts in enumerate(players) if _PlayerDay.of(facts, league).today}:
             for place, rest in zip(playing, self.assess(list(playing.values()), league)[1], strict=True):
                 found[place] = rest._replace(rates=rests[place].rates)
         return found
 
-    def _earlier(self, days: Sequence[_Day], league: LeagueFacts) -> list[_Earlier]:
+    def _earlier(self, days: Sequence[_PlayerDay], league: LeagueFacts) -> list[_Earlier]:
         cache = league.once(self._new_cache)
         slots = [cache(day.facts.digest(len(day.earlier))) for day in days]
         if new := {id(slot): (slot, day) for slot, day in zip(slots, days, strict=True) if not slot}.values():
@@ -111,7 +109,7 @@ class GameDay:
         return [slot[0] for slot in slots]
 
     def _morning_rests(
-        self, days: Sequence[_Day], kept: Sequence[_Earlier], now: Mixes, league: LeagueFacts
+        self, days: Sequence[_PlayerDay], kept: Sequence[_Earlier], now: Mixes, league: LeagueFacts
     ) -> list[Remaining]:
         if new := [row for row, day in enumerate(days) if day.job not in kept[row].rests]:
             players = [replace(days[row].facts, games=days[row].earlier + days[row].job) for row in new]
@@ -128,7 +126,7 @@ class GameDay:
 
 
 @dataclass
-class _Rates:
+class _LatestRates:
     """Some players' rates with today's games in them."""
 
     totals: TotalsModel
@@ -146,7 +144,7 @@ class _RatesOnDemand(Mapping[str, Rate]):
     """Rates that are worked out only if a stat needs them. Most plays ask only about the mix of outcomes."""
 
     morning: Mapping[str, Rate]
-    now: _Rates
+    now: _LatestRates
     row: int
 
     def __getitem__(self, key: str) -> Rate:

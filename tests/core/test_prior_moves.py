@@ -60,6 +60,8 @@ def test_many_at_once_agree_with_one_at_a_time(key, kept):
     for prior in priors:
         assert prior.evidence(ledgers[1]) == Line.total(map(prior.sees, ledgers[1]))
         before, after = (prior.project(view, ledger) for view, ledger in zip(views, ledgers, strict=True))
+        together = prior.project_each(views, ledgers)
+        assert [each.expected for each in together] == pytest.approx([before.expected, after.expected])
         figures = [each.expected if stat.is_count else each.belief.mean for each in (before, after)]
         if (move := moves.get(prior.user_id)) is None:
             assert prior.evidence(ledgers[0]) == prior.evidence(ledgers[1])

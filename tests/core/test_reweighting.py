@@ -9,7 +9,7 @@ from core.errors import Refusal
 from core.guesses import Guess, GuessShape
 from core.outcomes import Line
 from core.outlook import Outlook
-from core.priors import Prior, fan_projection, state_terms
+from core.priors import Prior, fan_projections, state_terms
 from core.projection import Forecast, PlayingTime
 from core.reweighting import check_possible, log_weight, reweigh, weigh
 from core.stats import CLUB_STATS, STATS
@@ -97,10 +97,10 @@ def test_a_club_s_yes_or_no_gets_the_chance_that_the_fan_meant(said, odds, meant
 def test_a_prior_on_playing_time_carries_to_counts_but_not_to_a_total_that_the_fan_gave():
     view = outlook(150)
     plays, homers = prior("pa", about(600), view), prior("hr", about(9), view)
-    assert fan_projection(HR, [plays], view, ()).expected == pytest.approx(600 * 0.031, rel=0.01)
-    assert fan_projection(HR, [plays, homers], view, ()).expected == pytest.approx(9, abs=0.02)
-    assert fan_projection(STATS["hits"], [homers], view, ()) is None
-    assert fan_projection(STATS["p_so"], [prior("ip", about(0), view)], view, ()).expected < 1
+    assert fan_projections(HR, [plays], [view], [()])[0].expected == pytest.approx(600 * 0.031, rel=0.01)
+    assert fan_projections(HR, [plays, homers], [view], [()])[0].expected == pytest.approx(9, abs=0.02)
+    assert fan_projections(STATS["hits"], [homers], [view], [()])[0] is view.project(STATS["hits"])
+    assert fan_projections(STATS["p_so"], [prior("ip", about(0), view)], [view], [()])[0].expected < 1
 
 
 @pytest.mark.parametrize("number", [0, 5, 12, 25, 60, 140])

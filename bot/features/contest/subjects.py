@@ -13,7 +13,7 @@ from bot.ui.caller import Caller
 from core.errors import Refusal
 from core.outlook import Outlook
 from core.people import Player, Season
-from core.priors import Prior, fan_projection
+from core.priors import Prior, fan_projections
 from core.projection import Forecast
 from core.reading.clubs import club_id
 from core.stats import ALL_STATS, CLUB_STATS, Stat
@@ -44,7 +44,7 @@ class PriorSubject:
         """Return the forecast under a prior on `stat`, and its owner's others."""
         if self.record is None or self.outlook is None:
             return prior.reweigh(self.house)
-        return fan_projection(self.stat, [prior, *beside], self.outlook, self.record.ledger) or self.house
+        return fan_projections(self.stat, [prior, *beside], [self.outlook], [self.record.ledger])[0]
 
 
 @dataclass

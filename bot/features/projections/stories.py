@@ -20,7 +20,7 @@ from core.house.model import House, WhyStep
 from core.outcomes import Role
 from core.outlook import Outlook, project_all
 from core.people import Player, Team
-from core.priors import Prior, fan_projection
+from core.priors import Prior, fan_projections
 from core.projection import Projection
 from core.stats import STATS
 
@@ -116,7 +116,8 @@ class Stories:
         fans = {}
         if prior := next(iter(priors), None):
             held = [place for place in places if prior.terms.preseason or prior.saved_day <= days[place]]
-            fans = {at: fan_projection(subject.stat, priors, views[at], ledger[:at]) for at in held}
+            made = fan_projections(subject.stat, priors, [views[at] for at in held], [ledger[:at] for at in held])
+            fans = dict(zip(held, made, strict=True))
         return [PathPoint(days[at], finish, fans.get(at)) for at, finish in zip(places, house, strict=True)], views[0]
 
     async def math_steps(

@@ -18,7 +18,7 @@ from bot.ui.caller import Caller
 from core.outcomes import Role
 from core.outlook import Outlook
 from core.people import Player
-from core.priors import Prior, fan_projection
+from core.priors import Prior, fan_projections
 from core.projection import Projection
 from core.shifts import Shift
 from core.stats import TIME_STAT, Stat
@@ -140,10 +140,7 @@ class Projector:
         for stat in dict.fromkeys([subject.stat, *(prior.stat for prior, _ in subject.priors[:_PRIORS_SHOWN])]):
             if (bearing := subject.bearing_on(stat)) and bearing[0][0].stat not in fans:
                 (prior, shared), priors = bearing[0], [prior for prior, _ in bearing]
-                now, *before = (
-                    fan_projection(stat, priors, view, each.ledger) for each, view in zip(records, views, strict=True)
-                )
-                assert now is not None
+                now, *before = fan_projections(stat, priors, views, [each.ledger for each in records])
                 fans[prior.stat] = FanView(
                     prior, subject.fan_name, shared, now, next(iter(before), None), prior.surprise(record.ledger)
                 )
