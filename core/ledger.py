@@ -70,12 +70,7 @@ def merge(official: Sequence[GameLine], typed: Sequence[Entry]) -> Ledger:
     typed = [structs.replace(entry, line=_with_innings(entry.line, entry.role)) for entry in typed]
     covered = max((game.day for game in official if game.is_total), default=date.min)
     games = {(game.day, game.number): game for game in official if not game.is_total}
-    pieces = [
-        LedgerPart(game.day, game.number, game.line, True, game.started_at, game.home_id, game.credits, game=game)
-        for game in official
-        if not game.is_total and game.day > covered
-    ]
-    pieces += [LedgerPart(game.day, 0, game.line, True, after_day=date.min) for game in official if game.is_total]
+    pieces = [official_part(game) for game in official if game.is_total or game.day > covered]
     latest = max((game.day for game in official), default=date.min)
     by_game: dict[tuple[date, int], list[Entry]] = defaultdict(list)
     for entry in sorted(typed, key=lambda entry: entry.id):
@@ -87,6 +82,12 @@ def merge(official: Sequence[GameLine], typed: Sequence[Entry]) -> Ledger:
     for entry in sorted(totals, key=lambda entry: (entry.day, entry.id)):
         pieces = _brought_up_to(pieces, entry)
     return tuple(sorted(pieces, key=lambda piece: (piece.day, piece.after_day is not None, piece.number)))
+
+
+def official_part(game: GameLine) -> LedgerPart:
+    if game.is_total:
+        return LedgerPart(game.day, 0, game.line, True, after_day=date.min)
+    return LedgerPart(game.day, game.number, game.line, True, game.started_at, game.home_id, game.credits, game=game)
 
 
 def season_line(ledger: Iterable[LedgerPart]) -> Line:

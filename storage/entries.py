@@ -1,10 +1,11 @@
 """Typed results. Every query names the server, so that none can reach another's."""
 
 from collections.abc import Collection
+from functools import cache
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Row, bindparam, delete, func, insert, or_, select
+from sqlalchemy import ColumnElement, Integer, Row, Select, bindparam, delete, func, insert, or_, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from core.ledger import Entry, Reach
@@ -63,12 +64,14 @@ async def newest_entries(
     offset: int = 0,
     limit: int = 1,
 ) -> list[Entry]:
-    query = select(entries).where(*_counted(scope_id, view, player_id, user_id)).order_by(entries.c.id.desc())
-    return [_entry(row) for row in await connection.execute(query.offset(offset).limit(limit))]
+    whose = _whose(scope_id, player_id, user_id)
+    values = whose | view._asdict() | {"offset": offset, "limit": limit}
+    return [_entry(row) for row in await connection.execute(_newest(*whose), values)]
 
 
 async def count_entries(connection: AsyncConnection, scope_id: int, view: Visibility, player_id: int | None) -> int:
-    return await connection.scalar(select(func.count()).where(*_counted(scope_id, view, player_id))) or 0
+    whose = _whose(scope_id, player_id)
+    return await connection.scalar(select(func.count()).where(*_counted(*whose)), whose | view._asdict()) or 0
 
 
 async def recorder_role(connection: AsyncConnection, scope_id: int) -> int | None:
@@ -83,16 +86,21 @@ async def set_recorder_role(connection: AsyncConnection, scope_id: int, role_id:
         await upsert(connection, recorder_roles, [{"scope_id": scope_id, "role_id": role_id}])
 
 
-def _counted(
-    scope_id: int, view: Visibility, player_id: int | None, user_id: int | None = None
-) -> list[ColumnElement[bool]]:
+def _whose(scope_id: int, player_id: int | None, user_id: int | None = None) -> dict[str, float]:
     wanted = {"scope_id": scope_id, "player_id": player_id, "user_id": user_id}
-    is_seen = or_(entries.c.channel_id == view.channel_id, entries.c.entered_at <= view.until)
-    return [
-        entries.c.counted,
-        is_seen,
-        *(entries.c[name] == value for name, value in wanted.items() if value is not None),
-    ]
+    return {name: value for name, value in wanted.items() if value is not None}
+
+
+def _counted(*columns: str) -> list[ColumnElement[bool]]:
+    """Its parameters are these columns, and a `Visibility`'s fields."""
+    is_seen = or_(entries.c.channel_id == bindparam("channel_id"), entries.c.entered_at <= bindparam("until"))
+    return [entries.c.counted, is_seen, *(entries.c[name] == bindparam(name) for name in columns)]
+
+
+@cache
+def _newest(*columns: str) -> Select[*tuple[Any, ...]]:
+    query = select(entries).where(*_counted(*columns)).order_by(entries.c.id.desc())
+    return query.offset(bindparam("offset", type_=Integer)).limit(bindparam("limit", type_=Integer))
 
 
 def _values(entry: Entry) -> dict[str, Any]:

@@ -110,6 +110,7 @@ async def season_games(connection: AsyncConnection, player_ids: Collection[int],
     return list(map(game_line, rows.all()))
 
 
+@cache
 def select_game_lines() -> Select[*tuple[Any, ...]]:
     """Return the query whose rows `game_line` reads."""
     names = ("turns" if name == "credits" else name for name in GameLine.__struct_fields__ if name != "line")

@@ -91,8 +91,7 @@ async def count_priors(connection: AsyncConnection, user_id: int, *seasons: int)
 
 
 async def earlier_versions(connection: AsyncConnection, prior: Prior, limit: int) -> list[Prior]:
-    query = select(priors).filter_by(**_identity(prior)).where(~_CURRENT).order_by(priors.c.id.desc()).limit(limit)
-    return [_prior(row) for row in await connection.execute(query)]
+    return [_prior(row) for row in await connection.execute(_earlier_versions(limit), _identity(prior))]
 
 
 async def priors_of_first_release(
@@ -145,6 +144,12 @@ def _priors_on_player() -> Select[*tuple[Any, ...]]:
         .where(priors.c.player_id == bindparam("player"))
         .order_by(priors.c.id.desc())
     )
+
+
+@cache
+def _earlier_versions(limit: int) -> Select[*tuple[Any, ...]]:
+    same = (priors.c[name] == bindparam(name) for name in _IDENTITY)
+    return select(priors).where(*same, ~_CURRENT).order_by(priors.c.id.desc()).limit(limit)
 
 
 def _same_prior() -> ColumnElement[bool]:

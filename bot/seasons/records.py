@@ -9,7 +9,7 @@ from msgspec import structs
 from core.constants import constants_of
 from core.game_lines import GameLine
 from core.house.facts import Appearance, LeagueFacts, PlayerFacts
-from core.ledger import Entry, Ledger, LedgerPart, merge, season_line
+from core.ledger import Entry, Ledger, LedgerPart, merge, official_part, season_line
 from core.outcomes import Line, Role
 from core.outlook import Outlook
 from core.people import Level, Player, RosterStatus, SeasonLine, StatcastSeason
@@ -69,7 +69,7 @@ class Record:
         """Add a game. If it is his latest, what was made from the earlier ones is carried over."""
         record, last = replace(self, official=(*self.official, game)), self.ledger[-1:]
         if not self.typed and all((piece.day, piece.number or inf) < (game.day, game.number) for piece in last):
-            [piece] = merge([game], ())
+            piece = official_part(game)
             facts = self.facts.plus(_appearance(piece))
             vars(record).update(ledger=(*self.ledger, piece), line=self.line.plus(piece.line), facts=facts)
         return record

@@ -97,7 +97,7 @@ def breakdown(
     scale = beliefs.talent_scale(stat, terms, now.basis.mix)
     # Before he has played, a rate's talent is its final figure over again.
     if stat.has_talent and stat.key not in _PACE_ONLY and (stat.is_count or now.so_far is not None):
-        talent = words.change(stat, (before or now).talent.mean * scale, now.talent.mean * scale)
+        talent = words.change(stat, (before or now).belief.mean * scale, now.belief.mean * scale)
         lines.append(f"True talent, without luck: **{talent}**{beliefs.talent_unit(stat, scale)}")
     return "\n".join(lines)
 
