@@ -127,6 +127,8 @@ def status_note(projections: Projections) -> str:
     """Say where he is, if he is not playing, and what that has cost his projection."""
     if not (status := STATUS_NAMES.get(projections.record.player.status)) or projections.house.is_done:
         return ""
+    if any(piece.day >= projections.record.league.as_of for piece in projections.record.ledger[-1:]):
+        return f"{status}, but this game counts him as back, which adds playing time."
     stat = projections.stat if projections.stat.is_count else TIME_STAT[projections.stat.role]
     cost = projections.outlook.project(stat).rest.spread.mean * (1 / max(projections.outlook.available, 1e-3) - 1)
     return (

@@ -47,6 +47,8 @@ async def test_an_injury_is_named_with_what_it_costs(server):
     cost = float(re.search(r"On the 60-day injured list, which takes about (\d+) hits off", hurt.text)[1])
     assert cost > 20
     assert abs(healthy - cost - headed_for(hurt)) <= 0.1 * cost + 2
+    imagined = await fan.slash("whatif", player="Pedroia", results="K, K, K, K", stat="hits")
+    assert "injured list, but this game counts him as back" in imagined.text
 
 
 async def test_a_minor_leaguer_s_card_says_that_it_means_the_majors(server):
