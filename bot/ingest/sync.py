@@ -1,9 +1,10 @@
 """Fetching everything but the games themselves: all of it at first start, then daily what can have changed."""
 
+import asyncio
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 
@@ -72,6 +73,7 @@ class DailySync:
     directory: Directory
     reconciler: Reconciler
     line_fetcher: LineFetcher
+    completed: asyncio.Event = field(default_factory=asyncio.Event)  # Once nothing has been left due.
 
     async def sync(self, watcher: Watcher | None = None, *, catch_up: Fetch | None = None) -> bool:
         """Fetch whatever is due, and say whether all of it came. A part that fails is recorded, and stops no other.
@@ -99,7 +101,9 @@ class DailySync:
                 await reference.rank_players(connection, self.clock.today().year)
                 await reference.mark_changed(connection)
         await self.directory.refresh()
-        return complete and all(fetched)
+        if complete := complete and all(fetched):
+            self.completed.set()
+        return complete
 
     def _steps(
         self, health: FeedHealth, held: Collection[Publisher], watcher: Watcher, catch_up: Fetch | None

@@ -32,7 +32,7 @@ def jobs_of(app: App) -> list[Job]:
         Job("weekly movers", app.weekly_movers.post_weekly_movers, every=HOUR / 4, irreversible=True),
         # The leaderboard scores whatever is behind by itself. The job only saves it the wait.
         Job("contest scoring", app.scorer.work_ahead, every=60),
-        Job("priors of the first release", app.rereader.reread, every=DAY),
+        Job("priors of the first release", partial(app.rereader.reread_after, app.daily_sync.completed), every=DAY),
         Job("contest awards", partial(post_awards, app.closer), every=HOUR, irreversible=True),
         Job("memory", return_memory, in_every_process=True),
         Job("upload expiry", app.previews.drop_expired, every=HOUR / 4, in_every_process=True),

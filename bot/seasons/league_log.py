@@ -50,12 +50,12 @@ class LeagueLogs:
     _checked: dict[int, object] = field(default_factory=dict)
     _checking: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    async def load(self, connection: AsyncConnection, season: Season) -> LeagueLog:
+    async def load(self, connection: AsyncConnection, season: Season, *, may_lag: bool) -> LeagueLog:
+        """Checking reads the whole season, and seldom finds a change. With `may_lag`, wait for nobody else's check."""
         # The hour is here because last night's games may still be arriving.
         year, today = season.year, self.clock.today()
         now, old = (self.directory.version, today, self.clock.now().timestamp() // HOUR), self.latest.get(year)
-        # Checking reads the whole season, so only one caller waits for it. It seldom finds a change.
-        if old and (self._checked.get(year) == now or (self._checking.locked() and old.summary.today == today)):
+        if may_lag and old and old.summary.today == today and self._checking.locked():
             return old
         async with self._checking:
             if self._checked.get(year) == now:

@@ -124,7 +124,7 @@ class RecordBook:
         """Load records as the caller's channel sees them or, with no caller, from all the official results alone."""
         if not wanted:
             return []
-        league = await self.league_facts(connection)
+        league = await self.league_facts(connection, may_lag=caller is not None)
         if all(player.is_custom for player, _ in wanted):
             # A softball team does not keep MLB's calendar.
             league = replace(league, season=self.directory.season_of(league.as_of.year))
@@ -179,9 +179,9 @@ class RecordBook:
         """Drop what may hold a user's typed results."""
         self._records.clear()
 
-    async def league_facts(self, connection: AsyncConnection) -> LeagueFacts:
+    async def league_facts(self, connection: AsyncConnection, *, may_lag: bool = False) -> LeagueFacts:
         """Return the league as it stood this morning."""
-        return (await self._leagues.load(connection, self.directory.season())).on(self.clock.today())
+        return (await self._leagues.load(connection, self.directory.season(), may_lag=may_lag)).on(self.clock.today())
 
     async def _history(self, connection: AsyncConnection, ids: set[int], year: int) -> dict[int, dict[Role, _Past]]:
         version = (self.directory.version, year)

@@ -12,11 +12,12 @@ from datetime import UTC, datetime
 from msgspec import structs
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.clock import Clock, baseball_day
+from bot.clock import HOUR, Clock, baseball_day
 from bot.seasons.directory import Directory
 from bot.seasons.players import PlayerFinder
 from bot.seasons.record_book import RecordBook
 from bot.seasons.records import Record
+from bot.tasks import first_of
 from core.contest.scoring import Call, GameLog
 from core.contest.totals import TotalStakes
 from core.outcomes import Role
@@ -27,6 +28,7 @@ from storage.database import Database
 
 _COUNTS = ("hr", "hits", "p_so", "p_hr")
 _AT_A_TIME = 50
+_LONGEST_WAIT = 6 * HOUR  # A source may never come.
 
 
 @dataclass
@@ -36,6 +38,11 @@ class Rereader:
     directory: Directory
     finder: PlayerFinder
     book: RecordBook
+
+    async def reread_after(self, fetched: asyncio.Event) -> None:
+        """Wait for the data that an upgrade fetches, or its effect on the house would count for or against the fan."""
+        await first_of(fetched.wait(), self.clock.sleep(_LONGEST_WAIT))
+        await self.reread()
 
     async def reread(self) -> None:
         """Convert whatever is left to convert. Until then a prior keeps its old meaning."""

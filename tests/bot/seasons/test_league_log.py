@@ -31,12 +31,12 @@ async def test_a_record_wound_back_has_the_league_and_the_projection_that_the_bo
         assert earlier.at_start().league == later.at_start().league == opening
 
 
-async def test_only_one_caller_waits_while_the_league_is_checked(server, monkeypatch):
+async def test_only_one_reply_waits_while_the_league_is_checked(server, monkeypatch):
     app, checking, may_finish, read = server.app, asyncio.Event(), asyncio.Event(), league.batting_by_day
 
     async def facts():
         async with app.db.read() as connection:
-            return await app.book.league_facts(connection)
+            return await app.book.league_facts(connection, may_lag=True)
 
     async def slowly(*arguments):
         checking.set()

@@ -1,16 +1,23 @@
 """The first release's own saved database, with its finished contest."""
 
+import asyncio
+from unittest.mock import AsyncMock
+
 import pytest
 from sqlalchemy import func, select, update
 
 from bot.clock import SetClock
 from bot.runtime.app import open_app
+from bot.runtime.jobs import jobs_of
 from bot.settings import Settings
 from bot.ui.caller import Caller
 from storage.priors import priors_of_user
 from storage.tables.contest import calls, contests, final_places
 from storage.tables.fans import priors
+from tests.fakes.mlb.server import FakeMlb
+from tests.following import add_game
 from tests.storage.saved_versions import LEADOFF, SAVED_AT, VERSIONS, load
+from tests.tracking import Bot
 
 
 @pytest.mark.parametrize("finished", [True, False])
@@ -35,3 +42,25 @@ async def test_counts_become_totals_and_only_an_open_contest_is_scored_again(tmp
     }
     assert {score.call.on_total for score in record.scores if score.call.stat_key == "hr"} == {not finished}
     assert ({place.user_id: place.points for place in record.board.places} == kept) is finished
+
+
+@pytest.mark.parametrize("mlb_answers", [True, False])
+async def test_priors_are_read_again_only_once_the_new_data_has_had_time_to_come(tmp_path, monkeypatch, mlb_answers):
+    async with FakeMlb(SetClock(SAVED_AT)) as mlb:
+        add_game(mlb)
+        async with Bot.running(mlb, f"sqlite:///{tmp_path / 'new.db'}") as bot:
+            reread = AsyncMock()
+            monkeypatch.setattr(bot.app.rereader, "reread", reread)
+            [job] = [job for job in jobs_of(bot.app) if job.name == "priors of the first release"]
+            running = asyncio.ensure_future(job.work())
+            mlb.fail(503)
+            assert not await bot.app.daily_sync.sync()
+            assert not reread.called
+            if mlb_answers:
+                mlb.heal()
+                mlb.clock.advance(600)
+                assert await bot.app.daily_sync.sync()
+            else:
+                mlb.clock.advance(6 * 3600)
+            await asyncio.wait_for(running, 30)
+            assert reread.call_count == 1
