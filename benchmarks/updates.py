@@ -4,8 +4,10 @@ It runs what a post runs, `Performance.shift`, on real games from the middle of 
 the tests use, or the one under SMALLSAMPLE_TEST_DATA.
 """
 
+import gc
 import os
 import time
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -75,6 +77,8 @@ def measure():
     house = House(parameters.house, parameters.totals)
     book, games = RecordBook(clock, house, Directory(clock, None)), list(followed(Archive(DATA)))
     first, later, plain = [], [], []
+    gc.collect()
+    gc.freeze()  # As the bot does. One full collection of the history would outweigh all the updates.
     for season, turns in games:
         line = season.record.line
         for before, after in zip([None, *turns], turns, strict=False):
@@ -84,8 +88,8 @@ def measure():
             _ = Performance(season.record.player, Role.HITTER, before, after, season, book).shift(STAT).after.expected
             plain.append(between - started)
             (later if before else first).append(time.process_time() - between)
-    league, started = games[0][0].record.league, time.process_time()
-    project_all(STAT, house.outlooks([season.record.facts for season, _ in games], league))
+    league, started = replace(games[0][0].record.league), time.process_time()  # A copy has nobody's morning kept.
+    project_all(STAT, house.outlooks([replace(season.record.facts) for season, _ in games], league))
     batched, baseline = (time.process_time() - started) / len(games), 1e6 * np.mean(plain)
     return [
         figure("A followed hitter's next plate appearance, as posts do it", 1e6 * np.mean(later), baseline, "µs", 0.5),
