@@ -20,10 +20,11 @@ from core.outcomes import EMPTY, Line
 from core.projection import PlayingTime, Rate
 
 _SHORT_START = 18  # Batters.
+_ON_THE_FIELD = 64  # Those asked about most lately.
 _KEPT = 2_500  # More players than a season has, at some 2 kB each.
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Earlier:
     """What a player's earlier games say."""
 
@@ -32,7 +33,6 @@ class _Earlier:
     banked: Line
     rests: dict[tuple[Appearance, ...], Remaining] = field(default_factory=dict)  # By today's job, if any.
 
-    @property
     def talent(self) -> TalentState:
         return chosen(self.batch, slice(self.row, self.row + 1))
 
@@ -73,12 +73,13 @@ class GameDay:
 
     def __init__(self, talent: TalentModel, totals: TotalsModel) -> None:
         self._talent, self._totals = talent, totals
+        self._morning_of = lru_cache(_ON_THE_FIELD)(_Earlier.talent)
 
     def assess(self, players: Sequence[PlayerFacts], league: LeagueFacts) -> tuple[Mixes, list[Remaining], list[Line]]:
         """Return their talent, what is left of each one's season, and what he has banked."""
         days = [_PlayerDay.of(facts, league) for facts in players]
         kept = self._earlier(days, league)
-        mornings = joined([each.talent for each in kept])
+        mornings = joined(list(map(self._morning_of, kept)))
         mixes = self._talent.after(mornings, [day.today for day in days], players[0].role, league)
         tonight = _LatestRates(self._totals, players, league, mixes)
         rests = [
@@ -115,7 +116,9 @@ class GameDay:
             players = [replace(days[row].facts, games=days[row].earlier + days[row].job) for row in new]
             mixes = chosen(now, np.array(new))
             if any(days[row].today for row in new):
-                mixes = self._talent.after(joined([kept[row].talent for row in new]), (), players[0].role, league)
+                mixes = self._talent.after(
+                    joined([self._morning_of(kept[row]) for row in new]), (), players[0].role, league
+                )
             for row, rest in zip(new, self._totals.assess(players, league, mixes), strict=True):
                 kept[row].rests[days[row].job] = rest
         return [each.rests[day.job] for day, each in zip(days, kept, strict=True)]

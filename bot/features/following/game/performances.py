@@ -17,7 +17,7 @@ from bot.seasons.records import Record
 from core.clubs.formats import CLUBS, division_of
 from core.game_lines import GameLine
 from core.game_night.milestones import Milestone, Span, reached, records_reached
-from core.games import Play
+from core.games import GameState, Play
 from core.outcomes import EMPTY, Line, PlayerRole, Role
 from core.outlook import Outlook
 from core.people import Level, Player
@@ -154,7 +154,11 @@ class Performances:
             [record] = await self.book.load_records(connection, [(player, part[1])])
             record = self.book.as_of(record, moment, during=game)
             if (kept := self._seasons.get(part)) is None or kept.record != record:
-                kept = self._seasons[part] = self.season_of(record)
+                kept = self.season_of(record)
+            if game.state is GameState.FINAL:  # A recap's many would push out those of the games still on.
+                self._seasons.pop(part, None)
+            else:
+                self._seasons[part] = kept
             seasons[part] = kept
         return seasons
 
