@@ -1,6 +1,5 @@
 """Where a season's figure may finish: a table of chances for a count, and a mixture of curves for a rate."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +31,7 @@ class Totals(NamedTuple):
     @classmethod
     def of(cls, banked: float, pmf: Floats) -> "Totals":
         quantiles = (banked + more for more in pmf.cumsum().searchsorted(LEVELS).tolist())
-        return cls(banked, pmf, Spread(banked + float(pmf.dot(np.arange(len(pmf)))), *quantiles))
+        return cls(banked, pmf, Spread(banked + float(pmf @ np.arange(len(pmf))), *quantiles))
 
     @property
     def expected(self) -> float:
@@ -58,23 +57,15 @@ def count_chances(means: Floats, variances: Floats, weights: Floats) -> Floats:
     p(k + 1) / p(k) = (a + b k) / (k + 1), with a = mean² / variance and b = 1 - mean / variance.
     """
     variances = np.maximum(variances, 1e-9)
-    precision = means / variances
-    tails = 1 / np.maximum(precision, 0.1)  # A negative binomial's falls off at this scale.
+    tails = np.minimum(variances / np.maximum(means, 1e-9), 10)  # A negative binomial's falls off at this scale.
     size = int((means + _REACH * (np.sqrt(variances) + tails)).max()) + 2
-    terms = np.array([means * precision, 1 - precision]).reshape(2, -1).T
-    ratios = terms.dot(_katz_columns(size))
-    ratios[:, 0] = 1
-    logs = np.log(np.maximum(ratios, 1e-100, out=ratios), out=ratios).cumsum(axis=1)
-    logs -= logs.max(axis=1, keepdims=True)
-    chances = np.exp(np.maximum(logs, -200, out=logs), out=logs).reshape(*means.shape, size)  # Underflow is slow.
-    return np.asarray(np.vecmat(weights / chances.sum(axis=-1), chances))
-
-
-@lru_cache(256)
-def _katz_columns(size: int) -> Floats:
-    """Return what multiplies a and b in p(k) / p(k - 1): 1 / k and (k - 1) / k."""
-    inverses = 1 / np.maximum(np.arange(size), 1)
-    return np.array([inverses, 1 - inverses])
+    precision, counts = (means / variances)[..., None], np.arange(size - 1.0)
+    logs = np.zeros((*means.shape, size))
+    ratios = (means[..., None] * precision + (1 - precision) * counts) / (counts + 1)
+    np.log(np.maximum(ratios, 1e-100, out=ratios), out=ratios).cumsum(axis=-1, out=logs[..., 1:])
+    logs -= logs.max(axis=-1, keepdims=True)
+    chances = np.exp(np.maximum(logs, -200, out=logs), out=logs)  # Underflow is slow.
+    return np.asarray(((weights / chances.sum(axis=-1))[..., None, :] @ chances)[..., 0, :])
 
 
 class Normals(NamedTuple):
