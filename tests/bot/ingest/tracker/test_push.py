@@ -78,9 +78,10 @@ async def test_a_lost_socket_is_opened_again(bot, mlb, game, monkeypatch, how):
         await until(lambda: mlb.keep_alives)
         if how == "dropped":
             await mlb.drop_sockets()
-        while len(mlb.asked("/push/")) < 2:
-            bot.clock.advance(0.1)
-            await asyncio.sleep(0.01)
+        async with asyncio.timeout(60):
+            while len(mlb.asked("/push/")) < 2:
+                bot.clock.advance(0.1)
+                await asyncio.sleep(0.01)
 
 
 async def test_a_flood_of_notices_costs_no_more_requests_than_polling(bot, mlb, game):
