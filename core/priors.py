@@ -123,12 +123,8 @@ class Prior(Struct, frozen=True):
         """Return the fan's forecast of a total."""
         return reweigh(self.terms.weights, house)
 
-    def project(self, outlook: Outlook, ledger: Sequence[LedgerPart]) -> Projection:
-        """Return the fan's projection, given the house's outlook on the ledger. For a total, only `final` is his."""
-        return self.project_each([outlook], [ledger])[0]
-
     def project_each(self, outlooks: Sequence[Outlook], ledgers: Sequence[Sequence[LedgerPart]]) -> list[Projection]:
-        """Do `project` for several moments of his season at once."""
+        """Return the fan's projection at some moments of his season. For a total, only `final` is his."""
         if self.on_total:
             return list(map(self.reweigh, project_all(self.stat, outlooks)))
         beliefs = self.belief().updated(np.concatenate([evidence_for([self], ledger) for ledger in ledgers])).rows()

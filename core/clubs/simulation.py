@@ -135,7 +135,8 @@ class Simulation:
                     if self._league[rival] == league:
                         table.beat[self._place[club], self._place[rival]] += gain
             now = reached(seeds(table, self.rules), table.members, self.rules)
-            rows, table.beat[rivalry] = table.members.rows, played
+            table.beat[rivalry] = played
+            rows = table.members.rows
             changes[:, rows] = (now.view(np.int8) - self.reached[:, rows].view(np.int8)) * toward_home
         return changes
 

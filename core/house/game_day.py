@@ -114,11 +114,11 @@ class GameDay:
     ) -> list[Remaining]:
         if new := [row for row, day in enumerate(days) if day.job not in kept[row].rests]:
             players = [replace(days[row].facts, games=days[row].earlier + days[row].job) for row in new]
-            mixes = chosen(now, np.array(new))
             if any(days[row].today for row in new):
-                mixes = self._talent.after(
-                    joined([self._morning_of(kept[row]) for row in new]), (), players[0].role, league
-                )
+                mornings = joined([self._morning_of(kept[row]) for row in new])
+                mixes = self._talent.after(mornings, (), players[0].role, league)
+            else:
+                mixes = chosen(now, np.array(new))
             for row, rest in zip(new, self._totals.assess(players, league, mixes), strict=True):
                 kept[row].rests[days[row].job] = rest
         return [each.rests[day.job] for day, each in zip(days, kept, strict=True)]

@@ -14,7 +14,7 @@ from core.house.inputs import InputReader, Inputs
 from core.house.measures import PITCH_COUNTS
 from core.house.parameters import ContactParameters, HouseParameters, TalentParameters
 from core.house.preseason import Preseason
-from core.house.rows import chosen
+from core.house.rows import chosen, sums
 from core.house.talent import Start, Talent
 from core.outcomes import Floats, Role, as_rows
 from core.people import Player
@@ -82,10 +82,8 @@ class TalentModel:
         model, results = self._models[role], morning.results
         if games := [game for his in today for game in his]:
             added = model.reader.results(games, as_rows([game.line for game in games]), self.league.environment(league))
-            owners = [row for row, his in enumerate(today) for _ in his]
-            results = results.copy()
-            for row, more in zip(owners, added, strict=True):
-                results[row] += more
+            owners = np.array([row for row, his in enumerate(today) for _ in his])
+            results = results + sums(owners, added, len(today))
         return model.mixes(TalentState(morning.start, results, morning.to_come, morning.doubt))
 
     def path(self, player: PlayerFacts, league: LeagueFacts, places: Sequence[int]) -> Mixes:

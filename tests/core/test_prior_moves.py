@@ -59,7 +59,7 @@ def test_many_at_once_agree_with_one_at_a_time(key, kept):
     assert len(moves) > 40
     for prior in priors:
         assert prior.evidence(ledgers[1]) == Line.total(map(prior.sees, ledgers[1]))
-        before, after = (prior.project(view, ledger) for view, ledger in zip(views, ledgers, strict=True))
+        before, after = (prior.project_each([view], [ledger])[0] for view, ledger in zip(views, ledgers, strict=True))
         together = prior.project_each(views, ledgers)
         assert [each.expected for each in together] == pytest.approx([before.expected, after.expected])
         figures = [each.expected if stat.is_count else each.belief.mean for each in (before, after)]

@@ -50,7 +50,7 @@ def test_fifteen_homers_for_a_rookie_mostly_says_that_he_will_play():
     for played in (0.1, 0.3, 0.6, 0.9):
         view = outlook(620, Line(hr=round(15 * played), out=round(600 * played)), 1 - played)
         house = view.project(HR).expected
-        assert min(15, house) - 0.5 < fan.project(view, ()).expected < max(15, house) + 4
+        assert min(15, house) - 0.5 < fan.project_each([view], [()])[0].expected < max(15, house) + 4
 
 
 def test_the_projection_is_the_mean_of_the_fan_s_seasons_that_fit_what_has_happened():
@@ -74,8 +74,8 @@ def test_a_range_holds_the_middle_80_percent_of_the_total(low, high):
 
 def test_scenarios_start_at_their_chances_and_the_season_picks_between_them():
     fan = prior("hr", [Guess(GuessShape.EXACTLY, 8, 0.3), Guess(GuessShape.EXACTLY, 26, 0.7)], outlook(550))
-    assert fan.project(outlook(550), ()).scenario_chances == pytest.approx([0.3, 0.7], abs=1e-3)
-    assert fan.project(outlook(550, Line(hr=2, out=300), 0.5), ()).scenario_chances[0] > 0.7
+    assert fan.project_each([outlook(550)], [()])[0].scenario_chances == pytest.approx([0.3, 0.7], abs=1e-3)
+    assert fan.project_each([outlook(550, Line(hr=2, out=300), 0.5)], [()])[0].scenario_chances[0] > 0.7
 
 
 @pytest.mark.parametrize(("number", "reason"), [(8, "already has 10"), (100, "cannot get to 100")])

@@ -177,7 +177,7 @@ def _padded(values: Sequence[float], style: Style) -> tuple[float, float]:
 def _shade(
     axes: Axes, x: Sequence[float], low: Sequence[float], high: Sequence[float], color: str, alpha: float
 ) -> None:
-    """Do what `fill_between` does, in a fifth of its time."""
+    """Fill between two curves. `fill_between` is slower, as it also masks and rescales."""
     edges = [np.column_stack(np.broadcast_arrays(x, edge)) for edge in (low, high)]
     axes.add_artist(Polygon(np.vstack([edges[0], edges[1][::-1]]), color=color, alpha=alpha, linewidth=0))
 
